@@ -1,0 +1,20 @@
+"""Transformable CNNs for text, and where their filters read."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tfvis.errors import TfvisError
+
+if TYPE_CHECKING:
+    from tfvis.api.model import Model, Trace, load
+
+__all__ = ["Model", "TfvisError", "Trace", "load"]
+
+
+def __getattr__(name: str) -> object:
+    # Lazily, so that `tfvis.nn` needs only torch and `tfvis.charts` needs none.
+    if name in __all__:
+        return getattr(import_module("tfvis.api.model"), name)
+    if name in ("nn", "charts"):
+        return import_module(f"tfvis.{name}")
+    raise AttributeError(f"module 'tfvis' has no attribute {name!r}")

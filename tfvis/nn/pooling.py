@@ -1,0 +1,75 @@
+"""Transformable chunk-max pooling."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from tfvis.nn.sampling import Offsets, interpolate, switched_on, zero_past
+
+
+@dataclass(frozen=True)
+class PoolTrace:
+    input: Tensor  # (batch, channels, length), zero past each text's length
+    offsets: Tensor  # (batch, channels, chunks, kernel_size), in positions
+    samples: Tensor  # (batch, channels, chunks, kernel_size), the values read
+    output: Tensor  # (batch, channels, chunks)
+    lengths: Tensor | None  # (batch,), of the output
+
+
+class TransformableMaxPool1d(nn.Module):
+    """y(p0) = max_i x(p0 + p_i + Δp_i), with Δp = μ · l · Δp̂  (Eq. 7-8).
+
+    Chunks do not overlap, the last may be partial, and x is zero outside its length l. The two
+    samples beside the middle one are static. `transformable=False` gives plain chunk-max.
+    """
+
+    def __init__(
+        self, channels: int, kernel_size: int, *, mu: float = 0.1, transformable: bool = True
+    ) -> None:
+        super().__init__()
+        self.channels, self.kernel_size, self.mu = channels, kernel_size, mu
+        centre = (kernel_size - 1) // 2
+        self.static = [i for i in range(kernel_size) if abs(i - centre) == 1]
+        self.dynamic = [i for i in range(kernel_size) if i not in self.static]
+        moving = channels if transformable else 0
+        self.static_offsets = nn.Parameter(torch.zeros(moving, len(self.static)))
+        self.predictor: nn.Linear | None = None
+        if transformable:
+            self.predictor = nn.Linear(channels, len(self.dynamic) * channels)
+            for parameter in self.predictor.parameters():
+                nn.init.zeros_(parameter)
+
+    def forward(self, x: Tensor, lengths: Tensor | None = None) -> Tensor:
+        return self.trace(x, lengths).output.contiguous()
+
+    def trace(
+        self, x: Tensor, lengths: Tensor | None = None, *, offsets: Offsets = "all"
+    ) -> PoolTrace:
+        if x.dim() != 3 or x.shape[1] != self.channels:
+            raise ValueError(f"x must be (batch, {self.channels}, length), not {tuple(x.shape)}")
+        static_on, dynamic_on = switched_on(offsets)
+        size, length = self.kernel_size, x.shape[-1]
+        x = zero_past(x, lengths)
+        # (batch, chunks, sample, channels)
+        samples = pad(x.mT, (0, 0, 0, -length % size)).unflatten(1, (-1, size))
+        moved = x.new_zeros(()).expand_as(samples)
+        if self.predictor is not None and (static_on or dynamic_on):
+            normalised = torch.zeros_like(samples)
+            if static_on:
+                normalised[:, :, self.static] = self.static_offsets.T
+            if dynamic_on:
+                predicted = self.predictor(samples.amax(2)).tanh()
+                normalised[:, :, self.dynamic] = predicted.unflatten(-1, (-1, self.channels))
+            own_length = length if lengths is None else lengths.to(x)[:, None, None, None]
+            moved = normalised * (self.mu * own_length)
+            base = torch.arange(samples.shape[1] * size, device=x.device)[:, None]
+            samples = interpolate(x.mT, base, moved.flatten(1, 2), dim=-2).unflatten(1, (-1, size))
+        if lengths is not None:
+            lengths = (lengths + size - 1) // size
+        output = zero_past(samples.max(2).values.mT, lengths)
+        return PoolTrace(x, moved.permute(0, 3, 1, 2), samples.permute(0, 3, 1, 2), output, lengths)
+
+    def extra_repr(self) -> str:
+        return f"{self.channels}, kernel_size={self.kernel_size}, mu={self.mu}"

@@ -1,0 +1,13 @@
+"""Users' text inside Markdown."""
+
+import re
+
+_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+# Emoji codes, bare links and arrows are found after escapes are undone, so they need a break.
+_SHORTHAND = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=\w@)|(?<=[-<>])(?=[->=])")
+_WORD_JOINER = "\u2060"
+
+
+def literal(text: object) -> str:
+    """Markdown that shows `text` as it is, on one line."""
+    return _PUNCTUATION.sub(r"\\\1", _SHORTHAND.sub(_WORD_JOINER, " ".join(str(text).split())))

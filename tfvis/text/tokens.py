@@ -1,0 +1,94 @@
+"""The tokenizer that training and typing share."""
+
+import unicodedata
+from itertools import islice
+from typing import NamedTuple
+
+import regex
+
+from tfvis.errors import TfvisError
+
+# Checkpoints record this. Other rules need another number, and these must stay for old models.
+TOKENIZER_VERSION = 1
+MAX_TOKENS = 10_000
+MAX_CHARACTERS = 200_000
+
+_PLAIN_FORMS = str.maketrans(
+    dict.fromkeys("‘’‚‛′ʼ´`", "'")
+    | dict.fromkeys("“”„‟″«»", '"')
+    | dict.fromkeys("–—―", "--")
+    | dict.fromkeys("‐‑−", "-")
+    | dict.fromkeys("\u200b\x1c\x1d\x1e\x1f", " ")
+    | dict.fromkeys("\u00ad\u200e\u200f\u2060\ufeff", "")
+)
+_AUXILIARY = r"(?:do|does|did|is|was|are|were|could|would|should|has|have|had|ai|ca|wo)"
+_TOKEN = regex.compile(
+    rf"""
+      -[lr]rb- | \\[/*]                     # SST's brackets and escapes
+    | \b{_AUXILIARY}(?=nt\b) | (?<=\b{_AUXILIARY})nt\b
+    | \bcan(?=not\b)
+    | \w+?(?=n't\b) | n't\b
+    | '(?:s|re|ve|ll|d|m)\b
+    | \d+(?:[.,]\d+)+
+    | \w+
+    | '' | \.{{2,}} | -{{2,}}
+    | (?=\S)\X                              # an emoji of several code points is one token
+    """,
+    regex.VERBOSE,
+)
+_SPELLINGS = {"-lrb-": "(", "-rrb-": ")", "\\/": "/", "\\*": "*", "''": '"', "nt": "n't"}
+
+
+class Token(NamedTuple):
+    """What the model sees, and where it stands in the text as typed."""
+
+    form: str
+    start: int
+    end: int
+
+
+def tokenize(text: str) -> list[str]:
+    """Lower-case tokens, with clitics split off as in SST: can't gives ca, n't."""
+    return [token.form for token in locate_tokens(text)]
+
+
+def locate_tokens(text: str) -> list[Token]:
+    if len(text) > MAX_CHARACTERS:
+        raise TfvisError(
+            f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,} characters "
+            f"and {MAX_TOKENS:,} tokens."
+        )
+    plain, spans = _normalise(text)
+    matches = list(islice(_TOKEN.finditer(plain), MAX_TOKENS + 1))
+    if len(matches) > MAX_TOKENS:
+        raise TfvisError(f"The text is over the limit of {MAX_TOKENS:,} tokens.")
+    if spans is None:
+        return [Token(_spell(match[0]), *match.span()) for match in matches]
+    return [Token(_spell(m[0]), spans[m.start()][0], spans[m.end() - 1][1]) for m in matches]
+
+
+def is_word(token: str) -> bool:
+    return any(character.isalnum() for character in token)
+
+
+def _spell(form: str) -> str:
+    if form.startswith(".."):
+        return "..."
+    if form.startswith("--"):
+        return "--"
+    return _SPELLINGS.get(form, form)
+
+
+def _normalise(text: str) -> tuple[str, list[tuple[int, int]] | None]:
+    """The plain text, and each of its characters' span in the original (None: unchanged)."""
+    if text.isascii():
+        return text.lower().translate(_PLAIN_FORMS), None
+    pieces: list[str] = []
+    spans: list[tuple[int, int]] = []
+    for cluster in regex.finditer(r"\X", text):
+        # Quotes go first, since NFKC turns an acute accent into a space and a combining mark.
+        piece = unicodedata.normalize("NFKC", cluster[0].translate(_PLAIN_FORMS))
+        piece = piece.casefold().translate(_PLAIN_FORMS)
+        pieces.append(piece)
+        spans += [cluster.span()] * len(piece)
+    return "".join(pieces), spans

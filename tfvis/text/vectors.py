@@ -1,0 +1,76 @@
+"""Word vectors: reading a user's file, and bringing any to a common width and scale."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tfvis.errors import TfvisError
+
+DEVIATION = 0.25
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    words: list[str]
+    vectors: Tensor  # (words, width)
+
+
+def standardise(vectors: Tensor, width: int) -> Tensor:
+    """Centred, cut to `width` principal components if wider, and scaled to DEVIATION."""
+    centred = vectors - vectors.mean(0)
+    if centred.shape[1] > width:
+        _, axes = torch.linalg.eigh((centred.T @ centred).double())
+        centred = centred @ axes.flip(1)[:, :width].float()
+    return centred * (DEVIATION / centred.std())
+
+
+def read_vectors(path: Path, first: int, wanted: Set[str]) -> WordVectors:
+    """The `first` words of a GloVe or word2vec file (text, or `.bin`), and any `wanted` ones.
+
+    Words are lower-cased. These files put common words first, so the first spelling wins.
+    """
+    found: dict[str, np.ndarray] = {}
+    try:
+        with path.open("rb") as file:
+            binary = path.suffix.lower() == ".bin"
+            for spelling, numbers in _binary_entries(file) if binary else _text_entries(file):
+                word = spelling.decode("utf-8-sig", "replace").casefold()
+                if word not in found and (len(found) < first or word in wanted):
+                    found[word] = (
+                        np.frombuffer(numbers, "<f4") if binary else np.array(numbers.split(), "f")
+                    )
+        vectors = np.stack(list(found.values()))
+        if len(vectors) < 2 or not np.isfinite(vectors).all() or not vectors.std(0).any():
+            raise ValueError("its numbers are not usable")
+    except ValueError as error:
+        raise TfvisError(f"{path} is not a word2vec or GloVe file: {error}.") from error
+    return WordVectors(list(found), torch.from_numpy(vectors))
+
+
+def _text_entries(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
+    width = 0
+    for line in filter(None, map(bytes.strip, file)):
+        fields = line.split()
+        if not width and len(fields) == 2:  # word2vec's header: words, width
+            width = int(fields[1])
+            continue
+        width = width or len(fields) - 1
+        if len(fields) <= width or not width:
+            raise ValueError(f"a line has {len(fields) - 1} numbers, not {width or 'some'}")
+        yield b" ".join(fields[:-width]), b" ".join(fields[-width:])
+
+
+def _binary_entries(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
+    count, width = map(int, file.readline(100).split())
+    for _ in range(count):
+        word = bytearray()
+        while (byte := file.read(1)) != b" ":
+            if not byte:
+                raise ValueError("it ends early")
+            word += byte
+        yield bytes(word.strip()), file.read(4 * width)
