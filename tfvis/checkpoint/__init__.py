@@ -1,0 +1,1 @@
+"""The checkpoint folder: safetensors and JSON, with a format version."""

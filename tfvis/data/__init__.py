@@ -1,0 +1,1 @@
+"""Public datasets, generated text and users' tables."""

@@ -1,0 +1,89 @@
+"""Wording for measuring negation, which the generator never uses.
+
+Recipes are tuned on TUNING. REPORTED is for the model cards and the app.
+"""
+
+from dataclasses import dataclass
+
+from tfvis.text.tokens import tokenize
+
+
+@dataclass(frozen=True)
+class Wording:
+    subjects: tuple[str, ...]
+    fillers: tuple[str, ...]  # a filler's gap is its number of tokens
+    bad: tuple[str, ...]
+    good: tuple[str, ...]
+
+    def fillers_of(self, gap: int) -> list[str]:
+        return [filler for filler in ("", *self.fillers) if len(tokenize(filler)) == gap]
+
+
+def _list(text: str) -> tuple[str, ...]:
+    return tuple(entry.strip() for entry in text.split("|"))
+
+
+REPORTED = Wording(
+    subjects=_list("the documentary | this musical | her debut | the finale | the soundtrack"),
+    fillers=_list(
+        """altogether | especially | consistently | uniformly | noticeably
+        | anywhere near | half as | quite this | always very | even vaguely
+        | , frankly , | in any sense | for one minute | on the whole | by most standards
+        | , in truth , | , i suppose , | at any point very | in the main so | , on reflection ,
+        | , if you ask me , | , as things turn out , | , on a second viewing ,
+        | for most of its running time | , to tell the truth ,"""
+    ),
+    bad=_list(
+        "tedious | dreadful | clumsy | lousy | bland | tiresome | annoying | shallow | lifeless"
+        " | mediocre | unpleasant | sloppy"
+    ),
+    good=_list(
+        "delightful | charming | gripping | superb | enjoyable | impressive | witty | touching"
+        " | memorable | elegant | terrific | satisfying"
+    ),
+)
+
+TUNING = Wording(
+    subjects=_list("the western | this cartoon | his memoir | the opening"),
+    fillers=_list(
+        """overly | wholly | invariably | somehow | quite as | ever really | yet very | nearly this
+        | , admittedly , | in most respects | at first glance | by my lights
+        | , i gather , | , for once , | in this version very | , in short ,
+        | , as my brother says , | , when all is told , | , to put it simply ,
+        | in the last half hour very"""
+    ),
+    bad=_list("dreary | inept | horrible | pointless | lame | irritating | flawed | ugly"),
+    good=_list("splendid | engaging | lovely | brilliant | thrilling | clever | pleasant | fresh"),
+)
+
+# Other ways in which people negate: (kind, sentence, whether the adjective's sense is reversed).
+# {other} is an adjective of the opposite sense.
+CONSTRUCTIONS = (
+    ("n't", "{subject} isn't {adjective}.", True),
+    ("never", "{subject} is never {adjective}.", True),
+    ("hardly", "{subject} is hardly {adjective}.", True),
+    ("far from", "{subject} is far from {adjective}.", True),
+    ("fails to", "{subject} fails to be {adjective}.", True),
+    ("negator in another clause", "I had not met the author, and {subject} is {adjective}.", False),
+    ("not only", "{subject} is not only {adjective}, it is also in Danish.", False),
+    ("contrast with but", "{subject} is {other} in places, but it is {adjective}.", False),
+    ("denied afterwards", "I feared that {subject} would be {adjective}, but it isn't.", True),
+    (
+        "denied from afar",
+        "I can't claim, having seen it twice, that {subject} is {adjective}.",
+        True,
+    ),
+    # The generator writes nothing like these.
+    ("would not call", "I wouldn't call {subject} {adjective}.", True),
+    ("anything but", "{subject} is anything but {adjective}.", True),
+    ("nothing short of", "{subject} is nothing short of {adjective}.", False),
+    ("double negation", "I can't say that {subject} isn't {adjective}.", False),
+    ("nobody", "Nobody could find {subject} {adjective}.", True),
+)
+
+NEGATORS = frozenset(
+    _list(
+        "not | n't | no | never | hardly | barely | scarcely | neither | nor | nothing | nobody"
+        " | none | nowhere | without"
+    )
+)

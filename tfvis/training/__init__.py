@@ -1,0 +1,1 @@
+"""Recipes, training text and the loop."""

@@ -1,0 +1,127 @@
+"""The training loop, with selection on dev."""
+
+import hashlib
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from tqdm import tqdm
+
+from tfvis.models.batches import all_logits, by_length, pad_rows
+from tfvis.models.networks import Network
+from tfvis.text.vocabulary import Vocabulary
+from tfvis.training.corpus import Corpus, Example
+from tfvis.training.guide import guide_loss
+from tfvis.training.optimisers import Updater
+from tfvis.training.recipe import Recipe
+from tfvis.training.state import Check, Progress, restore_state, save_state
+
+_BATCH_POSITIONS = 16_000
+_BATCHES_SORTED_TOGETHER = 20
+_SHAPE_SNAPSHOTS = 40
+
+
+class Trainer:
+    def __init__(
+        self, network: Network, vocabulary: Vocabulary, corpus: Corpus, recipe: Recipe
+    ) -> None:
+        self.network, self.vocabulary, self.corpus = network, vocabulary, corpus
+        self.settings = recipe.training
+        self.device = network.words.weight.device
+        self.updater = Updater(network, self.settings)
+        self.class_weights = torch.ones(corpus.classes)
+        if self.settings.balance_classes:
+            shares = torch.tensor([example.target for example in corpus.train]).mean(0)
+            self.class_weights = 1 / (corpus.classes * shares)
+        identity = repr((recipe, vocabulary.words, corpus.train, corpus.dev))
+        self.fingerprint = hashlib.sha256(identity.encode()).hexdigest()
+
+    def fit(self, work_folder: Path) -> Progress:
+        """Leaves the network at its best dev check. Resumes from `work_folder` if it can."""
+        settings = self.settings
+        progress = restore_state(work_folder, self.fingerprint, self.network, self.updater)
+        if not progress.checks:
+            progress.record_shapes(self.network, 0.0)
+        done = len(progress.checks) / settings.checks_per_epoch
+        layout = "{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]"
+        with tqdm(total=settings.epochs, initial=done, desc="Training", bar_format=layout) as bar:
+            for number, batches in self._stretches(len(progress.checks)):
+                if self._out_of_patience(progress):
+                    break
+                start, end = (n / settings.checks_per_epoch for n in (number, number + 1))
+                # Seeded by stretch, so a resumed run equals an unbroken one.
+                torch.manual_seed(settings.seed * 100_003 + number)
+                self.network.train()
+                total = 0.0
+                for step, batch in enumerate(batches):
+                    epoch = start + (end - start) * step / len(batches)
+                    total += self._step(batch, epoch / settings.epochs)
+                    if epoch - progress.paths["epoch"][-1] >= settings.epochs / _SHAPE_SNAPSHOTS:
+                        progress.record_shapes(self.network, epoch)
+                    bar.update(epoch - bar.n)
+                self._check(progress, end, total / max(1, sum(map(len, batches))))
+                save_state(work_folder, self.fingerprint, self.network, self.updater, progress)
+                bar.update(end - bar.n)
+                bar.set_postfix_str(f"dev {progress.checks[-1].dev_accuracy:.1f}%")
+        self.network.load_state_dict(progress.best)
+        self.network.eval()
+        kept = progress.paths["epoch"] <= progress.best_check.epoch + 1e-5
+        progress.paths = {name: path[kept] for name, path in progress.paths.items()}
+        return progress
+
+    def _stretches(self, skip: int) -> Iterator[tuple[int, list[list[Example]]]]:
+        """The batches between one dev check and the next, numbered."""
+        size, checks = self.settings.batch_size, self.settings.checks_per_epoch
+        for epoch in range(skip // checks, self.settings.epochs):
+            seed = self.settings.seed * 100_003 + epoch
+            examples, batches = self.corpus.epoch(seed), []
+            for start in range(0, len(examples), size * _BATCHES_SORTED_TOGETHER):
+                pool = examples[start : start + size * _BATCHES_SORTED_TOGETHER]
+                groups = by_length(
+                    [len(example.tokens) for example in pool], _BATCH_POSITIONS, size
+                )
+                batches += [[pool[index] for index in group] for group in groups]
+            random.Random(seed).shuffle(batches)
+            for check in range(checks):
+                if epoch * checks + check >= skip:
+                    yield epoch * checks + check, batches[check::checks]
+
+    def _step(self, batch: list[Example], progress: float) -> float:
+        result = self.network(*pad_rows(self._rows(batch), self.device))
+        loss = self._losses(result.logits, batch).sum()
+        objective = loss
+        if self.settings.guided_filters:
+            guide = guide_loss(result.convs["conv1"], batch, self.settings.guided_filters)
+            objective = loss + self.settings.guide_weight * guide
+        self.network.zero_grad()
+        (objective / self.settings.batch_size).backward()
+        self.updater.step(progress)
+        return float(loss.detach())
+
+    def _check(self, progress: Progress, epoch: float, train_loss: float) -> None:
+        dev = self.corpus.dev
+        logits = all_logits(self.network.eval(), self._rows(dev))
+        labels = torch.tensor([example.target for example in dev]).argmax(1)
+        weights = self.class_weights[labels].double()
+        accuracy = 100 * weights[logits.argmax(1) == labels].sum() / weights.sum()
+        dev_loss = float(self._losses(logits, dev).mean())
+        progress.checks.append(Check(epoch, train_loss, dev_loss, round(float(accuracy), 4)))
+        progress.record_shapes(self.network, epoch)
+        if progress.best_check is progress.checks[-1]:
+            progress.best = {name: w.clone() for name, w in self.network.state_dict().items()}
+
+    def _out_of_patience(self, progress: Progress) -> bool:
+        patience = self.settings.patience
+        if patience is None or not progress.checks:
+            return False
+        return progress.best_check not in progress.checks[-patience:]
+
+    def _losses(self, logits: Tensor, examples: list[Example]) -> Tensor:
+        targets = torch.tensor([example.target for example in examples], device=logits.device)
+        return cross_entropy(logits, targets, self.class_weights.to(logits), reduction="none")
+
+    def _rows(self, examples: list[Example]) -> list[list[int]]:
+        return [self.vocabulary.encode(example.tokens) for example in examples]

@@ -1,0 +1,137 @@
+"""A recipe: everything that decides what a training run makes."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from tfvis.errors import TfvisError
+from tfvis.models.config import NetworkConfig
+from tfvis.settings import Settings, first_problem
+
+RECIPES = Path(__file__).parent / "recipes"
+
+
+class DataSettings(Settings):
+    """Counts are examples an epoch."""
+
+    dataset: Literal["sst2", "trec", "file"]
+    file: str | None = None  # for "file": its name and a hash of its rows, filled in by training
+    repeats: PositiveInt = 1
+    phrases: NonNegativeInt = 0
+    generated: NonNegativeInt = 0
+    teacher_sentences: NonNegativeInt = 0
+    teacher: str = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+    teacher_temperature: PositiveFloat = 2.0
+
+    @model_validator(mode="after")
+    def _added_text_is_for_sst(self) -> Self:
+        if self.dataset != "sst2" and (self.phrases or self.generated or self.teacher_sentences):
+            raise ValueError("phrases, generated and teacher_sentences are for sst2 only")
+        return self
+
+
+class VectorSettings(Settings):
+    source: Literal["encoder", "shipped", "file"] = "shipped"
+    encoder: str = "sentence-transformers/all-mpnet-base-v2"
+    file: str | None = None
+    words: PositiveInt = 30_000
+    width: PositiveInt = 128
+    # Words that occur this often in the dataset's train split join the vocabulary.
+    min_count: PositiveInt = 2
+    second_table: Literal["random", "pretrained"] = "random"
+
+    @model_validator(mode="after")
+    def _file_is_named(self) -> Self:
+        if (self.source == "file") != (self.file is not None):
+            raise ValueError('source = "file" and file go together')
+        return self
+
+
+class TrainingSettings(Settings):
+    seed: NonNegativeInt = 0
+    epochs: PositiveInt
+    batch_size: PositiveInt = 50
+    optimizer: Literal["adam", "adadelta", "adagrad"] = "adam"
+    learning_rate: PositiveFloat = 0.001
+    word_learning_rate: PositiveFloat | None = None
+    schedule: Literal["constant", "linear", "paper"] = "constant"
+    static_step: NonNegativeFloat = 0.01
+    pooling_static_step: NonNegativeFloat = 0.001
+    static_limit: PositiveFloat | None = None
+    guided_filters: int = Field(0, ge=0, multiple_of=4)
+    guide_weight: NonNegativeFloat = 0.3
+    balance_classes: bool = False
+    checks_per_epoch: PositiveInt = 1
+    patience: PositiveInt | None = None
+
+
+class Recipe(Settings):
+    description: str = ""
+    data: DataSettings
+    vectors: VectorSettings = VectorSettings()
+    network: NetworkConfig
+    training: TrainingSettings
+
+    @model_validator(mode="after")
+    def _guide_has_what_it_needs(self) -> Self:
+        banks = 1 if self.network.architecture == "dcnn" else 3
+        guided = self.training.guided_filters
+        if guided and (guided * banks > self.network.transformable[0] or not self.data.generated):
+            raise ValueError("guided_filters needs generated text and enough transformable filters")
+        return self
+
+    def with_training(self, **changes: object) -> Self:
+        training = TrainingSettings.model_validate(self.training.model_dump() | changes)
+        return self.model_copy(update={"training": training})
+
+    def plain_twin(self) -> Self:
+        """The same filters, word tables, data and budget, with no offsets."""
+        changes = {
+            "description": "A plain twin: the same filters and training text, with no offsets.",
+            "network": self.network.plain_twin(),
+        }
+        return self.with_training(guided_filters=0).model_copy(update=changes)
+
+
+def recipe_names() -> list[str]:
+    return sorted(path.stem for path in RECIPES.glob("*.toml"))
+
+
+def recipe_path(name_or_path: str) -> Path:
+    path = (
+        RECIPES / f"{name_or_path}.toml" if name_or_path in recipe_names() else Path(name_or_path)
+    )
+    if not path.is_file():
+        names = ", ".join(recipe_names())
+        raise TfvisError(f"{name_or_path} is neither a file nor a built-in recipe ({names}).")
+    return path
+
+
+def read_recipe(name_or_path: str) -> Recipe:
+    path = recipe_path(name_or_path)
+    try:
+        return Recipe.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValidationError as error:
+        raise TfvisError(f"{path}: {first_problem(error)}") from error
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise TfvisError(f"{path} is not TOML in UTF-8: {error}") from error
+
+
+def is_plain_twin(candidate: dict[str, Any], of: dict[str, Any]) -> bool:
+    """Whether two recorded recipes differ only in that the candidate has no offsets."""
+    try:
+        plain, moving = Recipe.model_validate(candidate), Recipe.model_validate(of)
+    except ValidationError:
+        return False
+    expected = moving.plain_twin().model_copy(update={"description": plain.description})
+    return moving.network.has_offsets and plain == expected

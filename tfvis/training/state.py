@@ -1,0 +1,86 @@
+"""A run's progress, saved at each dev check so that an interrupted run resumes."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import safetensors
+import safetensors.torch
+import torch
+from pydantic import TypeAdapter
+from torch import Tensor
+
+from tfvis.files import write_atomically
+from tfvis.models.networks import Network
+from tfvis.training.optimisers import Updater
+
+STATE_FILE, CURVE_FILE = "state.safetensors", "curve.json"
+
+
+@dataclass(frozen=True)
+class Check:
+    epoch: float
+    train_loss: float
+    dev_loss: float
+    dev_accuracy: float  # percent; the mean over classes when they are balanced
+
+
+CHECKS = TypeAdapter(list[Check])
+
+
+@dataclass
+class Progress:
+    checks: list[Check] = field(default_factory=list)
+    best: dict[str, Tensor] = field(default_factory=dict)  # the weights at `best_check`
+    # By layer: (snapshots, filters, static taps). "epoch" holds the snapshots' times.
+    paths: dict[str, Tensor] = field(default_factory=dict)
+
+    @property
+    def best_check(self) -> Check:
+        return max(self.checks, key=lambda check: (check.dev_accuracy, -check.dev_loss))
+
+    def record_shapes(self, network: Network, epoch: float) -> None:
+        snapshot = {"epoch": torch.tensor(epoch)} | {
+            name: torch.cat([conv.static_offsets for _, conv in layer.numbered_banks()])
+            for name, layer in network.convs.items()
+        }
+        for name, value in snapshot.items():
+            latest = value.detach().cpu()[None]
+            self.paths[name] = torch.cat([self.paths.get(name, latest[:0]), latest])
+
+
+def save_state(
+    folder: Path, fingerprint: str, network: Network, updater: Updater, progress: Progress
+) -> None:
+    groups = {
+        "network": network.state_dict(),
+        "updater": updater.state(),
+        "best": progress.best,
+        "paths": progress.paths,
+    }
+    tensors = {
+        f"{group}:{name}": value.cpu().contiguous()
+        for group, values in groups.items()
+        for name, value in values.items()
+    }
+    curve = CHECKS.dump_json(progress.checks)
+    metadata = {"fingerprint": fingerprint, "checks": curve.decode()}
+    folder.mkdir(parents=True, exist_ok=True)
+    write_atomically(folder / STATE_FILE, safetensors.torch.save(tensors, metadata))
+    write_atomically(folder / CURVE_FILE, curve)
+
+
+def restore_state(folder: Path, fingerprint: str, network: Network, updater: Updater) -> Progress:
+    """The saved progress of this same run, else none."""
+    if not (folder / STATE_FILE).exists():
+        return Progress()
+    groups: dict[str, dict[str, Tensor]] = {"network": {}, "updater": {}, "best": {}, "paths": {}}
+    with safetensors.safe_open(folder / STATE_FILE, "pt") as file:
+        metadata = file.metadata()
+        if metadata["fingerprint"] != fingerprint:
+            return Progress()
+        for key in file.keys():  # noqa: SIM118 (not a dict)
+            group, name = key.split(":")
+            groups[group][name] = file.get_tensor(key).clone()
+    network.load_state_dict(groups["network"])
+    updater.restore(groups["updater"])
+    return Progress(CHECKS.validate_json(metadata["checks"]), groups["best"], groups["paths"])
