@@ -1,0 +1,3 @@
+from tfvis.cli.main import main
+
+main()

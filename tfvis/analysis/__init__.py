@@ -1,0 +1,1 @@
+"""A model or a reading in, pandas tables out."""

@@ -1,0 +1,1 @@
+"""What `tfvis` re-exports, and training from start to saved checkpoint."""

@@ -1,0 +1,93 @@
+"""Small line and bar charts: against the gap, through training, and over a file."""
+
+import altair as alt
+import pandas as pd
+
+from tfvis.charts.style import AMBER, BLUE, FIT_WIDTH, GREY, INK, RED, AnyChart
+
+_LINES = {  # colour, dash, point
+    "model": (BLUE, [1, 0], "circle"),
+    "dynamic offsets off": (RED, [6, 3], "triangle-down"),
+    "plain twin": (AMBER, [2, 2], "square"),
+    "control": (GREY, [8, 3, 2, 3], "diamond"),
+}
+
+
+def gap_chart(curves: pd.DataFrame, value: str, title: str, height: int = 230) -> AnyChart:
+    """A share, from 0 to 1, against the gap, for each `series`."""
+    names = [name for name in _LINES if name in set(curves["series"])]
+    colours, dashes, shapes = (
+        alt.Scale(domain=names, range=[_LINES[name][part] for name in names]) for part in range(3)
+    )
+    legend = alt.Legend(title=None, orient="top", columns=2, labelLimit=0, symbolOpacity=1)
+    base = alt.Chart(curves).encode(
+        alt.X("gap:Q", title="gap, in tokens", axis=alt.Axis(tickMinStep=1, format="d")),
+        color=alt.Color("series:N", scale=colours, legend=legend),
+    )
+    axis, scale = alt.Axis(format="%", values=[0, 0.5, 1]), alt.Scale(domain=[0, 1])
+    tooltip = [name for name in ("series", "text", "gap") if name in curves]
+    lines = base.mark_line().encode(
+        alt.Y(f"mean({value}):Q", title=title, axis=axis, scale=scale),
+        strokeDash=alt.StrokeDash("series:N", scale=dashes, legend=None),
+    )
+    points = base.mark_point(size=70, opacity=1).encode(
+        alt.Y(f"{value}:Q", title=title),
+        shape=alt.Shape("series:N", scale=shapes, legend=legend),
+        tooltip=[*tooltip, alt.Tooltip(f"{value}:Q", format=".1%")],
+    )
+    return (lines + points).properties(height=height, autosize=FIT_WIDTH)
+
+
+def path_chart(path: pd.DataFrame) -> AnyChart:
+    """Static taps' locations through training, against their regular positions."""
+    base = alt.Chart(path)
+    x = alt.X("epoch:Q", axis=alt.Axis(tickCount=5), scale=alt.Scale(nice=False))
+    y = alt.Y("location:Q", title="location", axis=alt.Axis(tickMinStep=1, grid=False))
+    regular = base.mark_rule(color=GREY, strokeDash=[3, 3]).encode(y="mean(base):Q", detail="tap:N")
+    lines = base.mark_line(color=RED).encode(x, y, detail="tap:N")
+    return (regular + lines).properties(height=130, autosize=FIT_WIDTH)
+
+
+def offsets_chart(counts: pd.DataFrame) -> AnyChart:
+    """For each dynamic tap, how often it moved how far."""
+    shares = counts.assign(share=counts["texts"] / counts.groupby("tap")["texts"].transform("sum"))
+    size = alt.Size(
+        "share:Q",
+        title="share of texts",
+        scale=alt.Scale(domain=[0, 1], range=[0, 900]),
+        legend=alt.Legend(format="%", orient="bottom", values=[0.05, 0.25, 0.5]),
+    )
+    chart = (
+        alt.Chart(shares)
+        .mark_circle(color=BLUE, opacity=0.7)
+        .encode(
+            alt.X("offset:Q", title="offset, in positions", axis=alt.Axis(tickMinStep=1)),
+            alt.Y("tap:O"),
+            size,
+            tooltip=["tap:O", "offset:Q", "texts:Q"],
+        )
+    )
+    return chart.properties(height=110, autosize=FIT_WIDTH)
+
+
+def learning_chart(curve: pd.DataFrame) -> AnyChart:
+    y = alt.Y("dev_accuracy:Q", title="dev accuracy (%)", scale=alt.Scale(zero=False))
+    line = alt.Chart(curve).mark_line(color=BLUE, point=alt.OverlayMarkDef(color=BLUE))
+    return line.encode(alt.X("epoch:Q"), y, tooltip=list(curve)).properties(height=200)
+
+
+def confusion_chart(confusion: pd.DataFrame) -> AnyChart:
+    """A click selects a cell."""
+    base = alt.Chart(confusion).encode(
+        alt.X(
+            "label:N", title="predicted", sort=None, axis=alt.Axis(orient="top", labelOverlap=False)
+        ),
+        alt.Y("truth:N", title="true label", sort=None),
+        tooltip=["truth:N", alt.Tooltip("label:N", title="predicted"), "texts:Q"],
+    )
+    shade = alt.Opacity("texts:Q", scale=alt.Scale(range=[0.04, 0.7], zero=True), legend=None)
+    cells = base.mark_rect(color=BLUE, cursor="pointer").encode(shade)
+    cells = cells.add_params(alt.selection_point("picked", fields=["truth", "label"], toggle=False))
+    classes = confusion["label"].nunique()
+    numbers = base.mark_text(color=INK, fontSize=14 if classes < 9 else 9).encode(text="texts:Q")
+    return (cells + numbers).properties(height=min(600, 44 * classes), autosize=FIT_WIDTH)

@@ -1,0 +1,63 @@
+"""Figure 6: learned static locations against the regular grid, a small panel a filter."""
+
+import math
+
+import altair as alt
+import pandas as pd
+
+from tfvis.charts.style import FIT_WIDTH, GREY, INK, RED, key, pixels, plain_x
+
+_PANEL_HEIGHT = 74
+_GUTTER = 1.5
+_DOT = "M-.7 0a.7 .7 0 1 0 1.4 0a.7 .7 0 1 0-1.4 0"  # the key draws "circle" hollow
+
+
+def shapes_chart(
+    shapes: pd.DataFrame, columns: int = 4, *, axis_of: pd.DataFrame | None = None
+) -> alt.LayerChart:
+    """A panel for each filter in a table like `model.shapes()`, in the table's order.
+
+    A `panel` column, if there is one, gives the titles. The axis also fits the table `axis_of`.
+    """
+    if shapes.empty:
+        raise ValueError("There are no static taps to draw.")
+    taps = shapes.assign(location=shapes["base"] + shapes["offset"])
+    if "panel" not in taps:
+        taps["panel"] = taps["layer"] + ", filter " + taps["filter"].astype(str)
+    fitted = pd.concat([shapes, axis_of])
+    reach = max(3, math.ceil(max((fitted["base"] + fitted["offset"]).abs())))
+    number = taps.groupby("panel", sort=False).ngroup()
+    taps["middle"] = number % columns * (2 * reach + _GUTTER)
+    taps["y"] = number // columns * _PANEL_HEIGHT + 38
+    taps = taps.assign(start=taps["middle"] + taps["base"], x=taps["middle"] + taps["location"])
+    panels = taps.drop_duplicates("panel")[["panel", "middle", "y"]]
+    ticks = panels.merge(pd.DataFrame({"tick": range(-reach, reach + 1)}), how="cross")
+    ticks["x"] = ticks["middle"] + ticks["tick"]
+
+    grid = alt.Chart(ticks).encode(plain_x("x"), pixels("y"))
+    tooltip = [
+        alt.Tooltip("panel:N"),
+        alt.Tooltip("tap:Q"),
+        alt.Tooltip("base:Q", title="regular position"),
+        alt.Tooltip("offset:Q", format="+.2f"),
+    ]
+    learned = alt.Chart(taps).encode(pixels("y"), tooltip=tooltip)
+    chart = alt.LayerChart(
+        layer=[
+            grid.mark_line(color=GREY, strokeWidth=1, opacity=0.6).encode(detail="panel:N"),
+            grid.mark_text(dy=17, color=GREY, fontSize=11).encode(text="tick:Q"),
+            alt.Chart(panels)
+            .mark_text(dy=-20, color=INK, fontSize=12)
+            .encode(plain_x("middle"), pixels("y"), text="panel:N"),
+            learned.mark_point(color=GREY, size=120, opacity=1).encode(plain_x("start")),
+            learned.mark_rule(color=RED, strokeWidth=2).encode(plain_x("start"), x2="x:Q"),
+            learned.mark_circle(color=RED, size=60, opacity=1).encode(plain_x("x")),
+            key([("regular position", "circle", GREY), ("learned location", _DOT, RED)]),
+        ]
+    )
+    return chart.properties(
+        width=170 * min(columns, len(panels)),
+        height=int(taps["y"].max()) + 26,
+        autosize=FIT_WIDTH,
+        view=alt.ViewBackground(stroke=None),
+    )

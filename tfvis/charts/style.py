@@ -1,0 +1,73 @@
+"""Colours that colour-blind readers can tell apart, on a light page or a dark one."""
+
+from typing import Any
+
+import altair as alt
+
+RED, BLUE, AMBER, GREY = "#e0452b", "#2f86d6", "#c98a00", "#8a8f98"
+INK = "currentColor"  # the page's own text colour, so that no chart needs to know the theme
+KIND_COLOURS = alt.Scale(domain=["dynamic", "static", "fixed"], range=[BLUE, INK, GREY])
+KIND_SHAPES = alt.Scale(
+    domain=["dynamic", "static", "fixed"], range=["square", "triangle-down", "triangle-down"]
+)
+FIT_WIDTH = alt.AutoSizeParams(type="fit-x", contains="padding")  # height is the plot's own
+Spec = dict[str, Any]
+AnyChart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart
+
+
+def pixels(field: str) -> alt.Y:
+    """A y position that is already in pixels from the top."""
+    return alt.Y(f"{field}:Q", scale=None, axis=None)
+
+
+def plain_x(field: str) -> alt.X:
+    return alt.X(f"{field}:Q", scale=alt.Scale(nice=False, zero=False), axis=None)
+
+
+def key(entries: list[tuple[str, str, str]], title: str | None = None) -> alt.Chart:
+    """A legend from (label, shape, colour), for marks whose positions are set by hand."""
+    labels, shapes, colours = (list(column) for column in zip(*entries, strict=True))
+    legend = alt.Legend(
+        title=title,
+        orient="top",
+        direction="horizontal",
+        columns=alt.ExprRef(f"width < 400 ? 1 : width < {190 * len(entries)} ? 2 : 0"),
+        labelLimit=0,
+        labelFontSize=12,
+        titleLimit=0,
+        titleFontSize=12,
+        titleFontWeight="normal",
+        symbolOpacity=1,
+        symbolSize=90,
+        offset=4,
+        padding=0,
+    )
+    chart: alt.Chart = (
+        alt.Chart(alt.InlineData([{"entry": label} for label in labels]))
+        .mark_point(opacity=0, strokeWidth=2, aria=False, tooltip=None)
+        .encode(
+            x=alt.value(0),
+            y=alt.value(0),
+            shape=alt.Shape("entry:N", scale=alt.Scale(domain=labels, range=shapes), legend=legend),
+            stroke=alt.Stroke(
+                "entry:N", scale=alt.Scale(domain=labels, range=colours), legend=legend
+            ),
+            fill=alt.Fill(
+                "entry:N",
+                scale=alt.Scale(
+                    domain=labels,
+                    range=["transparent" if s == "circle" else c for _, s, c in entries],
+                ),
+                legend=legend,
+            ),
+        )
+    )
+    return chart
+
+
+def to_spec(chart: AnyChart | Spec) -> Spec:
+    if isinstance(chart, dict):
+        return chart
+    spec: Spec = chart.to_dict(validate=False)
+    spec.pop("config", None)
+    return spec

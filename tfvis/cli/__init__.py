@@ -1,0 +1,1 @@
+"""Thin commands over the library. Each imports what it needs when it runs, so --help is quick."""

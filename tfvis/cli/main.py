@@ -1,0 +1,55 @@
+"""The `tfvis` command."""
+
+import io
+import os
+import sys
+
+import click
+
+from tfvis.cli import explain, files, serve, train
+from tfvis.errors import TfvisError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+def tfvis() -> None:
+    """See where the filters of a transformable CNN read.
+
+    MODEL is a shipped name, such as sst2-tf-dcnn, or a checkpoint folder.
+    """
+
+
+for _command in (
+    serve.app,
+    explain.inspect,
+    explain.card,
+    explain.figures,
+    files.predict,
+    files.evaluate,
+    train.train,
+    train.recipe,
+    train.atlas,
+):
+    tfvis.add_command(_command)
+
+
+def main() -> None:
+    """Every failure is one line on standard error, and a non-zero status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        tfvis.main(sys.argv[1:] or ["--help"], "tfvis", standalone_mode=False)
+    except click.Abort:
+        _fail("Interrupted.", 130)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except BrokenPipeError:
+        os._exit(1)
+    except (TfvisError, OSError) as error:
+        _fail(str(error), 1)
+    except ModuleNotFoundError as error:
+        _fail(f"This needs {error.name}. In a clone of tfvis, run: pip install '.[train]'", 1)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"tfvis: {' '.join(message.splitlines())}", err=True)
+    sys.exit(status)
