@@ -1,0 +1,68 @@
+"""Figure 5: where one filter read the user's sentence."""
+
+import streamlit as st
+
+from tfvis.analysis.effects import probabilities_without
+from tfvis.analysis.filter_view import describe_switches, explain, whole_text
+from tfvis.analysis.reading import Reading
+from tfvis.charts.layers import whole_text_chart
+from tfvis.charts.markup import probability_row
+from tfvis.charts.sampling import sampling_numbers, sampling_spec
+from tfvis.errors import TfvisError
+from ui import figure, filter_controls, header, link, pins, whole_way
+
+model, library, text = header.with_text()
+if not text.strip():
+    raise TfvisError("Type a sentence above, to see where the model's filters read it.")
+
+prediction, explanation, picture, chips = (st.container() for _ in range(4))
+choices = header.row()
+actions = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+
+with actions:
+    offsets, muted = filter_controls.switches(model)
+reading = Reading(model, text, offsets)
+with choices:
+    view = filter_controls.choose(reading)
+with chips:
+    filter_controls.capture_chips(reading, view)
+with actions:
+    rows = pins.stack(reading, view)
+
+runs = {"Prediction": reading.probabilities}
+changes = [describe_switches(reading)] * (offsets != "all") + [f"filter {view.filter} off"] * muted
+if changes:
+    changed = probabilities_without(reading, view.layer, view.filter) if muted else None
+    runs = {
+        "Prediction": Reading(model, text).probabilities,
+        f"With {' and '.join(changes)}": reading.probabilities if changed is None else changed,
+    }
+prediction.html(probability_row(model.labels, runs))
+
+views = [row_view for _, row_view in rows]
+spec = sampling_spec(views)
+with explanation:
+    header.headline(
+        "\n".join(f"({'abcdefg'[i]}) " * (len(rows) > 1) + explain(*r) for i, r in enumerate(rows))
+    )
+with picture:
+    if len(views) == 1:
+        figure.draw(spec, "figure5", lambda cell: link.update({"position": cell["position"]}))
+    else:
+        figure.draw(spec, "stack")
+    notes = pins.notes(model, rows)
+    if view.layer != "conv1":
+        notes.append(f"{view.layer} reads pooled positions; under each are the words it covers.")
+    if len(view.tokens) < len(reading.tokens):
+        st.plotly_chart(whole_text_chart(whole_text(reading, view), view.curve["position"]))
+        notes.append(
+            f"Showing tokens {view.tokens[0]:,} to {view.tokens[-1]:,} of {len(reading.tokens):,}, "
+            "shaded in the strip of the whole text. The position slider moves the view."
+        )
+    if notes:
+        st.caption(" ".join(notes))
+with actions:
+    captions = list(dict.fromkeys(each.caption for each in views))
+    figure.downloads(spec, "figure5", captions, lambda: sampling_numbers(views))
+
+whole_way.show(reading, view, library)
