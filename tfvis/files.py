@@ -19,7 +19,7 @@ def cache_folder(name: str) -> Path:
 
 
 def default_models_folder() -> Path:
-    return user_data_path("tfvis") / "models"
+    return Path(os.environ.get("TFVIS_MODELS") or user_data_path("tfvis") / "models")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -116,6 +116,6 @@ def _mapping(found: list[str], labels: tuple[str, ...], pairs: tuple[str, ...]) 
     if not mapping:
         raise TfvisError(
             f"The file's labels ({', '.join(found[:20])}) are not the model's "
-            f"({', '.join(labels)}). Pair them with --map, or make a model for them with tfvis train."
+            f"({', '.join(labels)}). Pair them with --map, or make a model with tfvis train."
         )
     return mapping

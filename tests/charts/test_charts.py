@@ -1,0 +1,60 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from tfvis import Model, TfvisError
+from tfvis.charts import sampling_chart, save, shapes_chart
+from tfvis.charts.export import render
+from tfvis.charts.markup import probability_row
+from tfvis.charts.sampling import sampling_spec
+
+
+def labels(svg):
+    return ["".join(node.itertext()) for node in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+def test_marks_stand_at_the_traces_locations(any_model, texts):
+    trace = Model(any_model).trace(texts[4])
+    view = trace.view()
+    taps = trace.taps().query(f"layer == 'conv1' and filter == {view.filter}")
+    marks = sampling_spec([view])["datasets"]
+    assert [tap["x"] for tap in marks["taps"]] == taps["location"].tolist()
+    assert [tap["start"] for tap in marks["taps"]] == taps["base"].tolist()
+    assert [(word["x"], word["word"]) for word in marks["words"]] == list(enumerate(trace.tokens))
+
+
+@pytest.mark.parametrize("text", ["good", "so so so", "$5 and $10 *stars* <b> 😀 漢字 \x01"])
+def test_words_are_drawn_as_typed(random_model, text):
+    trace = Model(random_model()).trace(text)
+    words = [token.replace("\x01", "\ufffd") for token in trace.tokens]
+    assert " ".join(words) in " ".join(labels(trace._repr_svg_()))
+
+
+def test_a_long_text_opens_at_the_peak(known_model):
+    view = Model(known_model).trace("so " * 700 + "not very good " + "so " * 300).view(filter=0)
+    words = [word["word"] for word in sampling_spec([view])["datasets"]["words"]]
+    assert len(words) < 40
+    assert "not very good" in " ".join(words)
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("svg", b"<svg"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]
+)
+def test_charts_are_saved(random_model, tmp_path, kind, start):
+    save(shapes_chart(Model(random_model()).shapes()), tmp_path / f"shapes.{kind}")
+    assert (tmp_path / f"shapes.{kind}").read_bytes().startswith(start)
+
+
+def test_an_export_is_white_and_captioned(known_model):
+    chart = sampling_chart(Model(known_model).trace("not so good", "static").view(filter=0))
+    svg = render(chart, "svg")
+    assert ElementTree.fromstring(svg)[0].get("fill") == "white"
+    assert "known, conv1, filter 0, dynamic offsets off" in labels(svg)
+    with pytest.raises(TfvisError, match="svg, png, pdf"):
+        render(chart, "gif")
+
+
+def test_labels_stay_text_in_html(known_model):
+    chances = Model(known_model).predict("good").iloc[0, 2:].to_numpy(float)
+    html = probability_row(["<b>", "&"], {"<i>": chances})
+    assert "".join(ElementTree.fromstring(html).itertext()) == "<i><b> 11.9%& 88.1%"

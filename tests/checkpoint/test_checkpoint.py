@@ -1,0 +1,106 @@
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import tfvis
+from tfvis.analysis.atlas import build_atlas
+from tfvis.api.library import Library
+from tfvis.checkpoint.read import load_checkpoint
+from tfvis.checkpoint.write import save_checkpoint
+
+FILES = ["config.json", "vocabulary.json", "model.safetensors", "history.safetensors", "atlas.json"]
+
+
+@pytest.fixture
+def folder(tmp_path, random_model, texts):
+    model = random_model()
+    save_checkpoint(replace(model, atlas=build_atlas(model, texts)), tmp_path / "mine")
+    return tmp_path / "mine"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_saved_model_gives_the_same_results(any_model, tmp_path, texts):
+    save_checkpoint(any_model, tmp_path / "model")
+    before, after = tfvis.Model(any_model), tfvis.load(tmp_path / "model")
+    pd.testing.assert_frame_equal(after.predict(texts), before.predict(texts))
+    pd.testing.assert_frame_equal(after.shapes(), before.shapes())
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_damaged_file_is_named(folder, name):
+    content = (folder / name).read_bytes()
+    (folder / name).write_bytes(content[: len(content) // 2])
+    with pytest.raises(tfvis.TfvisError, match=f"{name} is damaged"):
+        tfvis.load(folder)
+
+
+@pytest.mark.parametrize("name", FILES[:-1])
+def test_a_missing_file_is_named(folder, name):
+    (folder / name).unlink()
+    with pytest.raises(tfvis.TfvisError, match=f"{name} is missing"):
+        tfvis.load(folder)
+
+
+def test_the_atlas_is_optional(folder):
+    (folder / "atlas.json").unlink()
+    assert load_checkpoint(folder).atlas is None
+
+
+@pytest.mark.parametrize("field", ["format_version", "tokenizer_version"])
+def test_a_newer_checkpoint_asks_for_an_upgrade(folder, field):
+    config = json.loads((folder / "config.json").read_text()) | {field: 99, "novelty": 1}
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(tfvis.TfvisError, match=r"config\.json has \w+ version 99, newer"):
+        tfvis.load(folder)
+
+
+def test_nothing_is_overwritten_without_the_flag_and_other_files_never(folder, random_model):
+    with pytest.raises(tfvis.TfvisError, match="--overwrite"):
+        save_checkpoint(random_model(), folder)
+    (folder / "thesis.tex").touch()
+    with pytest.raises(tfvis.TfvisError, match=r"thesis\.tex"):
+        save_checkpoint(random_model(), folder, overwrite=True)
+
+
+def test_a_full_disk_leaves_the_old_checkpoint(folder, random_model, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    before = contents(folder)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        save_checkpoint(random_model(), folder, overwrite=True)
+    assert contents(folder) == before
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_kill_between_the_two_renames_leaves_the_old_checkpoint(
+    folder, random_model, monkeypatch
+):
+    def rename_once(path, target):
+        if path.name.endswith("draft"):
+            raise KeyboardInterrupt
+        os.replace(path, target)  # noqa: PTH105
+
+    before = tfvis.load(folder).shapes()
+    monkeypatch.setattr(Path, "rename", rename_once)
+    with pytest.raises(KeyboardInterrupt):
+        save_checkpoint(random_model(), folder, overwrite=True)
+    pd.testing.assert_frame_equal(tfvis.load(folder).shapes(), before)
+
+
+def test_the_library_reports_a_damaged_model_and_lists_the_others(folder, random_model):
+    for name in ("broken", "sst2-dcnn"):
+        save_checkpoint(random_model(), folder.parent / name)
+    (folder.parent / "broken" / "model.safetensors").write_bytes(b"oops")
+    library = Library([folder.parent])
+    assert library.names[-2:] == ["mine", "sst2-dcnn (2)"]
+    assert len(library.problems) == 1
+    assert "model.safetensors is damaged" in library.problems[0]

@@ -1,0 +1,165 @@
+"""The layers against Eq. 4-8, written out densely."""
+
+import subprocess
+import sys
+
+import pytest
+import torch
+from torch.nn.functional import conv1d, max_pool1d, pad
+
+from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, transformable_conv1d
+
+DEVICES = [
+    "cpu",
+    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
+]
+
+
+def kernel(locations, length):
+    """Eq. 6, for every position q."""
+    q = torch.arange(length, device=locations.device)
+    return (1 - (locations[..., None] - q).abs()).clamp(min=0)
+
+
+def dense_conv(x, weight, offsets, bias, padding):
+    width = weight.shape[-1]
+    out_length = x.shape[-1] + 2 * padding - width + 1
+    regular = (torch.arange(out_length) + torch.arange(width)[:, None] - padding).to(x)
+    locations = (regular + offsets).expand(len(x), len(weight), width, out_length)
+    read = torch.einsum("bfitq,bcq->bfitc", kernel(locations, x.shape[-1]), x)  # Eq. 5
+    return torch.einsum("bfitc,fci->bft", read, weight) + bias[:, None]  # Eq. 4
+
+
+def assert_same_values_and_gradients(ours, reference, inputs):
+    torch.testing.assert_close(ours, reference)
+    upstream = torch.randn_like(ours)
+    torch.testing.assert_close(
+        torch.autograd.grad(ours, inputs, upstream, retain_graph=True),
+        torch.autograd.grad(reference, inputs, upstream),
+    )
+
+
+def shaken(module):
+    for parameter in module.double().parameters():
+        parameter.data.normal_(0, 0.4)
+    return module.eval()
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("seed", range(12))
+def test_convolution_matches_the_equations(seed, device):
+    torch.manual_seed(seed)
+    batch, channels, filters, width = torch.randint(1, 7, (4,)).tolist()
+    length, padding = width + int(torch.randint(9, ())), int(torch.randint(width + 1, ()))
+    full = (batch, filters, width, length + 2 * padding - width + 1)
+    shape = [size if seed < 4 or torch.rand(()) < 0.6 else 1 for size in full]
+    sizes = [(batch, channels, length), (filters, channels, width), shape, (filters,)]
+    inputs = [(3 * torch.randn(size).double()).to(device).requires_grad_() for size in sizes]
+    assert_same_values_and_gradients(
+        transformable_conv1d(*inputs, padding), dense_conv(*inputs, padding), inputs
+    )
+
+
+def test_a_large_batch_matches_the_equations():
+    sizes = [(23, 3, 90), (70, 3, 5), (23, 70, 5, 90), (70,)]
+    inputs = [torch.randn(size).double().requires_grad_() for size in sizes]
+    assert_same_values_and_gradients(
+        transformable_conv1d(*inputs, 2), dense_conv(*inputs, 2), inputs
+    )
+
+
+@pytest.mark.parametrize("padding", [0, 2, 4])
+def test_zero_offsets_equal_conv1d_and_still_get_a_gradient(padding):
+    x, weight, bias = torch.randn(2, 3, 9), torch.randn(4, 3, 5), torch.randn(4)
+    offsets = torch.zeros(4, 5, 1, requires_grad=True)
+    output = transformable_conv1d(x, weight, offsets, bias, padding)
+    torch.testing.assert_close(output, conv1d(x, weight, bias, padding=padding))
+    output.sum().backward()
+    padded = pad(x, (padding, padding + 1))
+    forward_difference = padded.diff().unfold(-1, 5, 1)
+    expected = torch.einsum("bcti,fci->fi", forward_difference, weight)
+    torch.testing.assert_close(offsets.grad[..., 0], expected)
+
+
+def test_a_tap_far_outside_reads_zero():
+    offsets = torch.tensor([-1e30, 50.5, 1e30])[:, None]
+    assert not transformable_conv1d(torch.randn(1, 2, 6), torch.randn(3, 2, 3), offsets).any()
+
+
+@pytest.mark.parametrize("predictor", ["conv", "pointer"])
+@pytest.mark.parametrize("width", [1, 2, 3, 5, 6, 7])
+def test_the_module_reads_where_its_trace_says(predictor, width):
+    conv = shaken(TransformableConv1d(3, 4, width, padding=width - 1, predictor=predictor))
+    x = torch.randn(2, 3, 11).double().requires_grad_()
+    trace = conv.trace(x)
+    reference = dense_conv(x, conv.weight, trace.offsets, conv.bias, width - 1)
+    torch.testing.assert_close(conv(x), reference)
+    torch.testing.assert_close(conv.scores(trace).sum(2) + conv.bias[:, None], reference)
+
+
+def test_only_the_outer_taps_of_transformable_filters_depend_on_the_input():
+    conv = shaken(TransformableConv1d(3, 4, 6, transformable=3))
+    offsets = conv.trace(torch.randn(5, 3, 12).double()).offsets
+    varies = offsets.std((0, 3)) > 1e-9
+    assert varies.tolist() == [[True, False, False, False, True, True]] * 3 + [[False] * 6]
+    assert not offsets[:, 3].any()
+
+
+def test_the_pointer_is_the_mean_step_under_a_softmax():
+    conv = shaken(TransformableConv1d(3, 2, 5, padding=4, predictor="pointer", reach=3))
+    x = torch.randn(1, 3, 9).double()
+    offsets, steps = conv.trace(x).offsets[0], torch.arange(4)
+    for number, (tap, direction) in enumerate([(0, -1), (4, 1)]):
+        keys = pad(4 * conv.predictor.keys[number] @ x[0], (20, 20))
+        for position in range(13):
+            reached = keys[:, 20 + position + tap - 4 + direction * steps]
+            weights = (reached + conv.predictor.prior[number]).softmax(-1)
+            torch.testing.assert_close(
+                offsets[:, tap, position], direction * weights @ steps.double()
+            )
+
+
+def test_the_pointers_training_hint_changes_no_value():
+    conv = shaken(TransformableConv1d(3, 4, 7, predictor="pointer"))
+    x = torch.randn(2, 3, 12).double()
+    torch.testing.assert_close(conv.eval()(x), conv.train()(x))
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(("size", "length"), [(7, 20), (7, 3), (5, 15), (2, 5)])
+def test_pooling_matches_the_equations(size, length, device):
+    pool = shaken(TransformableMaxPool1d(3, size)).to(device)
+    x = torch.randn(2, 3, length).double().to(device).requires_grad_()
+    chunks = pad(x, (0, -length % size)).unflatten(-1, (-1, size))
+    predicted = iter(pool.predictor(chunks.amax(-1).mT).tanh().split(3, -1))
+    static = iter(pool.static_offsets.T)
+    samples = []
+    for sample in range(size):
+        is_static = abs(sample - (size - 1) // 2) == 1
+        normalised = next(static)[:, None] if is_static else next(predicted).mT
+        regular = torch.arange(0, length, size, device=device) + sample
+        location = regular + 0.1 * length * normalised  # Eq. 8
+        samples.append((kernel(location, length) * x[:, :, None]).sum(-1))
+    reference = torch.stack(samples).amax(0)  # Eq. 7
+    assert_same_values_and_gradients(pool(x), reference, [x, *pool.parameters()])
+
+
+def test_new_layers_equal_their_plain_forms():
+    x, conv = torch.rand(2, 3, 17), TransformableConv1d(3, 4, 5, padding=2)
+    torch.testing.assert_close(conv(x), conv1d(x, conv.weight, conv.bias, padding=2))
+    torch.testing.assert_close(TransformableMaxPool1d(3, 7)(x), max_pool1d(x, 7, ceil_mode=True))
+
+
+def test_wrong_shapes_are_named():
+    with pytest.raises(ValueError, match="do not broadcast"):
+        transformable_conv1d(torch.zeros(1, 2, 6), torch.zeros(3, 2, 3), torch.zeros(5))
+    with pytest.raises(ValueError, match="shorter than width"):
+        TransformableConv1d(2, 3, 5)(torch.zeros(1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    ("package", "unwanted"), [("nn", "pandas streamlit pydantic"), ("charts", "torch streamlit")]
+)
+def test_a_package_imports_only_what_it_needs(package, unwanted):
+    code = f"import sys, tfvis.{package}; print(*set({unwanted.split()}) & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -1,0 +1,72 @@
+import pytest
+import torch
+
+from tfvis import TfvisError
+from tfvis.api import training
+from tfvis.checkpoint.read import load_checkpoint
+from tfvis.data.columns import find_columns
+from tfvis.data.own import OwnTexts, split_for_training
+from tfvis.data.tables import read_table, read_table_file
+from tfvis.training import loop
+from tfvis.training.optimisers import normalised_step
+from tfvis.training.recipe import is_plain_twin, read_recipe, recipe_names, recipe_path
+
+
+def split(table):
+    return split_for_training(OwnTexts.of(table, find_columns(table)), seed=0)
+
+
+def test_the_normalised_gradient_takes_steps_of_one_size():
+    offsets = torch.zeros(4)
+    offsets.grad = torch.tensor([1e-9, -50.0, 0.0, 3.0])
+    normalised_step([offsets], 0.25)
+    assert offsets.tolist() == [-0.25, 0.25, 0, -0.25]
+
+
+@pytest.mark.parametrize("name", recipe_names())
+def test_every_recipe_reads(name):
+    assert read_recipe(name).description
+
+
+@pytest.mark.parametrize("architecture", ["dcnn", "mccnn"])
+def test_a_twins_recipe_differs_only_in_its_offsets(architecture):
+    plain, moving = (read_recipe(f"sst2-{p}{architecture}").model_dump() for p in ("", "tf-"))
+    assert is_plain_twin(plain, moving)
+    assert not is_plain_twin(plain, read_recipe("sst2-tf-dcnn-paper").model_dump())
+
+
+def test_a_mistake_in_a_recipe_is_located(tmp_path):
+    text = recipe_path("file-dcnn").read_text().replace("patience", "patients")
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(TfvisError, match=r"mine\.toml: training\.patients"):
+        read_recipe(str(tmp_path / "mine.toml"))
+
+
+def test_copies_of_a_text_stay_in_one_split():
+    lines = [f"{word} number {n % 10},{word}" for word in ("yes", "no") for n in range(40)]
+    dataset = split(read_table("\n".join(["text,label", *lines]).encode(), "mine.csv"))
+    parts = [set(rows) for rows in (dataset.train, dataset.dev, dataset.test)]
+    assert sum(map(len, parts)) == 20
+    assert all({row.label for row in part} == {0, 1} for part in parts)
+
+
+@pytest.mark.parametrize("optimizer", ["adam", "adadelta"])
+def test_an_interrupted_run_resumes_to_the_same_model(tickets, tmp_path, monkeypatch, optimizer):
+    dataset = split(read_table_file(tickets))
+    recipe = read_recipe("file-dcnn").with_training(epochs=3, optimizer=optimizer)
+    training.train({tmp_path / "unbroken": recipe}, dataset)
+    saves, save_state = [], loop.save_state
+
+    def save_then_stop_once(*state):
+        saves.append(save_state(*state))
+        if len(saves) == 1:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop, "save_state", save_then_stop_once)
+    with pytest.raises(KeyboardInterrupt):
+        training.train({tmp_path / "resumed": recipe}, dataset)
+    training.train({tmp_path / "resumed": recipe}, dataset)
+    assert len(saves) == 3
+    unbroken, resumed = (load_checkpoint(tmp_path / name) for name in ("unbroken", "resumed"))
+    torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict())
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "unbroken"]
