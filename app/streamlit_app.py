@@ -11,8 +11,12 @@ _STYLE = """<style>
 [data-testid="stVerticalBlock"] { row-gap: 0.6rem }
 .st-key-headline [data-testid="stText"] * { font-size: 1.15rem; font-weight: 600 }
 </style>"""
+# Drawn here, since Streamlit fetches its named page icons from a CDN.
+_ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">
+<path d="M1 3h4v12H1zM11 3h4v12h-4z" fill="#2f86d6"/>
+<path d="M0 14l5-1 3-11 3 11 5 1" fill="none" stroke="#e0452b" stroke-width="2"/></svg>"""
 
-st.set_page_config("tfvis", ":material/linear_scale:", layout="wide")
+st.set_page_config("tfvis", _ICON, layout="wide")
 st.html(_STYLE)
 page = st.navigation(
     [

@@ -81,9 +81,9 @@ def _filter(model: Checkpoint, entry: AtlasEntry) -> None:
         _patterns("Strongest patterns", entry.strongest, entry)
         _patterns("Typical patterns", entry.typical, entry)
         st.caption(
-            f"Click a pattern to try it. Each {literal(PLACEHOLDER)} there is a skipped word."
+            f"Click a pattern to try it, with {literal(PLACEHOLDER)} for each word it skips."
         )
-        st.dataframe(best_words(entry), hide_index=True)
+        st.dataframe(best_words(entry), hide_index=True, width="content")
     _charts(model, entry)
 
 

@@ -20,7 +20,7 @@ def row() -> st.delta_generator.DeltaGenerator:
 
 def with_title(title: str, subtitle: str) -> tuple[Checkpoint, Library]:
     with row():
-        st.markdown(f"#### {title}\n{subtitle}")
+        st.markdown(f"#### {title}\n{subtitle}", width="stretch", anchors=False)
         return model_picker()
 
 

@@ -12,7 +12,7 @@ _ROW_PIXELS = 35
 
 
 def percent(label: str, help: str | None = None) -> Any:
-    return st.column_config.NumberColumn(label, format="percent", step=0.001, help=help)
+    return st.column_config.NumberColumn(label, format="percent", help=help)
 
 
 def number(label: str, help: str | None = None) -> Any:

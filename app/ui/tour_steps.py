@@ -39,7 +39,7 @@ def plain(model: Checkpoint, text: str) -> None:
         if len(positions) > 1:
             st.slider("Slide the filter", positions[0], positions[-1], **slide.widget())
     view = tour.as_plain(filter_view(reading, "conv1", index, slide.value), positions)
-    _draw(view, tour.spell_sum(view))
+    _draw(view, tour.spell_sum(view), {})
     st.caption(
         "A wide filter may hang over the ends of the text, where it reads zeros; a narrow one may "
         f"not. Here that gives {len(positions):,} position(s). The model itself is wide, and its "
@@ -56,8 +56,11 @@ def max_over_time(model: Checkpoint, text: str) -> None:
         "pooling** keeps only the highest point of each filter's line. It says how well the "
         "filter's pattern was found, and forgets where."
     )
-    _draw(view, f"Of {count:,} activations, the largest is {view.activation:.2f}: the big red dot.")
-    _predictions(model, {"With no offsets": reading})
+    _draw(
+        view,
+        f"Of {count:,} activations, the largest is {view.activation:.2f}: the big red dot.",
+        {"With no offsets": reading},
+    )
     if model.network.pools:
         st.caption(
             "This model, a DCNN, does it in stages: it keeps the highest of every 7 positions, "
@@ -79,8 +82,11 @@ def dilated(model: Checkpoint, text: str) -> None:
     view = tour.as_plain(filter_view(reading, "conv1", index))
     before = regular.taps("conv1").activation[0, index]
     view = replace(view, switches=f"{view.switches}, dilated by {dilation.value}")
-    _draw(view, f"Filter {index} peaks at {view.activation:.2f}; undilated, at {before:.2f}.")
-    _predictions(model, {"With no offsets": regular, "With this filter dilated": reading})
+    _draw(
+        view,
+        f"Filter {index} peaks at {view.activation:.2f}; undilated, at {before:.2f}.",
+        {"With no offsets": regular, "With this filter dilated": reading},
+    )
 
 
 def static(model: Checkpoint, text: str) -> None:
@@ -128,17 +134,18 @@ def _drag(model: Checkpoint, text: str, offsets: Offsets) -> None:
         view = replace(view, switches=f"{view.switches}, tap {tap.value} dragged {drag.value:+}")
         summary += f" The activation goes from {own.activation:.2f} to {view.activation:.2f}."
         runs["With the tap dragged, at every position"] = dragged
-    _draw(view, summary)
-    _predictions(model, runs)
+    _draw(view, summary, runs)
 
 
-def _draw(view: FilterView, summary: str) -> None:
+def _draw(view: FilterView, summary: str, runs: Mapping[str, Reading]) -> None:
     header.headline(summary)
-    figure.show(sampling_spec([view]), "tour", view.caption, lambda: sampling_numbers([view]))
-
-
-def _predictions(model: Checkpoint, runs: Mapping[str, Reading]) -> None:
-    st.html(probability_row(model.labels, {name: r.probabilities for name, r in runs.items()}))
+    spec = sampling_spec([view])
+    figure.draw(spec, "tour")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if runs:
+            labels = next(iter(runs.values())).model.labels
+            st.html(probability_row(labels, {name: r.probabilities for name, r in runs.items()}))
+        figure.downloads(spec, "tour", view.caption, lambda: sampling_numbers([view]))
 
 
 STEPS: dict[str, Callable[[Checkpoint, str], None]] = {

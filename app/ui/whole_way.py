@@ -39,7 +39,7 @@ def _taps(view: FilterView) -> None:
 
 def _every_filter(reading: Reading, view: FilterView) -> None:
     st.markdown("##### 2. Every filter, at every position")
-    st.caption("Darker is more active. Click a cell to draw it above.")
+    st.caption("Redder is more active. Click a cell to draw it above.")
     layers = list(reading.model.network.convs)
     for layer, column in zip(layers, st.columns(len(layers)), strict=True):
         with column:

@@ -20,7 +20,7 @@ if file is not None:
     unscored = int((~scored.facts["scored"]).sum())
     summary = f"{len(scored.table) - unscored:,} texts scored. "
     summary += f"{unscored:,} could not be; the table says why. " * bool(unscored)
-    summary += f"The model does not know {scored.unknown_share:.1%} of the words."
+    summary += f"{scored.unknown_share:.1%} of the words are unknown to the model."
     if scored.unknown_share > POOR_FIT:
         st.warning(f"{summary} It is a poor fit for this file: train one on it instead.")
     else:

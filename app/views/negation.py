@@ -22,11 +22,11 @@ opening = next(iter(PRESETS.values()))
 frame, fillers = link.text("frame", opening[0]), link.text("fillers", opening[1])
 with header.row():
     st.text_input("Frame, with a blank ___", **frame.widget())
-    st.text_input("Fillers, with ; between them", **fillers.widget())
+    st.text_input("Fillers, with | between them", **fillers.widget())
     st.menu_button("Presets", list(PRESETS), key="preset", on_click=use_preset)
     model, library = header.model_picker()
 
-variants = fill(frame.value, fillers.value.split(";"))
+variants = fill(frame.value, fillers.value.split("|"))
 readings = [Reading(model, variant.text) for variant in variants]
 carrier, captured = find_carrier(readings, variants)
 first, second = (readings[0].words[index] for index in variants[0].pair)

@@ -22,12 +22,12 @@ MODEL, DYNAMIC_OFF, TWIN, CONTROL = "model", "dynamic offsets off", "plain twin"
 PRESETS = {
     "not … good, ever further apart": (
         "the film is not ___ good",
-        "so; all that; , to be fair ,; , whatever they may say,; , when all is said and done,",
+        "so | all that | , to be fair, | , whatever they may say, | , when all is said and done,",
     ),
-    "not … bad": ("the film is not ___ bad", "so; all that; , to be fair ,; , in my view, that"),
-    "not so / not even / not nearly as good": ("the film is not ___ good", "so; even; nearly as"),
-    "but … ADJECTIVE": ("it is slow, but ___ effective", "very; it is; it is also very"),
-    "more … than": ("it is more ___ than the book", "fun; cleverly made; carefully put together"),
+    "not … bad": ("the film is not ___ bad", "so | all that | , to be fair, | , in my view, that"),
+    "not so / not even / not nearly as good": ("the film is not ___ good", "so | even | nearly as"),
+    "but … ADJECTIVE": ("it is slow, but ___ effective", "very | it is | it is also very"),
+    "more … than": ("it is more ___ than the book", "fun | cleverly made | carefully put together"),
 }
 
 
@@ -55,7 +55,7 @@ def fill(frame: str, fillers: Sequence[str]) -> list[Variant]:
         raise TfvisError("The blank needs a word on each side.")
     variants = []
     for filler in fillers:
-        text = " ".join(f"{sides[0]} {filler} {sides[1]}".split())
+        text = " ".join(f"{sides[0]} {filler} {sides[1]}".split()).replace(" ,", ",")
         tokens = [token.form for token in locate_tokens(text)]
         if len(tokens) > MAX_TOKENS:
             raise TfvisError(f"A filled frame can have up to {MAX_TOKENS} tokens.")

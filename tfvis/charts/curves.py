@@ -13,13 +13,15 @@ _LINES = {  # colour, dash, point
 }
 
 
-def gap_chart(curves: pd.DataFrame, value: str, title: str, height: int = 230) -> AnyChart:
+def gap_chart(curves: pd.DataFrame, value: str, title: str, height: int = 190) -> AnyChart:
     """A share, from 0 to 1, against the gap, for each `series`."""
     names = [name for name in _LINES if name in set(curves["series"])]
     colours, dashes, shapes = (
         alt.Scale(domain=names, range=[_LINES[name][part] for name in names]) for part in range(3)
     )
-    legend = alt.Legend(title=None, orient="top", columns=2, labelLimit=0, symbolOpacity=1)
+    legend = alt.Legend(
+        title=None, orient="top", columns=2, labelLimit=0, symbolOpacity=1, symbolDash=[1, 0]
+    )
     base = alt.Chart(curves).encode(
         alt.X("gap:Q", title="gap, in tokens", axis=alt.Axis(tickMinStep=1, format="d")),
         color=alt.Color("series:N", scale=colours, legend=legend),
@@ -78,16 +80,15 @@ def learning_chart(curve: pd.DataFrame) -> AnyChart:
 
 def confusion_chart(confusion: pd.DataFrame) -> AnyChart:
     """A click selects a cell."""
+    classes = confusion["label"].nunique()
+    axis = alt.Axis(orient="top", labelOverlap=False, labelAngle=0 if classes < 4 else -90)
     base = alt.Chart(confusion).encode(
-        alt.X(
-            "label:N", title="predicted", sort=None, axis=alt.Axis(orient="top", labelOverlap=False)
-        ),
+        alt.X("label:N", title="predicted", sort=None, axis=axis),
         alt.Y("truth:N", title="true label", sort=None),
         tooltip=["truth:N", alt.Tooltip("label:N", title="predicted"), "texts:Q"],
     )
     shade = alt.Opacity("texts:Q", scale=alt.Scale(range=[0.04, 0.7], zero=True), legend=None)
     cells = base.mark_rect(color=BLUE, cursor="pointer").encode(shade)
     cells = cells.add_params(alt.selection_point("picked", fields=["truth", "label"], toggle=False))
-    classes = confusion["label"].nunique()
     numbers = base.mark_text(color=INK, fontSize=14 if classes < 9 else 9).encode(text="texts:Q")
     return (cells + numbers).properties(height=min(600, 44 * classes), autosize=FIT_WIDTH)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 def heatmap(activations: pd.DataFrame, view: FilterView, outlined: int | None) -> AnyChart:
     """All filters by position, in the view's window. A click selects a cell."""
-    x = alt.X("position:O", axis=_word_axis(view, orient="top"))
+    x = alt.X("position:O", axis=_word_axis(view, orient="top", labelAlign="left"))
     every_fourth = alt.Axis(values=activations["filter"].unique()[::4].tolist(), labelFontSize=11)
     y = alt.Y("filter:O", title=f"{view.layer} filter", axis=every_fourth)
     shade = alt.Scale(range=["rgba(224,69,43,0.03)", RED], domainMin=0, interpolate="rgb")
@@ -68,7 +68,9 @@ def pooling_chart(pooling: PoolingView, view: FilterView) -> AnyChart:
     points = alt.Chart(samples.assign(top=top)).encode(
         tooltip=["chunk:O", "sample:O", "kind:N", alt.Tooltip("base:Q", title="regular"), *numbers]
     )
-    legend = alt.Legend(title=None, orient="top", values=sorted(set(samples["kind"])))
+    legend = alt.Legend(
+        title=None, orient="top", values=sorted(set(samples["kind"])), symbolOpacity=1
+    )
     colour = alt.Color("kind:N", scale=KIND_COLOURS, legend=legend)
     winners = points.transform_filter("datum.winner").encode(x("location"), y("value"))
     chart = alt.layer(

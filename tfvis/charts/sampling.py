@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _SLOT = "(width / datum.slots)"  # pixels a position
 _FITTING_FONT = f"({_SLOT} / datum.characters / 0.56)"
 _SLANTED = f"(!datum.chunked && {_FITTING_FONT} < 10.5)"
+_SCORE_PIXELS = 25
 _KEY = {
     "activation": ("activation, at the filter's centre", "stroke", RED),
     "regular": ("a tap's regular position", "circle", GREY),
@@ -38,7 +39,7 @@ _KEY = {
     "fixed": ("where a fixed tap read", "triangle-down", GREY),
     "unknown": ("unknown word", "diamond", AMBER),
 }
-_KEY_TITLE = "A tap is a filter's slot: it reads one place in the text."
+_KEY_TITLE = "A tap is a filter's slot: it reads one place and scores it."
 _TAP_TOOLTIP = [
     alt.Tooltip("tap:Q"),
     alt.Tooltip("kind:N"),
@@ -166,6 +167,7 @@ def _taps() -> list[alt.Chart]:
         ),
         start.mark_point(color=GREY, size=60, strokeWidth=1.8, opacity=1),
         head.transform_filter(f"datum.share >= 0.1 || {_SLOT} > 30")
+        .transform_filter(f"datum.room * {_SLOT} > {_SCORE_PIXELS}")
         .mark_text(dy=14, color=INK, fontSize=11)
         .encode(text="note:N"),
     ]

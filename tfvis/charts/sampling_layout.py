@@ -102,7 +102,7 @@ class _Row:
         if bands != COMPACT:
             self._add("notes", x=frame.left, y=self.top + 7, note=heading, align="left")
         if not alone:
-            y = self.top + (bands.plot_top + 10 if bands == COMPACT else bands.filter)
+            y = self.top + (bands.baseline + 13 if bands == COMPACT else 7)
             self._add("notes", x=frame.right, y=y, note=view.prediction, align="right")
 
     def _curve(self) -> None:
@@ -129,7 +129,10 @@ class _Row:
         taps = view.taps.to_dict("records")
         first, last = (tap["base"] - self.origin for tap in (taps[0], taps[-1]))
         self._add("filters", x=first, x2=last, y=self.top + bands.filter)
-        for tap in taps:
+        # Where two scores would be printed over each other, the larger is kept.
+        taps.sort(key=lambda tap: -tap["share"])
+        for rank, tap in enumerate(taps):
+            room = [abs(tap["location"] - larger["location"]) for larger in taps[:rank]]
             score = tap["score"] if view.activation > 0 else tap["raw_score"]
             self._add(
                 "taps",
@@ -139,7 +142,8 @@ class _Row:
                 filter_y=self.top + bands.filter,
                 head_y=self.top + bands.heads,
                 base_y=self.top + bands.baseline,
-                note=f"{score:+.1f}" if tap["share"] >= _NOTED_SHARE or bands == FULL else "",
+                room=min(room, default=self.frame.right - self.frame.left),
+                note=f"{score:+z.1f}" if tap["share"] >= _NOTED_SHARE or bands == FULL else "",
             )
 
     def _words(self) -> None:

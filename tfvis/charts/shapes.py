@@ -7,7 +7,8 @@ import pandas as pd
 
 from tfvis.charts.style import FIT_WIDTH, GREY, INK, RED, key, pixels, plain_x
 
-_PANEL_HEIGHT = 74
+_PANEL_HEIGHT = 92
+_LIFT = 20  # regular positions stand above the axis, so that taps which cross can be followed
 _GUTTER = 1.5
 _DOT = "M-.7 0a.7 .7 0 1 0 1.4 0a.7 .7 0 1 0-1.4 0"  # the key draws "circle" hollow
 
@@ -28,7 +29,8 @@ def shapes_chart(
     reach = max(3, math.ceil(max((fitted["base"] + fitted["offset"]).abs())))
     number = taps.groupby("panel", sort=False).ngroup()
     taps["middle"] = number % columns * (2 * reach + _GUTTER)
-    taps["y"] = number // columns * _PANEL_HEIGHT + 38
+    taps["y"] = number // columns * _PANEL_HEIGHT + 54
+    taps["above"] = taps["y"] - _LIFT
     taps = taps.assign(start=taps["middle"] + taps["base"], x=taps["middle"] + taps["location"])
     panels = taps.drop_duplicates("panel")[["panel", "middle", "y"]]
     ticks = panels.merge(pd.DataFrame({"tick": range(-reach, reach + 1)}), how="cross")
@@ -42,16 +44,18 @@ def shapes_chart(
         alt.Tooltip("offset:Q", format="+.2f"),
     ]
     learned = alt.Chart(taps).encode(pixels("y"), tooltip=tooltip)
+    regular = learned.encode(plain_x("start"), pixels("above"))
     chart = alt.LayerChart(
         layer=[
             grid.mark_line(color=GREY, strokeWidth=1, opacity=0.6).encode(detail="panel:N"),
-            grid.mark_text(dy=17, color=GREY, fontSize=11).encode(text="tick:Q"),
+            grid.mark_tick(color=GREY, size=7, thickness=1, orient="vertical"),
+            grid.mark_text(dy=14, color=GREY, fontSize=11).encode(text="tick:Q"),
             alt.Chart(panels)
-            .mark_text(dy=-20, color=INK, fontSize=12)
+            .mark_text(dy=-16 - _LIFT, color=INK, fontSize=12)
             .encode(plain_x("middle"), pixels("y"), text="panel:N"),
-            learned.mark_point(color=GREY, size=120, opacity=1).encode(plain_x("start")),
-            learned.mark_rule(color=RED, strokeWidth=2).encode(plain_x("start"), x2="x:Q"),
-            learned.mark_circle(color=RED, size=60, opacity=1).encode(plain_x("x")),
+            regular.mark_rule(color=RED, opacity=0.6).encode(x2="x:Q", y2="y:Q"),
+            regular.mark_point(color=GREY, size=60, opacity=1),
+            learned.mark_circle(color=RED, size=80, opacity=1).encode(plain_x("x")),
             key([("regular position", "circle", GREY), ("learned location", _DOT, RED)]),
         ]
     )

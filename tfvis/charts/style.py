@@ -31,7 +31,9 @@ def key(entries: list[tuple[str, str, str]], title: str | None = None) -> alt.Ch
         title=title,
         orient="top",
         direction="horizontal",
-        columns=alt.ExprRef(f"width < 400 ? 1 : width < {190 * len(entries)} ? 2 : 0"),
+        columns=alt.ExprRef(
+            f"width >= {6.2 * sum(map(len, labels)) + 30 * len(labels)} ? 0 : width < 400 ? 1 : 2"
+        ),
         labelLimit=0,
         labelFontSize=12,
         titleLimit=0,
@@ -39,6 +41,7 @@ def key(entries: list[tuple[str, str, str]], title: str | None = None) -> alt.Ch
         titleFontWeight="normal",
         symbolOpacity=1,
         symbolSize=90,
+        rowPadding=0,
         offset=4,
         padding=0,
     )
