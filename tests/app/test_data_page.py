@@ -1,0 +1,98 @@
+import shutil
+
+import pandas as pd
+import pytest
+
+import tfvis
+from tfvis.checkpoint.shelf import shipped
+from tfvis.errors import TfvisError
+from tfvis.serving import Serving
+
+
+@pytest.fixture
+def serving(monkeypatch):
+    def use(**settings):
+        for name, value in Serving(**settings).to_environment().items():
+            monkeypatch.setenv(name, value)
+
+    return use
+
+
+def upload(app, path):
+    return app.file_uploader[0].set_value((path.name, path.read_bytes(), "text/csv")).run()
+
+
+def test_the_samples_accuracy_is_the_models(open_link, root):
+    sample = pd.read_csv(root / "app/sample.csv")
+    labels = tfvis.load("sst2-tf-dcnn").predict(sample["review"])["label"]
+    accuracy = (labels.str[:3] == sample["sentiment"]).mean()
+    app = open_link("data").press("Try a sample")
+    assert app.dataframe[0].value["label"].tolist() == labels.tolist()
+    assert f"Right on {accuracy:.1%}" in open_link("data?sample=on&section=accuracy").words()
+
+
+@pytest.mark.parametrize(("section", "tables"), [("patterns", 3), ("offsets", 1)])
+def test_the_other_sections_have_rows(open_link, section, tables):
+    frames = open_link("data?sample=on", section=section).dataframe
+    assert [len(frame.value) > 0 for frame in frames] == [True] * tables
+
+
+def test_an_upload_stays_in_its_tab_and_another_task_offers_training(open_link, tickets):
+    app = upload(open_link("data?section=accuracy"), tickets)
+    assert "150 texts scored" in app.words()
+    assert "150 texts" not in open_link("data").words()
+    assert app.press("Train on this file").query_params["section"] == ["train"]
+
+
+def test_a_bad_file_gets_a_message(open_link, tmp_path):
+    (tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04 not a workbook")
+    app = upload(open_link("data"), tmp_path / "broken.xlsx")
+    assert "broken" in app.warning[0].value
+
+
+def test_a_classroom_has_no_uploads_training_or_unnamed_models(
+    open_link, serving, tmp_path, monkeypatch
+):
+    for name in ("private/secret", "named/shown"):
+        shutil.copytree(shipped()["sst2-dcnn"], tmp_path / name)
+    monkeypatch.setenv("TFVIS_MODELS", str(tmp_path / "private"))
+    assert "secret" in open_link().selectbox("model").options
+    serving(models=(tmp_path / "named",), classroom=True)
+    app = open_link("data?section=train")
+    assert set(app.selectbox("model").options) == {*shipped(), "shown"}
+    assert not app.file_uploader
+    assert "Training is off" in app.press("Try a sample").words()
+
+
+@pytest.mark.parametrize(("host", "allowed"), [("127.0.0.1", True), ("0.0.0.0", False)])
+def test_training_is_for_loopback(host, allowed):
+    assert Serving().can_train(host) == allowed
+    assert Serving(allow_training=True).can_train(host)
+
+
+def test_a_damaged_model_is_reported_and_the_others_load(open_link, serving, tmp_path):
+    for name in ("sound", "torn"):
+        shutil.copytree(shipped()["sst2-dcnn"], tmp_path / name)
+    (tmp_path / "torn/model.safetensors").write_bytes(b"half")
+    serving(models=(tmp_path,))
+    app = open_link(model="sound")
+    assert app.charts()
+    assert "torn" not in app.selectbox("model").options
+    assert "checksum" in app.warning[0].value
+
+
+def test_one_run_at_a_time_and_it_can_be_cancelled(tickets, tmp_path):
+    from tfvis.api.background import BackgroundRun
+
+    def start(content=None):
+        return BackgroundRun(content or tickets.read_bytes(), "t.csv", tmp_path / "model", [])
+
+    run = start()
+    with pytest.raises(TfvisError, match="Another training run"):
+        start()
+    run.cancel()
+    assert run.cancelled
+    assert not (tmp_path / "model").exists()
+    failed = start(b"text,label\nonly one label,a\nagain the same,a\n")
+    failed.wait()
+    assert "label" in failed.error

@@ -1,0 +1,120 @@
+import io
+import re
+import subprocess
+import sys
+from urllib.parse import urlencode
+
+import pandas as pd
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import tfvis
+
+TEXT = "The acting is not, in truth, very convincing"
+
+
+def chart(page):
+    return page.locator(".st-key-chart_figure5 svg.marks")
+
+
+def words(page):
+    return chart(page).locator("text[font-style]")
+
+
+def test_typing_redraws_the_chart_with_taps_where_the_model_read(page, address):
+    page.goto(address)
+    expect(words(page).first).to_have_text("The")
+    box = page.get_by_label("Type a sentence")
+    box.fill("")
+    box.press_sequentially(TEXT, delay=60)
+    expect(words(page)).to_have_text(re.findall(r"\w+|,", TEXT))
+    expect(box).to_have_value(TEXT)
+
+    def x(mark):
+        return float(re.match(r"translate\(([^,]+)", mark.get_attribute("transform"))[1])
+
+    first, second = (x(words(page).nth(index)) for index in (0, 1))
+    columns = chart(page).locator("line[stroke='#2f86d6'][x2='0']:not([stroke-width='1.6'])")
+    drawn = sorted((x(column) - first) / (second - first) for column in columns.all())
+    taps = tfvis.load("sst2-tf-dcnn").trace(TEXT).view().taps.query("kind == 'dynamic'")
+    assert drawn == pytest.approx(sorted(taps["location"]), abs=0.01)
+
+
+def test_markup_stays_text(page, address):
+    page.goto(f"{address}/?{urlencode({'text': '$5 and $10 *stars* <b> 🎬', 'details': 'on'})}")
+    expect(words(page)).to_have_text("$ 5 and $ 10 * stars * < b > 🎬".split())
+    expect(page.get_by_text("The answer, beside others")).to_be_visible()
+    expect(page.locator(".katex, [data-testid=stMain] :is(b, em)")).to_have_count(0)
+
+
+def test_a_click_on_the_chart_moves_the_filter(page, address):
+    page.goto(f"{address}/?{urlencode({'text': TEXT})}")
+    chart(page).locator("path[aria-label*='centred on: acting']").click(force=True)
+    expect(chart(page)).to_contain_text("centred on “acting”")
+
+
+def test_a_link_restores_the_view_in_a_new_tab(page, address):
+    page.goto(f"{address}/?model=sst2-tf-dcnn-paper&filter=7")
+    page.get_by_label("Type a sentence").fill(TEXT)
+    expect(words(page).last).to_have_text("convincing")
+    page.get_by_text("Static offsets", exact=True).click()
+    expect(page).to_have_url(re.compile("static=off"))
+    expect(page.get_by_text("With static offsets off")).to_be_visible()
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(chart(other)).to_contain_text("Filter 7")
+    expect(chart(page)).to_have_text(chart(other).text_content())
+    expect(other.get_by_text("With static offsets off")).to_be_visible()
+
+
+def test_a_pattern_in_the_atlas_opens_on_the_sentence_page(page, address):
+    page.goto(f"{address}/shapes")
+    table = page.locator(".st-key-table_atlas .dvn-scroller")
+    table.click(position={"x": 200, "y": 35 * 3 + 17})
+    expect(page.get_by_text("conv1, filter 2", exact=True).first).to_be_visible()
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+    expect(page).to_have_url(re.compile("filter=2"))
+    pattern = page.locator(".st-key-strongest_0 button:visible")
+    first_word = pattern.inner_text().split()[0]
+    pattern.click()
+    expect(chart(page)).to_contain_text("Filter 2 centred")
+    expect(words(page).first).to_have_text(first_word)
+
+
+def test_downloads_open(page, address):
+    page.goto(f"{address}/?{urlencode({'text': TEXT, 'filter': 3})}")
+    page.get_by_role("button", name="Download").click()
+    files = {}
+    for kind in ("SVG", "PNG", "PDF", "CSV"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=kind).click()
+        files[kind] = download.value.path().read_bytes()
+    assert b"sst2-tf-dcnn, conv1, filter 3, all offsets on" in files["SVG"]
+    assert Image.open(io.BytesIO(files["PNG"])).convert("RGB").getpixel((0, 0)) == (255, 255, 255)
+    assert files["PDF"].startswith(b"%PDF")
+    taps = tfvis.load("sst2-tf-dcnn").trace(TEXT).view(filter=3).taps
+    numbers = pd.read_csv(io.BytesIO(files["CSV"]))
+    assert numbers["location"].dropna().tolist() == pytest.approx(list(taps["location"]), abs=1e-4)
+
+
+def test_a_file_is_trained_on_and_its_model_opens(page, address, tickets):
+    page.goto(f"{address}/data")
+    page.locator("input[type=file]").set_input_files(tickets)
+    page.get_by_text("Train", exact=True).click()
+    page.get_by_role("button", name="Start training").click()
+    page.get_by_role("button", name="Use this model").click(timeout=180_000)
+    expect(page.get_by_text("Held-out rows only")).to_be_visible()
+    page.get_by_role("link", name="Sentence").click()
+    expect(page.get_by_text(re.compile(r"^billing \d"))).to_be_visible()
+    expect(words(page).first).to_have_text("The")
+
+
+def test_a_wheel_runs_from_another_folder(page, serve, root, tmp_path):
+    site, pip = tmp_path / "site", [sys.executable, "-m", "pip", "install", "--quiet"]
+    subprocess.run([*pip, "--no-deps", "--no-build-isolation", "--target", site, root], check=True)
+    check = "import sys, tfvis.cli.main as m; assert 'site' in m.__file__.split('/'); m.main()"
+    with serve(command=[sys.executable, "-c", check], cwd=site) as url:
+        page.goto(url)
+        expect(words(page).first).to_have_text("The")
+    assert (site / "tfvis/app/.streamlit/config.toml").exists()
