@@ -163,3 +163,10 @@ def test_wrong_shapes_are_named():
 def test_a_package_imports_only_what_it_needs(package, unwanted):
     code = f"import sys, tfvis.{package}; print(*set({unwanted.split()}) & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_batch_of_several_blocks_equals_its_texts_alone():
+    x, weight = torch.randn(5, 2, 4000), torch.randn(16, 2, 3)
+    offsets = 3 * torch.randn(5, 16, 3, 3998)
+    alone = [transformable_conv1d(x[[i]], weight, offsets[[i]]) for i in range(5)]
+    torch.testing.assert_close(transformable_conv1d(x, weight, offsets), torch.cat(alone))

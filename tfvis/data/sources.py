@@ -17,6 +17,10 @@ class Source:
 
 _SST = "https://nlp.stanford.edu/sentiment/trainDevTestTrees_PTB.zip"
 _TREC = "https://cogcomp.seas.upenn.edu/Data/QA/QC/"
+_AMAZON = (
+    "https://raw.githubusercontent.com/m1ci/of-demo/"
+    "4561cdc2124d6c4a3379bc77c568a1289ed1f502/data/mtl-dataset/"
+)
 SOURCES = {
     "sst/train.txt": Source(
         _SST, "e2f3f41b0b1e6d4dddc0effe3bfc2d27ed8928079aa9a03d652311614fc5feb7", "trees/train.txt"
@@ -33,6 +37,10 @@ SOURCES = {
     ),
     "trec/TREC_10.label": Source(
         _TREC + "TREC_10.label", "033f22c028c2bbba9ca682f68ffe204dc1aa6e1cf35dd6207f2d4ca67f0d0e8e"
+    ),
+    "amazon/books.task.train": Source(
+        _AMAZON + "books.task.train",
+        "40c4c5971165b9e0a509a60472c3bf06c8e1430d4944833141eb3c34d986b65e",
     ),
     "imdb/aclImdb.tar.gz": Source(
         "https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz",

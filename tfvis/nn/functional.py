@@ -1,7 +1,9 @@
 """Eq. 4 for given offsets.
 
-Inside, tensors are laid out (..., batch, position, tap, filter): sentences are short, so the
-filters make the better innermost axis.
+Interpolation is linear, so each tap's dot product with every position is taken first, and those
+scalars are interpolated. `transformable_conv1d` works in its caller's layout. The layers make
+their own offsets, as (batch, position, tap, filter): sentences are short, so the filters make
+the better innermost axis.
 """
 
 import torch
@@ -9,6 +11,8 @@ from torch import Tensor
 from torch.nn.functional import linear
 
 from tfvis.nn.sampling import interpolate
+
+_BLOCK = 2**19  # offsets at a time on a CPU, so that the interpolation stays in its cache
 
 
 def transformable_conv1d(
@@ -27,8 +31,15 @@ def transformable_conv1d(
         offsets = offsets.to(x.dtype).broadcast_to(shape)
     except RuntimeError:
         raise ValueError(f"offsets {tuple(offsets.shape)} do not broadcast to {shape}") from None
-    output = read_taps(project(x, weight), offsets.permute(0, 3, 2, 1), padding).sum(-2)
-    return (output if bias is None else output + bias).mT.contiguous()
+    positions, taps = (torch.arange(size, device=x.device) for size in (shape[3], width))
+    base, by_tap = positions + taps[:, None] - padding, weight.mT.flatten(0, 1)
+    texts = max(1, _BLOCK // (filters * base.numel()) if x.is_cpu else len(x))
+    blocks = []
+    for block, moved in zip(x.split(texts), offsets.split(texts), strict=True):
+        projected = by_tap @ block.transpose(0, 1).flatten(1)
+        projected = projected.view(filters, width, len(block), x.shape[-1]).permute(2, 0, 1, 3)
+        blocks.append(interpolate(projected, base, moved, dim=-1).sum(2))
+    return torch.cat(blocks) if bias is None else torch.cat(blocks) + bias[:, None]
 
 
 def output_length(length: int, width: int, padding: int) -> int:
@@ -38,10 +49,7 @@ def output_length(length: int, width: int, padding: int) -> int:
 
 
 def project(x: Tensor, weight: Tensor) -> Tensor:
-    """Every tap's dot product with every position: (..., batch, length, tap, filter).
-
-    Interpolation is linear, so interpolating these scalars equals interpolating the vectors.
-    """
+    """Every tap's dot product with every position: (..., batch, length, tap, filter)."""
     filters, _, width = weight.shape
     return linear(x.mT, weight.permute(2, 0, 1).flatten(0, 1)).unflatten(-1, (width, filters))
 

@@ -58,7 +58,7 @@ class Trainer:
                 total = 0.0
                 for step, batch in enumerate(batches):
                     epoch = start + (end - start) * step / len(batches)
-                    total += self._step(batch, epoch / settings.epochs)
+                    total += self.step(batch, epoch / settings.epochs)
                     if epoch - progress.paths["epoch"][-1] >= settings.epochs / _SHAPE_SNAPSHOTS:
                         progress.record_shapes(self.network, epoch)
                     bar.update(epoch - bar.n)
@@ -72,24 +72,27 @@ class Trainer:
         progress.paths = {name: path[kept] for name, path in progress.paths.items()}
         return progress
 
+    def batches(self, epoch: int) -> list[list[Example]]:
+        """Each holds texts of like length."""
+        size, seed = self.settings.batch_size, self.settings.seed * 100_003 + epoch
+        examples, batches = self.corpus.epoch(seed), []
+        for start in range(0, len(examples), size * _BATCHES_SORTED_TOGETHER):
+            pool = examples[start : start + size * _BATCHES_SORTED_TOGETHER]
+            groups = by_length([len(example.tokens) for example in pool], _BATCH_POSITIONS, size)
+            batches += [[pool[index] for index in group] for group in groups]
+        random.Random(seed).shuffle(batches)
+        return batches
+
     def _stretches(self, skip: int) -> Iterator[tuple[int, list[list[Example]]]]:
         """The batches between one dev check and the next, numbered."""
-        size, checks = self.settings.batch_size, self.settings.checks_per_epoch
+        checks = self.settings.checks_per_epoch
         for epoch in range(skip // checks, self.settings.epochs):
-            seed = self.settings.seed * 100_003 + epoch
-            examples, batches = self.corpus.epoch(seed), []
-            for start in range(0, len(examples), size * _BATCHES_SORTED_TOGETHER):
-                pool = examples[start : start + size * _BATCHES_SORTED_TOGETHER]
-                groups = by_length(
-                    [len(example.tokens) for example in pool], _BATCH_POSITIONS, size
-                )
-                batches += [[pool[index] for index in group] for group in groups]
-            random.Random(seed).shuffle(batches)
+            batches = self.batches(epoch)
             for check in range(checks):
                 if epoch * checks + check >= skip:
                     yield epoch * checks + check, batches[check::checks]
 
-    def _step(self, batch: list[Example], progress: float) -> float:
+    def step(self, batch: list[Example], progress: float) -> float:
         result = self.network(*pad_rows(self._rows(batch), self.device))
         loss = self._losses(result.logits, batch).sum()
         objective = loss

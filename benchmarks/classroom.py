@@ -1,0 +1,81 @@
+"""A hundred clients on Streamlit's own websocket, beside one."""
+
+import asyncio
+import random
+import re
+import sys
+import time
+from collections.abc import Iterator
+from urllib.parse import urlencode
+
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks import servers
+from benchmarks.compare import Figure, resident_peak
+from benchmarks.sentences import sentence
+
+_CLIENTS, _PERIOD, _SENTENCES = 100, 20.0, 6
+_LINK = urlencode({"text": "The plot is not, by any measure, boring."})
+
+
+def figures() -> Iterator[Figure]:
+    with servers.app("--classroom") as server:
+        url = server.url.replace("http", "ws") + "/_stcore/stream"
+        asyncio.run(_client(url, 0, period=0, sentences=3))  # loads the model
+        alone = asyncio.run(_client(url, 1, period=0.5, sentences=40))
+        before = resident_peak(server.pid)
+        together, memory = asyncio.run(_class(url, psutil.Process(server.pid)))
+        alone += asyncio.run(_client(url, 2, period=0.5, sentences=40))
+        peaks = resident_peak(server.pid), before
+    print(f"The server's MB, every {_PERIOD:g} s: {memory}", file=sys.stderr)
+    work = f"{_CLIENTS} clients, 95th percentile"
+    yield Figure(work, "one client", (together, alone), peaks, at_most=4, percentile=95)
+
+
+async def _class(url: str, server: psutil.Process) -> tuple[list[float], list[int]]:
+    clients = asyncio.gather(*(_client(url, 3 + n, _PERIOD, _SENTENCES) for n in range(_CLIENTS)))
+    memory = []
+    while not (await asyncio.wait([clients], timeout=_PERIOD))[0]:
+        memory.append(round(server.memory_info().rss / 1e6))
+    return [seconds for times in clients.result() for seconds in times], memory
+
+
+async def _client(url: str, number: int, period: float, sentences: int) -> list[float]:
+    """Opens the link at a random moment of the first period, then sends a sentence each period."""
+    chance = random.Random(number)
+    await asyncio.sleep(period * chance.random())
+    async with connect(url, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:  # type: ignore[list-item]
+        request = BackMsg(rerun_script={"query_string": _LINK})
+        seconds, box, _ = await _run(socket, request)
+        times, state = [seconds], request.rerun_script.widget_states.widgets.add(id=box)
+        for turn in range(sentences):
+            await asyncio.sleep(period - seconds)
+            mark = f"guest{number}x{turn}x"
+            state.string_value = f"{sentence(chance, 10)} {mark} {sentence(chance, 9)}"
+            seconds, _, marks = await _run(socket, request)
+            if marks != {mark}:
+                raise RuntimeError(f"Client {number} sent {mark} and was shown {marks}.")
+            times.append(seconds)
+    return times
+
+
+async def _run(socket: ClientConnection, request: BackMsg) -> tuple[float, str, set[str]]:
+    """The seconds until the page is whole, its text box's id, and the clients' marks in it."""
+    start, box, drawn, marks = time.perf_counter(), "", False, set()
+    await socket.send(request.SerializeToString())
+    while True:
+        content = await socket.recv(decode=False)
+        message = ForwardMsg.FromString(content)
+        if message.HasField("script_finished"):
+            break
+        element = message.delta.new_element
+        if element.HasField("exception") or element.HasField("alert"):
+            raise RuntimeError(f"The page shows an error: {element}")
+        box, drawn = box or element.text_input.id, drawn or element.HasField("vega_lite_chart")
+        marks |= {mark.decode() for mark in re.findall(rb"guest\d+x\d+x", content)}
+    if not drawn:
+        raise RuntimeError("The page has no chart.")
+    return time.perf_counter() - start, box, marks

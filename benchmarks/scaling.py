@@ -1,0 +1,42 @@
+"""Ten times the words in a text, and ten times the rows in a file."""
+
+import random
+from collections.abc import Iterator
+from functools import partial
+
+import tfvis
+from benchmarks.compare import Figure, in_turn, measure, process_peak, timed
+from benchmarks.sentences import sentence
+from tfvis.analysis.scoring import score
+from tfvis.checkpoint.read import load_checkpoint
+from tfvis.checkpoint.shelf import DEFAULT_MODEL
+from tfvis.data.columns import find_columns
+from tfvis.data.own import OwnTexts
+from tfvis.data.spreadsheet import to_csv
+from tfvis.data.tables import read_table
+
+
+def figures() -> Iterator[Figure]:
+    chance, model = random.Random(0), tfvis.load(DEFAULT_MODEL)
+    long, short = (sentence(chance, words) for words in (10_000, 1_000))
+    traces = measure(lambda: model.trace(long).taps(), lambda: model.trace(short).taps(), 20)
+    yield Figure("`trace`, 10,000 words", "1,000 words", *traces, at_most=12)
+
+    large, small = (_csv(chance, rows) for rows in (100_000, 10_000))
+    times = in_turn(
+        lambda: timed(partial(_score, large)), lambda: timed(partial(_score, small)), rounds=3
+    )
+    peaks = process_peak(_score, large), process_peak(_score, small)
+    work = f"A file of 100,000 rows ({len(large) / 1e6:.0f} MB), read, scored and written"
+    yield Figure(work, "10,000 rows", times, peaks, at_most=12)
+
+
+def _csv(chance: random.Random, rows: int) -> bytes:
+    lines = (f"{row},{sentence(chance, 20)}\n" for row in range(rows))
+    return ("id,text\n" + "".join(lines)).encode()
+
+
+def _score(content: bytes) -> None:
+    table = read_table(content, "reviews.csv")
+    own = OwnTexts.of(table, find_columns(table))
+    to_csv(score(load_checkpoint(DEFAULT_MODEL), own).table)

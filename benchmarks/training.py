@@ -1,0 +1,46 @@
+"""An epoch of each TF model beside its plain twin, on a dataset's own training rows."""
+
+from collections.abc import Iterator
+
+import torch
+
+from benchmarks.compare import Figure, Work, measure
+from tfvis.data.datasets import SENTIMENT, Dataset, Labelled, load_dataset
+from tfvis.data.sources import find
+from tfvis.training.corpus import Corpus
+from tfvis.training.loop import Trainer
+from tfvis.training.recipe import DataSettings, Recipe, VectorSettings, read_recipe
+from tfvis.training.start import untrained
+
+_PREDICTORS = {"conv": ("the paper's predictor", 3, 2.5), "pointer": ("pointer", 8, 4)}
+
+
+def figures() -> Iterator[Figure]:
+    torch.set_flush_denormal(True)  # as `tfvis train` does
+    for title, dataset in (("SST-2", load_dataset("sst2")), ("Books", _books())):
+        corpus = Corpus(dataset, DataSettings(dataset="file"))
+        for architecture in ("dcnn", "mccnn"):
+            for predictor, (name, reach, target) in _PREDICTORS.items():
+                recipe = _recipe(architecture, predictor, reach)
+                ours, twin = (_epoch(each, corpus) for each in (recipe, recipe.plain_twin()))
+                work = f"Epoch on {title}, TF-{architecture.upper()}, {name}"
+                yield Figure(work, "its twin", *measure(ours, twin, rounds=3), at_most=target)
+
+
+def _books() -> Dataset:
+    lines = find("amazon/books.task.train").read_text("utf-8").rstrip().split("\n")
+    return Dataset(SENTIMENT, [Labelled(line[2:], int(line[0])) for line in lines], [], [])
+
+
+def _recipe(architecture: str, predictor: str, reach: int) -> Recipe:
+    shipped = read_recipe(f"sst2-tf-{architecture}").with_training(guided_filters=0)
+    network = {"predictor": predictor, "reach": (reach, *shipped.network.reach[1:])}
+    changes = {"network": shipped.network.model_copy(update=network), "vectors": VectorSettings()}
+    return shipped.model_copy(update=changes)
+
+
+def _epoch(recipe: Recipe, corpus: Corpus) -> Work:
+    network, vocabulary = untrained(recipe, corpus, None)
+    trainer = Trainer(network.train(), vocabulary, corpus, recipe)
+    batches = trainer.batches(epoch=0)
+    return lambda: [trainer.step(batch, progress=0.0) for batch in batches]
