@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from tfvis.charts.export import FORMATS, render
@@ -26,6 +27,8 @@ def draw(
             on_pick(points[0])
 
     spec = to_spec(chart) | _EMBEDDING
+    # Straight to Arrow: Streamlit would go through pandas, which costs more than the model.
+    spec["datasets"] = {part: pa.Table.from_pylist(rows) for part, rows in spec["datasets"].items()}
     st.vega_lite_chart(spec, width="stretch", key=key, on_select=picked if on_pick else "ignore")
 
 

@@ -1,4 +1,7 @@
-"""The Sentence page's choice of layer, filter, position and switches."""
+"""The Sentence page's choice of layer, filter, position and switches.
+
+Settings are read apart from being drawn, so that the chart reaches the browser before its controls.
+"""
 
 import streamlit as st
 
@@ -12,7 +15,8 @@ from tfvis.text.markdown import literal
 from ui import link
 
 _TOP = -1  # follow the head of the ranked list as the text changes
-_CHIPS = 8
+_CHIPS = 6
+_RANKS = {"activation": "The most active", "effect": "The one with most effect"}
 _OFFSETS: dict[tuple[bool, bool], Offsets] = {
     (True, True): "all",
     (False, True): "static",
@@ -21,48 +25,68 @@ _OFFSETS: dict[tuple[bool, bool], Offsets] = {
 }
 
 
-def switches(model: Checkpoint) -> tuple[Offsets, bool]:
+class Switches:
     """Which offsets stay on, and whether the chosen filter is off."""
-    dynamic, static = link.switch("dynamic", True), link.switch("static", True)
-    moves, mute = model.network.config.has_offsets, link.switch("mute")
-    if moves:
-        st.toggle("Dynamic offsets", help="Moves that depend on the text.", **dynamic.widget())
-        st.toggle(
-            "Static offsets", help="Moves that are the same for every text.", **static.widget()
+
+    def __init__(self, model: Checkpoint) -> None:
+        self.dynamic, self.static = link.switch("dynamic", True), link.switch("static", True)
+        self.mute, self._moves = link.switch("mute"), model.network.config.has_offsets
+        self.offsets: Offsets = (
+            _OFFSETS[self.dynamic.value, self.static.value] if self._moves else "all"
         )
-    else:
-        st.caption("A plain model: no tap moves.", width="content")
-    st.toggle("Turn this filter off", **mute.widget())
-    return _OFFSETS[dynamic.value, static.value] if moves else "all", mute.value
+
+    def draw(self) -> None:
+        if self._moves:
+            st.toggle(
+                "Dynamic offsets", help="Moves that depend on the text.", **self.dynamic.widget()
+            )
+            st.toggle(
+                "Static offsets",
+                help="Moves that are the same for every text.",
+                **self.static.widget(),
+            )
+        else:
+            st.caption("A plain model: no tap moves.", width="content")
+        st.toggle("Turn this filter off", **self.mute.widget())
 
 
-def choose(reading: Reading) -> FilterView:
-    layers = list(reading.model.network.convs)
-    layer = link.choice("layer", layers, "conv1")
-    rank = link.choice("rank", ("activation", "effect"), "activation")
-    ranked = rank_filters(reading, layer.value, by_effect=rank.value == "effect")
-    top = int(ranked["filter"].iloc[0])
-    names = {_TOP: f"{'Most active' if rank.value == 'activation' else 'Most effect'}: {top}"}
-    for index, pattern, value in ranked[["filter", "pattern", rank.value]].itertuples(index=False):
-        measure = f"{value:+.2f}" if rank.value == "effect" else f"{value:.2f}"
-        names[index] = f"Filter {index} · {measure} · {pattern[:50] or 'silent'}"
-    chosen = link.choice("filter", names, _TOP)
-    index = top if chosen.value == _TOP else chosen.value
-    positions = reading.activations(layer.value, index)[0].tolist()
-    peak = int(reading.taps(layer.value).position[0, index])
-    position = link.choice("position", positions, peak)
+class Choice:
+    """The layer, filter and position in view."""
 
-    st.segmented_control("Layer", layers, required=True, **layer.widget())
-    st.segmented_control(
-        "Rank filters by",
-        ("activation", "effect"),
-        required=True,
-        help="Effect is how much the prediction's log-odds fall when the filter is turned off.",
-        **rank.widget(),
-    )
-    st.selectbox("Filter", list(names), format_func=names.__getitem__, width=340, **chosen.widget())
-    st.slider("Position (or click the chart)", positions[0], positions[-1], **position.widget())
-    return filter_view(reading, layer.value, index, position.value)
+    def __init__(self, reading: Reading) -> None:
+        self._layers = list(reading.model.network.convs)
+        self._layer = link.choice("layer", self._layers, "conv1")
+        self._rank = link.choice("rank", _RANKS, "activation")
+        layer = self._layer.value
+        self._ranked = rank_filters(reading, layer, by_effect=self._rank.value == "effect")
+        filters = self._ranked["filter"].tolist()
+        self._filter = link.choice("filter", [_TOP, *filters], _TOP)
+        index = filters[0] if self._filter.value == _TOP else self._filter.value
+        self._positions = reading.activations(layer, index)[0].tolist()
+        peak = int(reading.taps(layer).position[0, index])
+        self._position = link.choice("position", self._positions, peak)
+        self.view = filter_view(reading, layer, index, self._position.value)
+
+    def draw(self) -> None:
+        rank = self._rank.value
+        names = {_TOP: _RANKS[rank]}
+        columns = (self._ranked[name].tolist() for name in ("filter", "pattern", rank))
+        for index, pattern, value in zip(*columns, strict=True):
+            measure = f"{value:+.2f}" if rank == "effect" else f"{value:.2f}"
+            names[index] = f"Filter {index} · {measure} · {pattern[:50] or 'silent'}"
+        st.segmented_control("Layer", self._layers, required=True, **self._layer.widget())
+        st.segmented_control(
+            "Rank filters by",
+            list(_RANKS),
+            required=True,
+            help="Effect is how much the prediction's log-odds fall when the filter is turned off.",
+            **self._rank.widget(),
+        )
+        st.selectbox(
+            "Filter", list(names), format_func=names.__getitem__, width=340, **self._filter.widget()
+        )
+        first, last = self._positions[0], self._positions[-1]
+        st.slider("Position (or click the chart)", first, last, **self._position.widget())
 
 
 def capture_chips(reading: Reading, view: FilterView) -> None:
@@ -74,16 +98,17 @@ def capture_chips(reading: Reading, view: FilterView) -> None:
         st.caption(title, help=meaning, width="content")
         _chips(chips[:_CHIPS], view)
         if len(chips) > _CHIPS:
-            with st.popover(f"{len(chips) - _CHIPS} more").container(horizontal=True, gap="xsmall"):
-                _chips(chips[_CHIPS:], view, first=_CHIPS)
+            more = st.popover("More", type="tertiary", key="more_chips", on_change="rerun")
+            if more.open:
+                with more.container(horizontal=True, gap="xsmall"):
+                    _chips(chips[_CHIPS:], view, first=_CHIPS)
 
 
 def _chips(chips: list[tuple[int, str]], view: FilterView, first: int = 0) -> None:
     for number, (index, pattern) in enumerate(chips, first):
         st.button(
-            f"{literal(pattern[:60])} :small[({index})]",
+            f"{literal(pattern[:60])} :small[· filter {index}]",
             key=f"chip_{number}",
-            help=f"Show filter {index}",
             type="primary" if (view.layer, view.filter) == ("conv1", index) else "secondary",
             size="small",
             on_click=link.update,

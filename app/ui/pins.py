@@ -16,14 +16,12 @@ Row = tuple[Reading, FilterView]
 
 
 def stack(reading: Reading, view: FilterView) -> list[Row]:
-    """Draws the buttons. Returns the current sentence and the pinned ones."""
+    """The current sentence and the pinned ones."""
     pinned = list(link.texts("pin", _LIMIT))
-    _buttons(reading.text, pinned)
     rows = [] if reading.text in pinned else [(reading, view)]
     if not pinned:
         return rows
     same = link.switch("same")
-    st.toggle("One filter for all", **same.widget())
     try:
         for text in pinned:
             if text == reading.text:
@@ -46,7 +44,9 @@ def notes(model: Checkpoint, rows: Sequence[Row]) -> list[str]:
     return [note + (", so this model has seen them." if seen else ".")]
 
 
-def _buttons(text: str, pinned: list[str]) -> None:
+def controls(text: str) -> None:
+    pinned = list(link.texts("pin", _LIMIT))
+
     def button(label: str, icon: str, changes: dict[str, object], full: bool = False) -> None:
         st.button(
             label,
@@ -64,5 +64,6 @@ def _buttons(text: str, pinned: list[str]) -> None:
         button("Pin to compare", "keep", {"pin": [*pinned, text]}, len(pinned) == _LIMIT)
     if pinned:
         button("Clear pins", "close", {"pin": None})
+        st.toggle("One filter for all", **link.switch("same").widget())
     preset = {"text": FIGURE_5_SENTENCES[0], "layer": None, "same": None, "rank": None}
     button("The paper's Figure 5", "article", {**preset, "pin": list(FIGURE_5_SENTENCES)})

@@ -11,41 +11,34 @@ from tfvis.charts.sampling import sampling_numbers, sampling_spec
 from tfvis.errors import TfvisError
 from ui import figure, filter_controls, header, link, pins, whole_way
 
+# Fading the old page at each keystroke only delays the new one.
+st.html("<style>[data-stale=true] { opacity: 1 !important; transition: none !important }</style>")
 model, library, text = header.with_text()
 if not text.strip():
     raise TfvisError("Type a sentence above, to see where the model's filters read it.")
 
-prediction, explanation, picture, chips = (st.container() for _ in range(4))
-choices = header.row()
-actions = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+switches = filter_controls.Switches(model)
+reading = Reading(model, text, switches.offsets)
+choice = filter_controls.Choice(reading)
+view = choice.view
+rows = pins.stack(reading, view)
+views = [row_view for _, row_view in rows]
+spec = sampling_spec(views)
 
-with actions:
-    offsets, muted = filter_controls.switches(model)
-reading = Reading(model, text, offsets)
-with choices:
-    view = filter_controls.choose(reading)
-with chips:
-    filter_controls.capture_chips(reading, view)
-with actions:
-    rows = pins.stack(reading, view)
-
-runs = {"Prediction": reading.probabilities}
-changes = [describe_switches(reading)] * (offsets != "all") + [f"filter {view.filter} off"] * muted
+runs, muted = {"Prediction": reading.probabilities}, switches.mute.value
+changes = [describe_switches(reading)] * (switches.offsets != "all")
+changes += [f"filter {view.filter} off"] * muted
 if changes:
     changed = probabilities_without(reading, view.layer, view.filter) if muted else None
     runs = {
         "Prediction": Reading(model, text).probabilities,
         f"With {' and '.join(changes)}": reading.probabilities if changed is None else changed,
     }
-prediction.html(probability_row(model.labels, runs))
+lines = (f"({'abcdefg'[i]}) " * (len(rows) > 1) + explain(*row) for i, row in enumerate(rows))
 
-views = [row_view for _, row_view in rows]
-spec = sampling_spec(views)
-with explanation:
-    header.headline(
-        "\n".join(f"({'abcdefg'[i]}) " * (len(rows) > 1) + explain(*r) for i, r in enumerate(rows))
-    )
-with picture:
+st.html(probability_row(model.labels, runs))
+header.headline("\n".join(lines))
+with st.container():
     if len(views) == 1:
         figure.draw(spec, "figure5", lambda cell: link.update({"position": cell["position"]}))
     else:
@@ -61,7 +54,12 @@ with picture:
         )
     if notes:
         st.caption(" ".join(notes))
-with actions:
+filter_controls.capture_chips(reading, view)
+with header.row():
+    choice.draw()
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    switches.draw()
+    pins.controls(text)
     captions = list(dict.fromkeys(each.caption for each in views))
     figure.downloads(spec, "figure5", captions, lambda: sampling_numbers(views))
 

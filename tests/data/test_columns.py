@@ -81,6 +81,7 @@ def test_refusals_name_the_cause():
         (["-1", "0", "1", "2"], ["-1", "0", "1", "2"]),
         (["0", "1", "NA", "#DIV/0!"], ["0", "1", "", ""]),
         (["EU", "NA"], ["eu", "na"]),
+        (["Pos.", "pos", "U.S."], ["pos", "pos", "u.s."]),
     ],
 )
 def test_labels_are_cleaned(given, expected):

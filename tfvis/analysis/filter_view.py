@@ -12,6 +12,7 @@ from tfvis.analysis.taps import NO_WORD, first_position
 from tfvis.errors import TfvisError
 
 _WINDOW = {"conv1": 28, "conv2": 8}  # positions drawn at once
+_STRETCH = 1.4  # a text this much longer than the window is still drawn whole
 _NO_EFFECT = 0.01  # in log-odds
 _OFFSET_SWITCHES = {
     "all": "all offsets on",
@@ -169,6 +170,8 @@ def layer_map(reading: Reading, layer: str, window: pd.Series) -> pd.DataFrame:
 
 
 def _window(centre: int, positions: np.ndarray, size: int) -> range:
+    if len(positions) <= _STRETCH * size:
+        return range(positions[0], positions[-1] + 1)
     start = max(positions[0], min(centre - size // 2, positions[-1] + 1 - size))
     return range(start, start + size)
 

@@ -37,7 +37,6 @@ _KEY = {
     "dynamic": ("where a dynamic tap read", "square", BLUE),
     "static": ("where a static tap read", "triangle-down", INK),
     "fixed": ("where a fixed tap read", "triangle-down", GREY),
-    "unknown": ("unknown word", "diamond", AMBER),
 }
 _KEY_TITLE = "A tap is a filter's slot: it reads one place and scores it."
 _TAP_TOOLTIP = [
@@ -65,7 +64,6 @@ def sampling_spec(views: Sequence[FilterView], compact: bool = False) -> Spec:
     bands = COMPACT if compact else FULL if len(views) == 1 else STACKED
     marks, height = lay_out(views, bands)
     present = {"activation", "regular"} | {tap["kind"] for tap in marks["taps"]}
-    present |= {"unknown"} if marks["unknown"] else set()
     template = _template(tuple(entry for entry in _KEY if entry in present))
     return template | {"datasets": marks, "height": height}
 
@@ -186,7 +184,9 @@ def _labels() -> list[alt.Chart]:
     words = _part("words").mark_text(
         color=INK,
         baseline="middle",
-        fontSize=alt.ExprRef(f"datum.chunked ? 12 : {_SLANTED} ? 11.5 : min(16, {_FITTING_FONT})"),
+        fontSize=alt.ExprRef(
+            f"datum.chunked ? 12 : {_SLANTED} ? min(12, {_SLOT}) : min(16, {_FITTING_FONT})"
+        ),
         angle=alt.ExprRef(f"{_SLANTED} ? ({_SLOT} < 20 ? -90 : -35) : 0"),
         align=alt.ExprRef(f"{_SLANTED} ? 'right' : 'center'"),
         dx=alt.ExprRef(f"{_SLANTED} ? 7 : 0"),
@@ -194,7 +194,9 @@ def _labels() -> list[alt.Chart]:
         fontWeight=alt.ExprRef("datum.read ? 'bold' : 'normal'"),
         fontStyle=alt.ExprRef("datum.known ? 'normal' : 'italic'"),
     )
-    notes = _part("notes").mark_text(color=INK, fontSize=13, align=alt.ExprRef("datum.align"))
+    notes = _part("notes").mark_text(
+        color=INK, fontSize=13, align=alt.ExprRef("datum.align"), dx=alt.ExprRef("datum.indent")
+    )
     unknown = _part("unknown").mark_point(shape="diamond", filled=True, color=AMBER, size=90)
     place = (plain_x("x"), pixels("y"))
     return [

@@ -176,6 +176,7 @@ def _mean_words(cells: list[str]) -> float:
 def _spelling(cell: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
     text = text.replace("\N{MINUS SIGN}", "-")
+    text = re.sub(r"^([\w ]+)\.$", r"\1", text)  # Typists end a label with a full stop.
     if _NUMBER.fullmatch(text) and re.search("[.,e+]", text):  # 01 may be a code, so it stays.
         return f"{float(text.replace(',', '.')):.15g}"
     return text
