@@ -9,6 +9,8 @@ from ui import link
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem min(3rem, 4vw) 3rem; max-width: 1500px }
 [data-testid="stVerticalBlock"] { row-gap: 0.6rem }
+/* Its downloads would skip the caption and keep the theme's colours. */
+[class*="st-key-chart_"] [data-testid="stElementToolbar"] { display: none }
 .st-key-headline [data-testid="stText"] * { font-size: 1.15rem; font-weight: 600 }
 </style>"""
 # Drawn here, since Streamlit fetches its named page icons from a CDN.

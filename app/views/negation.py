@@ -38,7 +38,7 @@ else:
     index = carrier
     header.headline(
         f"Filter {index} carries {pattern}: it makes a skip capture in {sum(captured)} of the "
-        f"{len(variants)} sentences, and no other filter makes more."
+        f"{sum(v.gap > 0 for v in variants)} sentences with a gap, and no other filter makes more."
     )
 
 stack, beside = st.columns([2, 1], gap="large")

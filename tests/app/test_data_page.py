@@ -25,7 +25,7 @@ def upload(app, path):
 def test_the_samples_accuracy_is_the_models(open_link, root):
     sample = pd.read_csv(root / "app/sample.csv")
     labels = tfvis.load("sst2-tf-dcnn").predict(sample["review"])["label"]
-    accuracy = (labels.str[:3] == sample["sentiment"]).mean()
+    accuracy = (labels.str[:3] == sample["sentiment"].str.lower()).mean()
     app = open_link("data").press("Try a sample")
     assert app.dataframe[0].value["label"].tolist() == labels.tolist()
     assert f"Right on {accuracy:.1%}" in open_link("data?sample=on&section=accuracy").words()
@@ -41,13 +41,13 @@ def test_an_upload_stays_in_its_tab_and_another_task_offers_training(open_link, 
     app = upload(open_link("data?section=accuracy"), tickets)
     assert "150 texts scored" in app.words()
     assert "150 texts" not in open_link("data").words()
-    assert app.press("Train on this file").query_params["section"] == ["train"]
+    assert app.press("Train on this file").query_params["section"] == "train"
 
 
 def test_a_bad_file_gets_a_message(open_link, tmp_path):
     (tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04 not a workbook")
     app = upload(open_link("data"), tmp_path / "broken.xlsx")
-    assert "broken" in app.warning[0].value
+    assert "damaged workbook" in app.warning[0].value
 
 
 def test_a_classroom_has_no_uploads_training_or_unnamed_models(

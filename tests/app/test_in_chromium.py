@@ -19,7 +19,7 @@ def chart(page):
 
 
 def words(page):
-    return chart(page).locator("text[font-style]")
+    return chart(page).locator(".role-mark text[font-style]")
 
 
 def test_typing_redraws_the_chart_with_taps_where_the_model_read(page, address):
@@ -88,7 +88,7 @@ def test_downloads_open(page, address):
     files = {}
     for kind in ("SVG", "PNG", "PDF", "CSV"):
         with page.expect_download() as download:
-            page.get_by_role("button", name=kind).click()
+            page.get_by_role("button", name=kind, exact=True).click()
         files[kind] = download.value.path().read_bytes()
     assert b"sst2-tf-dcnn, conv1, filter 3, all offsets on" in files["SVG"]
     assert Image.open(io.BytesIO(files["PNG"])).convert("RGB").getpixel((0, 0)) == (255, 255, 255)

@@ -70,7 +70,7 @@ def test_the_atlas_finds_a_word(open_link):
 def test_next_walks_the_tour_and_ends_on_the_sentence(open_link, text):
     app = open_link("tour", text=text)
     for step in range(2, 6):
-        assert app.press("Next").query_params["step"] == [str(step)]
+        assert app.press("Next").query_params["step"] == str(step)
         assert len(app.charts()) == 1
     assert "The activation goes from" in app.slider("drag").set_value(-1.5).run().words()
     assert app.press("Explore this sentence").text_input("text").value == text

@@ -19,7 +19,7 @@ def test_a_switch_shows_both_predictions_and_joins_the_link(open_link):
     app.toggle("dynamic").set_value(False).run()
     for offsets in ("all", "static"):
         assert f"positive {model.predict(TEXT, offsets)['p_positive'][0]:.1%}" in app.words()
-    assert app.query_params == {"text": [TEXT], "dynamic": ["off"]}
+    assert app.query_params == {"text": TEXT, "dynamic": "off"}
     assert "and filter" in app.toggle("mute").set_value(True).run().words()
 
 

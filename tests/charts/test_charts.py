@@ -18,8 +18,9 @@ def test_marks_stand_at_the_traces_locations(any_model, texts):
     view = trace.view()
     taps = trace.taps().query(f"layer == 'conv1' and filter == {view.filter}")
     marks = sampling_spec([view])["datasets"]
-    assert [tap["x"] for tap in marks["taps"]] == taps["location"].tolist()
-    assert [tap["start"] for tap in marks["taps"]] == taps["base"].tolist()
+    drawn = sorted(marks["taps"], key=lambda tap: tap["tap"])
+    assert [tap["x"] for tap in drawn] == taps["location"].tolist()
+    assert [tap["start"] for tap in drawn] == taps["base"].tolist()
     assert [(word["x"], word["word"]) for word in marks["words"]] == list(enumerate(trace.tokens))
 
 

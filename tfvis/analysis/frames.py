@@ -70,11 +70,12 @@ def find_carrier(
 ) -> tuple[int | None, list[bool]]:
     """The conv1 filter that captures the pair most often, and in which variants it does.
 
-    Among equals, the one with the greatest effect on the predictions.
+    Among equals, the one with the greatest effect on the predictions. With no gap, none skips.
     """
     captured = np.array(
         [
             capturing_filters(reading.taps("conv1"), *np.array(variant.pair)[:, None])[0]
+            & (variant.gap > 0)
             for reading, variant in zip(readings, variants, strict=True)
         ]
     )
