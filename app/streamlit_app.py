@@ -27,6 +27,7 @@ page = st.navigation(
         st.Page("views/shapes.py", title="Filter shapes"),
         st.Page("views/tour.py", title="How it works"),
         st.Page("views/data.py", title="Your data"),
+        st.Page("views/evidence.py", title="Evidence"),
     ],
     position="top",
 )

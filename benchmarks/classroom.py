@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
@@ -48,7 +49,7 @@ async def _client(url: str, number: int, period: float, sentences: int) -> list[
     chance = random.Random(number)
     await asyncio.sleep(period * chance.random())
     async with connect(url, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:  # type: ignore[list-item]
-        request = BackMsg(rerun_script={"query_string": _LINK})
+        request = BackMsg(rerun_script=ClientState(query_string=_LINK))
         seconds, box, _ = await _run(socket, request)
         times, state = [seconds], request.rerun_script.widget_states.widgets.add(id=box)
         for turn in range(sentences):

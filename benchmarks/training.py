@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import torch
 
 from benchmarks.compare import Figure, Work, measure
-from tfvis.data.datasets import SENTIMENT, Dataset, Labelled, load_dataset
-from tfvis.data.sources import find
+from tfvis.data.datasets import load_dataset
 from tfvis.training.corpus import Corpus
 from tfvis.training.loop import Trainer
 from tfvis.training.recipe import DataSettings, Recipe, VectorSettings, read_recipe
@@ -17,19 +16,14 @@ _PREDICTORS = {"conv": ("the paper's predictor", 3, 2.5), "pointer": ("pointer",
 
 def figures() -> Iterator[Figure]:
     torch.set_flush_denormal(True)  # as `tfvis train` does
-    for title, dataset in (("SST-2", load_dataset("sst2")), ("Books", _books())):
-        corpus = Corpus(dataset, DataSettings(dataset="file"))
+    for title, dataset in (("SST-2", "sst2"), ("Books", "books")):
+        corpus = Corpus(load_dataset(dataset), DataSettings(dataset="file"))
         for architecture in ("dcnn", "mccnn"):
             for predictor, (name, reach, target) in _PREDICTORS.items():
                 recipe = _recipe(architecture, predictor, reach)
                 ours, twin = (_epoch(each, corpus) for each in (recipe, recipe.plain_twin()))
                 work = f"Epoch on {title}, TF-{architecture.upper()}, {name}"
                 yield Figure(work, "its twin", *measure(ours, twin, rounds=3), at_most=target)
-
-
-def _books() -> Dataset:
-    lines = find("amazon/books.task.train").read_text("utf-8").rstrip().split("\n")
-    return Dataset(SENTIMENT, [Labelled(line[2:], int(line[0])) for line in lines], [], [])
 
 
 def _recipe(architecture: str, predictor: str, reach: int) -> Recipe:

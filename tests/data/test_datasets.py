@@ -16,10 +16,20 @@ from tfvis.text.tokens import tokenize
 
 
 @pytest.mark.parametrize(
-    ("name", "sizes"), [("sst2", [6920, 872, 1821]), ("trec", [4907, 545, 500])]
+    ("name", "classes", "sizes"),
+    [
+        ("sst1", 5, [8544, 1101, 2210]),
+        ("sst2", 2, [6920, 872, 1821]),
+        ("imdb", 2, [22_500, 2500, 25_000]),
+        ("subj", 2, [8000, 1000, 1000]),
+        ("trec", 6, [4907, 545, 500]),
+        ("electronics", 2, [1398, 200, 400]),
+        *[(name, 2, [1400, 200, 400]) for name in ("books", "dvds", "kitchen")],
+    ],
 )
-def test_splits_are_those_of_table_1(data_dir, name, sizes):
+def test_splits_are_those_of_table_1(data_dir, name, classes, sizes):
     dataset = load_dataset(name, data_dir)
+    assert {row.label for row in dataset.dev} == set(range(classes))
     assert [len(dataset.train), len(dataset.dev), len(dataset.test)] == sizes
 
 

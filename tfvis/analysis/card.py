@@ -1,16 +1,22 @@
 """A model's card, written from what its checkpoint records."""
 
 import re
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tfvis.checkpoint.contents import Checkpoint
-from tfvis.text.markdown import literal
+from tfvis.text.markdown import literal, table
 
 _FAILS_BELOW = 90
 _DATASETS = {
+    "sst1": "SST-1 (Socher et al. 2013; Pang and Lee 2005)",
     "sst2": "SST-2 (Socher et al. 2013; Pang and Lee 2005)",
+    "imdb": "IMDB (Maas et al. 2011)",
+    "subj": "SUBJ (Pang and Lee 2004)",
     "trec": "TREC (Li and Roth 2002)",
+    **{
+        domain: f"Amazon reviews, {domain} (Blitzer et al. 2007; Liu, Qiu and Huang 2017)"
+        for domain in ("books", "electronics", "dvds", "kitchen")
+    },
 }
 
 
@@ -136,17 +142,12 @@ def _negation(model: Checkpoint) -> str:
     ]
     sections = [
         "**Negation:** “X is (not) *gap* ADJECTIVE”, where chance is 50%.",
-        _table(["Gap", *figures["by_gap"]], rows),
+        table(["Gap", *figures["by_gap"]], rows),
         captures,
         f"Other constructions that it handles: {', '.join(handled)}." if handled else "",
         "**Known failures**\n\n" + "\n".join(failures) if failures else "",
     ]
     return "\n\n".join(filter(None, sections))
-
-
-def _table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
 def _prose(text: str) -> str:

@@ -1,11 +1,13 @@
 """The figures that a checkpoint records for its card. Accuracies are in percent."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from tfvis.analysis.atlas import build_atlas
 from tfvis.analysis.predictions import correct
 from tfvis.analysis.sweep import (
     construction_sentences,
@@ -16,6 +18,11 @@ from tfvis.analysis.sweep import (
 )
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.data.datasets import Dataset
+
+
+def with_card_and_atlas(model: Checkpoint, dataset: Dataset) -> Checkpoint:
+    atlas = build_atlas(model, [row.text for row in dataset.train])
+    return replace(model, metrics=measure(model, dataset) | model.metrics, atlas=atlas)
 
 
 def measure(model: Checkpoint, dataset: Dataset) -> dict[str, Any]:

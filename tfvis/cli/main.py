@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from tfvis.cli import explain, files, serve, train
+from tfvis.cli import explain, files, reproduce, serve, train
 from tfvis.errors import TfvisError
 
 
@@ -28,6 +28,7 @@ for _command in (
     train.train,
     train.recipe,
     train.atlas,
+    reproduce.reproduce,
 ):
     tfvis.add_command(_command)
 
@@ -47,7 +48,8 @@ def main() -> None:
     except (TfvisError, OSError) as error:
         _fail(str(error), 1)
     except ModuleNotFoundError as error:
-        _fail(f"This needs {error.name}. In a clone of tfvis, run: pip install '.[train]'", 1)
+        extra = "cluster" if error.name == "distributed" else "train"
+        _fail(f"This needs {error.name}. In a clone of tfvis, run: pip install '.[{extra}]'", 1)
 
 
 def _fail(message: str, status: int) -> None:

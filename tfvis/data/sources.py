@@ -21,6 +21,24 @@ _AMAZON = (
     "https://raw.githubusercontent.com/m1ci/of-demo/"
     "4561cdc2124d6c4a3379bc77c568a1289ed1f502/data/mtl-dataset/"
 )
+_SUBJ = (
+    "https://raw.githubusercontent.com/harvardnlp/sent-conv-torch/"
+    "d61ded09c99c0199d8c5bca946cd65864de2b296/data/raw/"
+)
+_AMAZON_SUMS = {
+    "books.task.test": "b451ac03e48b599bf35dd1a450158389e1ac9018950e95c631053ac14a5b10ad",
+    "books.task.train": "40c4c5971165b9e0a509a60472c3bf06c8e1430d4944833141eb3c34d986b65e",
+    "dvd.task.test": "762e6e030892375eda4f211be58624a3bb6a07c966901c79b803837d21fca4b5",
+    "dvd.task.train": "47334240d9cef76ac5f15a10f9082c3d2c6e7f9a9bb0478a3800ede2a0300771",
+    "electronics.task.test": "a4d2e7d2a5b8b501a6611e45e1b241aa0d601388b79265cfc94c203cb52f8b8c",
+    "electronics.task.train": "bb2f28c4a20e3d075dd71ff049970bd445f4d47bcc8404a68eb03850413a8da7",
+    "kitchen_housewares.task.test": (
+        "86bcc015f7cfa773880951830ac6161dc2b8717e8a69773ca11a5bd6529b2020"
+    ),
+    "kitchen_housewares.task.train": (
+        "df5c9e8473b084a6b252dfbb5e074adcaacb9638a882fee3f20d62d747f45d6f"
+    ),
+}
 SOURCES = {
     "sst/train.txt": Source(
         _SST, "e2f3f41b0b1e6d4dddc0effe3bfc2d27ed8928079aa9a03d652311614fc5feb7", "trees/train.txt"
@@ -38,10 +56,14 @@ SOURCES = {
     "trec/TREC_10.label": Source(
         _TREC + "TREC_10.label", "033f22c028c2bbba9ca682f68ffe204dc1aa6e1cf35dd6207f2d4ca67f0d0e8e"
     ),
-    "amazon/books.task.train": Source(
-        _AMAZON + "books.task.train",
-        "40c4c5971165b9e0a509a60472c3bf06c8e1430d4944833141eb3c34d986b65e",
+    "subj/plot.tok.gt9.5000": Source(
+        _SUBJ + "subj.objective", "5ddc9b44dc60d64d651347fcd7bdd489b0c70661e3f768215c16eea36f51204a"
     ),
+    "subj/quote.tok.gt9.5000": Source(
+        _SUBJ + "subj.subjective",
+        "73a2dcf8dc3cbcc7f068a70ef9f021c86b2a8e4dac81566b7fd015b3e938f2c5",
+    ),
+    **{f"amazon/{name}": Source(_AMAZON + name, sha) for name, sha in _AMAZON_SUMS.items()},
     "imdb/aclImdb.tar.gz": Source(
         "https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz",
         "c40f74a18d3b61f90feba1e17730e0d38e8b97c05fde7008942e91923d1658fe",

@@ -79,19 +79,24 @@ class TransformableConv1d(nn.Module):
         width, padding = self.layout.width, self.layout.padding
         x = zero_past(x, lengths)
         batch, out_length = x.shape[-3], output_length(x.shape[-1], width, padding)
-        if nudge is None and not (self.transformable and (static_on or dynamic_on)):
-            moved = x.new_zeros(()).expand(batch, out_length, width, self.out_channels)
-            output = conv1d(x.flatten(0, -3), self.weight, self.bias, padding=padding)
-            output = output.unflatten(0, x.shape[:-2])
-        else:
-            projected = project(x, self.weight)
+        # Filters that stay on the grid need no interpolation.
+        moving = self.transformable * (static_on or dynamic_on)
+        moving = moving if nudge is None else self.out_channels
+        moved = x.new_zeros(()).expand(batch, out_length, width, self.out_channels)
+        parts = []
+        if moving:
+            projected = project(x, self.weight[:moving])
             moved, hint = self._offsets(x, projected, out_length, static_on, dynamic_on)
             if nudge is not None:
-                moved = moved + nudge.T
-            output = read_taps(projected, moved, padding).sum(-2) + self.bias
-            if hint is not None:
-                output = output + self._for_all_filters(hint)
-            output = output.mT
+                moved = _widen(moved, moving) + nudge.T
+            read = read_taps(projected, moved, padding).sum(-2) + self.bias[:moving]
+            parts.append((read if hint is None else read + _widen(hint, moving)).mT)
+        if moving < self.out_channels:
+            weight, bias = self.weight[moving:], self.bias[moving:]
+            plain = conv1d(x.flatten(0, -3), weight, bias, padding=padding)
+            parts.append(plain.unflatten(0, x.shape[:-2]))
+        output = parts[0] if len(parts) == 1 else torch.cat(parts, -2)
+        moved = _widen(moved, self.out_channels)
         if lengths is not None:
             lengths = (lengths + 2 * padding - width + 1).clamp(min=0)
         return ConvTrace(x, moved.permute(0, 3, 2, 1), zero_past(output, lengths), lengths)
@@ -112,14 +117,16 @@ class TransformableConv1d(nn.Module):
         else:
             dynamic, hint = x.new_zeros(*size, len(self.layout.dynamic), self.transformable), None
         left, right = dynamic.tensor_split([self.layout.static.start], -2)
-        return self._for_all_filters(torch.cat([left, static, right], -2)), hint
-
-    def _for_all_filters(self, values: Tensor) -> Tensor:
-        fixed = self.out_channels - self.transformable
-        return pad(values, (0, fixed)) if fixed else values
+        return torch.cat([left, static, right], -2), hint
 
     def extra_repr(self) -> str:
         return (
             f"{self.in_channels}, {self.out_channels}, kernel_size={self.layout.width}, "
             f"padding={self.layout.padding}, transformable={self.transformable}"
         )
+
+
+def _widen(values: Tensor, filters: int) -> Tensor:
+    """With zeros for the filters that do not move."""
+    fixed = filters - values.shape[-1]
+    return pad(values, (0, fixed)) if fixed else values

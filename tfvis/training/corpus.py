@@ -33,14 +33,17 @@ class Corpus:
         self.train, self.dev = self._examples(dataset.train), self._examples(dataset.dev)
         self.phrases: list[Example] = []
         self.taught: list[Example] = []
-        if settings.dataset != "sst2":
+        if settings.dataset not in ("sst1", "sst2"):
             return
         self._held_out = HeldOut(
             tree[-1].text for split in ("dev", "test") for tree in sst_trees(split, data_dir)
         )
-        self._lexicon = sst_lexicon(data_dir)
+        if settings.generated:
+            self._lexicon = sst_lexicon(data_dir)
         if settings.phrases:
-            self.phrases = self._unseen(self._examples(polar(sst_train_phrases(data_dir))))
+            graded = sst_train_phrases(data_dir)
+            phrases = graded if settings.dataset == "sst1" else polar(graded)
+            self.phrases = self._unseen(self._examples(phrases))
         if settings.teacher_sentences:
             rows = labelled_sentences(settings.teacher, settings.teacher_sentences, data_dir)
             log_odds = torch.tensor([value for _, value in rows]) / settings.teacher_temperature

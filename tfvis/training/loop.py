@@ -39,15 +39,25 @@ class Trainer:
         identity = repr((recipe, vocabulary.words, corpus.train, corpus.dev))
         self.fingerprint = hashlib.sha256(identity.encode()).hexdigest()
 
-    def fit(self, work_folder: Path) -> Progress:
-        """Leaves the network at its best dev check. Resumes from `work_folder` if it can."""
-        settings = self.settings
-        progress = restore_state(work_folder, self.fingerprint, self.network, self.updater)
+    def fit(self, work_folder: Path | None) -> Progress:
+        """Leaves the network at its best dev check. Resumes from `work_folder` if it can.
+
+        With no folder, the run is one of many: it keeps nothing and draws no bar.
+        """
+        settings, run = self.settings, (self.fingerprint, self.network, self.updater)
+        progress = restore_state(work_folder, *run) if work_folder else Progress()
         if not progress.checks:
             progress.record_shapes(self.network, 0.0)
         done = len(progress.checks) / settings.checks_per_epoch
         layout = "{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]"
-        with tqdm(total=settings.epochs, initial=done, desc="Training", bar_format=layout) as bar:
+        with tqdm(
+            None,
+            "Training",
+            settings.epochs,
+            initial=done,
+            bar_format=layout,
+            disable=not work_folder,
+        ) as bar:
             for number, batches in self._stretches(len(progress.checks)):
                 if self._out_of_patience(progress):
                     break
@@ -63,7 +73,8 @@ class Trainer:
                         progress.record_shapes(self.network, epoch)
                     bar.update(epoch - bar.n)
                 self._check(progress, end, total / max(1, sum(map(len, batches))))
-                save_state(work_folder, self.fingerprint, self.network, self.updater, progress)
+                if work_folder:
+                    save_state(work_folder, *run, progress)
                 bar.update(end - bar.n)
                 bar.set_postfix_str(f"dev {progress.checks[-1].dev_accuracy:.1f}%")
         self.network.load_state_dict(progress.best)

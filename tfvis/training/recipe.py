@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from tfvis.data.datasets import DatasetName
 from tfvis.errors import TfvisError
 from tfvis.models.config import NetworkConfig
 from tfvis.settings import Settings, first_problem
@@ -24,7 +25,7 @@ RECIPES = Path(__file__).parent / "recipes"
 class DataSettings(Settings):
     """Counts are examples an epoch."""
 
-    dataset: Literal["sst2", "trec", "file"]
+    dataset: DatasetName | Literal["file"]
     file: str | None = None  # for "file": its name and a hash of its rows, filled in by training
     repeats: PositiveInt = 1
     phrases: NonNegativeInt = 0
@@ -35,8 +36,10 @@ class DataSettings(Settings):
 
     @model_validator(mode="after")
     def _added_text_is_for_sst(self) -> Self:
-        if self.dataset != "sst2" and (self.phrases or self.generated or self.teacher_sentences):
-            raise ValueError("phrases, generated and teacher_sentences are for sst2 only")
+        if self.dataset != "sst2" and (self.generated or self.teacher_sentences):
+            raise ValueError("generated and teacher_sentences are for sst2 only")
+        if self.dataset not in ("sst1", "sst2") and self.phrases:
+            raise ValueError("phrases are for sst1 and sst2 only")
         return self
 
 

@@ -1,0 +1,35 @@
+"""TF minus twin, as a dot plot."""
+
+import altair as alt
+import pandas as pd
+
+from tfvis.charts.style import AMBER, BLUE, FIT_WIDTH, GREY, AnyChart, key
+
+_KEY = [("ours, with its 95% interval", "square", BLUE), ("the paper's", "diamond", AMBER)]
+
+
+def gains_chart(gains: pd.DataFrame, model: str) -> AnyChart:
+    """One model's rows, on an axis that fits every model's."""
+    numbers = gains[["low", "high", "paper"]].to_numpy()
+    scale = alt.Scale(domain=[min(0, numbers.min()), max(0, numbers.max())], nice=True)
+
+    def x(field: str) -> alt.X:
+        title = f"{model} minus its twin, in points"
+        return alt.X(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(format="+", tickCount=7))
+
+    own = gains[gains["model"] == model]
+    base = alt.Chart(own).encode(
+        alt.Y(
+            "dataset:N", title=None, sort=list(own["dataset"]), axis=alt.Axis(labelOverlap=False)
+        ),
+        tooltip=["dataset", "gain", "low", "high", "paper"],
+    )
+    return alt.layer(
+        alt.Chart(own.head(1).assign(zero=0)).mark_rule(color=GREY).encode(x("zero")),
+        base.mark_rule(color=BLUE, strokeWidth=2).encode(x("low"), x2="high:Q"),
+        base.mark_point(shape="diamond", color=AMBER, filled=True, size=90, opacity=1).encode(
+            x("paper")
+        ),
+        base.mark_square(color=BLUE, size=70, opacity=1).encode(x("gain")),
+        key(_KEY),
+    ).properties(height=20 * len(own), autosize=FIT_WIDTH)

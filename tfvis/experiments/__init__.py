@@ -1,0 +1,1 @@
+"""The paper's Tables 2 and 3, run again."""

@@ -1,0 +1,45 @@
+"""From a recipe to a trained model, in memory."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.checkpoint.write import stored_weights
+from tfvis.data.datasets import Dataset
+from tfvis.data.own import text_hash
+from tfvis.models.networks import Network
+from tfvis.training.corpus import Corpus
+from tfvis.training.loop import Trainer
+from tfvis.training.recipe import Recipe
+from tfvis.training.start import untrained
+
+
+def fit(
+    name: str,
+    recipe: Recipe,
+    dataset: Dataset,
+    data_dir: Path | None = None,
+    device: torch.device | str = "cpu",
+    work_folder: Path | None = None,
+    rival: Callable[[Network], Network] | None = None,
+) -> Checkpoint:
+    """`rival` makes another network to train, from the recipe's untrained one."""
+    corpus = Corpus(dataset, recipe.data, data_dir)
+    network, vocabulary = untrained(recipe, corpus, data_dir)
+    network = rival(network) if rival else network
+    progress = Trainer(network.to(device), vocabulary, corpus, recipe).fit(work_folder)
+    # So that it is measured as it will be stored.
+    network.cpu().requires_grad_(False).load_state_dict(stored_weights(network))
+    history = progress.paths
+    if recipe.data.dataset == "file":
+        seen = sorted({text_hash(example.tokens) for example in corpus.train + corpus.dev})
+        history = history | {"seen": torch.tensor(seen)}
+    metrics = {
+        "chosen_epoch": progress.best_check.epoch,
+        "curve": [asdict(check) for check in progress.checks],
+    }
+    record = recipe.model_dump(mode="json")
+    return Checkpoint(name, network, vocabulary, dataset.labels, record, metrics, history)
