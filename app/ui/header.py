@@ -11,7 +11,7 @@ from tfvis.text.markdown import literal
 from tfvis.text.tokens import MAX_TOKENS
 from ui import link
 
-EXAMPLE = "The film is not, to be fair, all that good."
+EXAMPLE = "The characters are not, for one moment, boring."
 
 
 def row() -> st.delta_generator.DeltaGenerator:

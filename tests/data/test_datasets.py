@@ -28,6 +28,7 @@ from tfvis.text.tokens import tokenize
     ],
 )
 def test_splits_are_those_of_table_1(data_dir, name, classes, sizes):
+    """Except IMDB's dev split, and two more rows in the published Books."""
     dataset = load_dataset(name, data_dir)
     assert {row.label for row in dataset.dev} == set(range(classes))
     assert [len(dataset.train), len(dataset.dev), len(dataset.test)] == sizes

@@ -13,7 +13,7 @@ from tfvis.errors import TfvisError
 
 _WINDOW = {"conv1": 28, "conv2": 8}  # positions drawn at once
 _STRETCH = 1.4  # a text this much longer than the window is still drawn whole
-_NO_EFFECT = 0.01  # in log-odds
+_NO_EFFECT, _SLIGHT_EFFECT = 0.01, 0.3  # in log-odds
 _OFFSET_SWITCHES = {
     "all": "all offsets on",
     "static": "dynamic offsets off",
@@ -126,7 +126,9 @@ def explain(reading: Reading, view: FilterView) -> str:
         return f"{name} is silent {where}: its taps' scores and its bias add up to zero or less."
     effects = filter_effects(reading, view.layer, [view.filter])[0]
     label = reading.model.labels[int(effects.argmax())]
-    push = f"pushes towards {label}" if effects.max() >= _NO_EFFECT else "barely affects the answer"
+    push = f"pushes {'slightly ' * bool(effects.max() < _SLIGHT_EFFECT)}towards {label}"
+    if effects.max() < _NO_EFFECT:
+        push = "barely affects the answer"
     found = f"read “{view.pattern}”" if view.pattern else "fired on no word in particular"
     if view.at_peak:
         return f"{name} {found}, and {push}."

@@ -1,5 +1,7 @@
 """Small line and bar charts: against the gap, through training, and over a file."""
 
+import json
+
 import altair as alt
 import pandas as pd
 
@@ -16,21 +18,20 @@ _LINES = {  # colour, dash, point
 def gap_chart(curves: pd.DataFrame, value: str, title: str, height: int = 190) -> AnyChart:
     """A share, from 0 to 1, against the gap, for each `series`."""
     names = [name for name in _LINES if name in set(curves["series"])]
-    colours, dashes, shapes = (
-        alt.Scale(domain=names, range=[_LINES[name][part] for name in names]) for part in range(3)
+    colours, shapes = (
+        alt.Scale(domain=names, range=[_LINES[name][part] for name in names]) for part in (0, 2)
     )
-    legend = alt.Legend(
-        title=None, orient="top", columns=2, labelLimit=0, symbolOpacity=1, symbolDash=[1, 0]
-    )
+    # Not a scale, which would dash the legend's points too.
+    dashes = alt.ExprRef(f"{json.dumps({name: _LINES[name][1] for name in names})}[datum.series]")
+    legend = alt.Legend(title=None, orient="top", columns=2, labelLimit=0, symbolOpacity=1)
     base = alt.Chart(curves).encode(
         alt.X("gap:Q", title="gap, in tokens", axis=alt.Axis(tickMinStep=1, format="d")),
         color=alt.Color("series:N", scale=colours, legend=legend),
     )
     axis, scale = alt.Axis(format="%", values=[0, 0.5, 1]), alt.Scale(domain=[0, 1])
     tooltip = [name for name in ("series", "text", "gap") if name in curves]
-    lines = base.mark_line().encode(
-        alt.Y(f"mean({value}):Q", title=title, axis=axis, scale=scale),
-        strokeDash=alt.StrokeDash("series:N", scale=dashes, legend=None),
+    lines = base.mark_line(strokeDash=dashes).encode(
+        alt.Y(f"mean({value}):Q", title=title, axis=axis, scale=scale)
     )
     points = base.mark_point(size=70, opacity=1).encode(
         alt.Y(f"{value}:Q", title=title),

@@ -31,14 +31,15 @@ _SLOT = "(width / datum.slots)"  # pixels a position
 _FITTING_FONT = f"({_SLOT} / datum.characters / 0.56)"
 _SLANTED = f"(!datum.chunked && {_FITTING_FONT} < 10.5)"
 _SCORE_PIXELS = 25
+_LINE = "M-1,0H1M0,-1M0,1"  # as tall as the other symbols, so that their labels line up
 _KEY = {
-    "activation": ("activation, at the filter's centre", "stroke", RED),
+    "activation": ("activation, at the filter's centre", _LINE, RED),
     "regular": ("a tap's regular position", "circle", GREY),
     "dynamic": ("where a dynamic tap read", "square", BLUE),
     "static": ("where a static tap read", "triangle-down", INK),
     "fixed": ("where a fixed tap read", "triangle-down", GREY),
 }
-_KEY_TITLE = "A tap is a filter's slot: it reads one place and scores it."
+_KEY_TITLE = "A tap is a filter's slot. It reads one place; the number is its score."
 _TAP_TOOLTIP = [
     alt.Tooltip("tap:Q"),
     alt.Tooltip("kind:N"),

@@ -109,8 +109,10 @@ class _Row:
         if bands != COMPACT:
             self._add("notes", x=frame.left, y=self.top + 7, note=heading, align="left", indent=0)
         if not alone:
-            y = self.top + (bands.baseline + 13 if bands == COMPACT else 7)
-            self._add("notes", x=frame.right, y=y, note=view.prediction, align="right", indent=0)
+            # A compact row shares this line with the filter, so the note takes the far side.
+            late = 2 * (view.position - self.origin) > frame.left + frame.right
+            x, side = (frame.left, "left") if bands == COMPACT and late else (frame.right, "right")
+            self._add("notes", x=x, y=self.top + 7, note=view.prediction, align=side, indent=0)
 
     def _curve(self) -> None:
         view, bands = self.view, self.frame.bands

@@ -24,7 +24,7 @@ def perform(run: Run, data_dir: Path | None, checkpoints: Path | None) -> dict[s
     # On one thread, so that a result does not depend on how many runs share the machine.
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    start, dataset = time.perf_counter(), load_dataset(run.dataset, data_dir)
+    start, dataset = time.process_time(), load_dataset(run.dataset, data_dir)
     model = fit(run.name, recipe_of(run), dataset, data_dir, rival=RIVALS.get(run.model))
     right = correct(model, dataset.test)
     row = run._asdict() | pack(right)
@@ -35,7 +35,7 @@ def perform(run: Run, data_dir: Path | None, checkpoints: Path | None) -> dict[s
     }
     if model.network.config.has_offsets:
         row |= _mechanism(model, dataset, with_captures=run.dataset == "sst2")
-    row["seconds"] = round(time.perf_counter() - start)
+    row["seconds"] = round(time.process_time() - start)
     if checkpoints and run.model not in RIVALS:
         save_checkpoint(with_card_and_atlas(model, dataset), checkpoints / run.name, overwrite=True)
     return row
