@@ -31,7 +31,7 @@ page = st.navigation(
     ],
     position="top",
 )
-link.begin()
+link.begin(page.title)
 notices = st.empty()
 try:
     page.run()

@@ -16,7 +16,7 @@ from ui import link
 
 _TOP = -1  # follow the head of the ranked list as the text changes
 _CHIPS = 6
-_RANKS = {"activation": "The most active", "effect": "The one with most effect"}
+_RANKS = ("activation", "effect")
 _OFFSETS: dict[tuple[bool, bool], Offsets] = {
     (True, True): "all",
     (False, True): "static",
@@ -69,22 +69,24 @@ class Choice:
 
     def draw(self) -> None:
         rank = self._rank.value
-        names = {_TOP: _RANKS[rank]}
+        names = {_TOP: "The top-ranked filter"}
         columns = (self._ranked[name].tolist() for name in ("filter", "pattern", rank))
         for index, pattern, value in zip(*columns, strict=True):
             measure = f"{value:+.2f}" if rank == "effect" else f"{value:.2f}"
             names[index] = f"Filter {index} · {measure} · {pattern[:50] or 'silent'}"
+        if chosen := self._filter.value != _TOP:
+            # A label that followed the text would be out of date whenever typing ran ahead.
+            names[self._filter.value] = f"Filter {self._filter.value} (shown)"
         st.segmented_control("Layer", self._layers, required=True, **self._layer.widget())
         st.segmented_control(
             "Rank filters by",
-            list(_RANKS),
+            _RANKS,
             required=True,
             help="Effect is how much the prediction's log-odds fall when the filter is turned off.",
             **self._rank.widget(),
         )
-        st.selectbox(
-            "Filter", list(names), format_func=names.__getitem__, width=340, **self._filter.widget()
-        )
+        picker = self._filter.widget(relabelled=chosen)
+        st.selectbox("Filter", list(names), format_func=names.__getitem__, width=340, **picker)
         first, last = self._positions[0], self._positions[-1]
         st.slider("Position (or click the chart)", first, last, **self._position.widget())
 

@@ -37,26 +37,33 @@ class Setting(Generic[T]):
     name: str
     value: T
 
-    def widget(self) -> dict[str, Any]:
-        """The arguments that make a widget show this setting and change it."""
-        name, key = self.name, self.name
-        # Only on a difference: writing to a box while its user types would lose letters.
-        if key not in st.session_state or st.session_state[key] != self.value:
-            st.session_state[key] = self.value
-        return {"key": key, "on_change": lambda: update({name: st.session_state[key]})}
+    def widget(self, relabelled: bool = False) -> dict[str, Any]:
+        """The arguments that make a widget show this setting and change it.
+
+        The browser holds a choice as its label, so it must be told if that may have changed.
+        """
+        name, state = self.name, st.session_state
+        # On a new page the widget starts blank, though the last page's value is under its key.
+        arrived = state.page != state.get("page_drawn")
+        # Otherwise only on a difference: writing to a box while its user types would lose letters.
+        if arrived or relabelled or name not in state or state[name] != self.value:
+            state[name] = self.value
+        return {"key": name, "on_change": lambda: update({name: st.session_state[name]})}
 
 
-def begin() -> None:
+def begin(page: str) -> None:
     state = st.session_state
+    state.page = page
     if "link" not in state:
         state.link = {name: st.query_params.get_all(name) for name in st.query_params}
     state.link_used, state.link_problems = {}, []
-    if page := state.pop("next_page", None):
-        st.switch_page(page)
+    if following := state.pop("next_page", None):
+        st.switch_page(following)
 
 
 def finish() -> list[str]:
     """Writes the address bar. Returns what was wrong with the link that was opened."""
+    st.session_state.page_drawn = st.session_state.page
     used = dict(st.session_state.link_used)
     problems: list[str] = st.session_state.link_problems
     if len(urlencode(used, doseq=True)) > _LONGEST_LINK:

@@ -120,9 +120,8 @@ def _drag(model: Checkpoint, text: str, offsets: Offsets) -> None:
     tap = link.choice("tap", range(len(names)), lesson.tap if offsets == "all" else best_static)
     drag = link.choice("drag", _DRAGS, 0.0)
     with header.row():
-        st.selectbox(
-            "Tap", range(len(names)), format_func=names.__getitem__, width=160, **tap.widget()
-        )
+        picker = tap.widget(relabelled=True)
+        st.selectbox("Tap", range(len(names)), format_func=names.__getitem__, width=160, **picker)
         label = "Drag it, in words from where the model put it"
         st.slider(label, _DRAGS[0], _DRAGS[-1], step=0.1, format="%+.1f", **drag.widget())
     dragged = tour.nudged(reading, own.filter, np.eye(len(names))[tap.value] * drag.value)

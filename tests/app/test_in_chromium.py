@@ -68,6 +68,16 @@ def test_a_link_restores_the_view_in_a_new_tab(page, address):
     expect(other.get_by_text("With static offsets off")).to_be_visible()
 
 
+def test_the_text_and_the_model_carry_over_between_pages(page, address):
+    page.goto(f"{address}/?{urlencode({'text': TEXT, 'model': 'sst2-tf-mccnn'})}")
+    expect(words(page).last).to_have_text("convincing")
+    for title, sign in (("How it works", "Slide the filter"), ("Sentence", "Rank filters by")):
+        page.get_by_role("link", name=title).click()
+        expect(page.get_by_text(sign, exact=True)).to_be_visible()
+        expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
+        expect(page.get_by_role("combobox", name="Model")).to_have_value("sst2-tf-mccnn")
+
+
 def test_a_pattern_in_the_atlas_opens_on_the_sentence_page(page, address):
     page.goto(f"{address}/shapes")
     table = page.locator(".st-key-table_atlas .dvn-scroller")
