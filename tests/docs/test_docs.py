@@ -29,6 +29,12 @@ def test_the_cards_are_the_checkpoints(root):
     assert (root / "docs/models.md").read_text().endswith(cards)
 
 
+def test_the_tables_are_the_results_files(root):
+    report = CliRunner().invoke(tfvis, ["reproduce", "--report"]).output
+    assert "| TF-DCNN |" in report
+    assert (root / "docs/evidence.md").read_text().endswith(report)
+
+
 def test_links_between_pages_lead_somewhere(root):
     for page in [root / "README.md", *(root / "docs").glob("*.md")]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):

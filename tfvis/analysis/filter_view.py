@@ -180,6 +180,8 @@ def _window(centre: int, positions: np.ndarray, size: int) -> range:
 
 def _blend(words: list[str], location: float) -> str:
     """Eq. 6's two weights, such as: 80% “not” + 20% “so”."""
+    if not -1 < location < len(words):
+        return "100% padding"
     left = int(np.floor(location))
     weights = {left: 1 - (location - left), left + 1: location - left}
     return " + ".join(

@@ -36,7 +36,7 @@ class Bands:
 
 
 FULL = Bands(filter=30, heads=66, plot_top=92, baseline=178, bottom=226)
-STACKED = Bands(filter=26, heads=52, plot_top=72, baseline=112, bottom=160)
+STACKED = Bands(filter=26, heads=52, plot_top=77, baseline=117, bottom=173)
 COMPACT = Bands(filter=8, heads=32, plot_top=48, baseline=72, bottom=106)
 
 

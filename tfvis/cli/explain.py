@@ -30,7 +30,7 @@ def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offs
     click.echo(", ".join(f"{label} {chance:.1%}" for chance, label in chances))
     click.echo(f"\n{explain(reading, view)}")
     taps = view.taps[["tap", "kind", "base", "offset", "location", "score", "reads"]]
-    click.echo(taps.to_string(index=False, float_format="{:.2f}".format))
+    click.echo(taps.to_string(index=False, float_format="{:z.2f}".format))
     click.echo(f"The scores and the bias, {view.bias:.2f}, make {view.activation:.2f}.")
     found = captures(reading.taps("conv1"), reading.words).drop_duplicates(["first", "second"])
     listed = [f"{row.pattern} (filter {row.filter})" for row in found.itertuples()]
