@@ -26,11 +26,11 @@ def show(model: Checkpoint) -> None:
         f"What each filter did on {model.atlas.texts:,} training texts. Click a heading to sort, "
         "or a row to see that filter below."
     )
-    _overview(model, model.atlas)
+    top_layer, top_filter = _overview(model, model.atlas)
     layers = model.network.convs
-    layer = link.choice("layer", layers, "conv1")
+    layer = link.choice("layer", layers, top_layer)
     filters = range(layers[layer.value].filters)
-    index = link.choice("filter", filters, 0)
+    index = link.choice("filter", filters, top_filter if layer.value == top_layer else 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown(f"#### {layer.value}, filter {index.value}", width="content", anchors=False)
         st.selectbox("Layer", list(layers), width=120, **layer.widget())
@@ -44,7 +44,8 @@ def _table(model: Checkpoint) -> pd.DataFrame:
     return overview(model, model.atlas)
 
 
-def _overview(model: Checkpoint, atlas: Atlas) -> None:
+def _overview(model: Checkpoint, atlas: Atlas) -> tuple[str, int]:
+    """Returns the layer and filter of the first row."""
     word = link.text("word", "")
     label = "Find the filters that respond to a word"
     st.text_input(label, type="search", placeholder="such as: boring", width=360, **word.widget())
@@ -53,7 +54,7 @@ def _overview(model: Checkpoint, atlas: Atlas) -> None:
         table = search(model, atlas, word.value[:200]).merge(table)
         if table.empty:
             st.info(f"No filter responds strongly to “{literal(word.value[:60])}”.")
-            return
+            return "conv1", 0
     columns = {
         "response": tables.number("response", "The best score that a tap gives the word."),
         "pattern": "strongest pattern",
@@ -70,6 +71,7 @@ def _overview(model: Checkpoint, atlas: Atlas) -> None:
         lambda row: link.update({"layer": row["layer"], "filter": row["filter"]}),
         column_config=columns,
     )
+    return table["layer"].iloc[0], int(table["filter"].iloc[0])
 
 
 def _filter(model: Checkpoint, entry: AtlasEntry) -> None:
@@ -81,7 +83,8 @@ def _filter(model: Checkpoint, entry: AtlasEntry) -> None:
         _patterns("Strongest patterns", entry.strongest, entry)
         _patterns("Typical patterns", entry.typical, entry)
         st.caption(
-            f"Click a pattern to try it, with {literal(PLACEHOLDER)} for each word it skips."
+            f"Click a pattern to try it, with {literal(PLACEHOLDER)} for each word it skips. Out "
+            "of its sentence, the filter may read it differently."
         )
         st.dataframe(best_words(entry), hide_index=True, width="content")
     _charts(model, entry)

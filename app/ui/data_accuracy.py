@@ -46,8 +46,10 @@ def show(model: Checkpoint, scored: Scored, found: list[str], file: OpenFile) ->
             st.button("Show all mistakes", on_click=st.session_state.pop, args=(key,))
     else:
         chosen = result.mistakes()
-        st.text(f"{len(chosen):,} mistakes, the most confident first. Click one to open it.")
-    data_results.rows(model, scored.table.loc[chosen.index], "mistakes")
+        listed = f"{len(chosen):,} mistake(s), the most confident first. Click one to open it."
+        st.text(listed if len(chosen) else "No mistakes.")
+    if len(chosen):
+        data_results.rows(model, scored.table.loc[chosen.index], "mistakes")
 
 
 def _confusion(model: Checkpoint, result: Evaluation, key: str) -> None:

@@ -16,8 +16,18 @@ _ANY = None
 def predictions(model: Checkpoint, scored: Scored) -> None:
     table = scored.table
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        part = st.text_input("Text contains", type="search", key="contains")
-        label = st.selectbox("Predicted", model.labels, _ANY, placeholder="any", width=200)
+        part = st.text_input(
+            "Text contains", type="search", key="contains", persist_state="session"
+        )
+        label = st.selectbox(
+            "Predicted",
+            model.labels,
+            _ANY,
+            placeholder="any",
+            width=200,
+            key="predicted",
+            persist_state="session",
+        )
         figure.table_download("Download all", "predictions", scored.table)
     if part:
         table = table[table["text"].str.contains(part, case=False, regex=False)]

@@ -83,7 +83,7 @@ def _follow(run: BackgroundRun) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         stage = f"{checks[-1].epoch:g} epoch(s) done" if checks else "the first epoch is under way"
         st.text(
-            f"Training {name}: {stage}. It stops when dev accuracy stops rising.", width="stretch"
+            f"Training {name}: {stage}. It stops when the dev rows stop improving.", width="stretch"
         )
         st.button("Cancel", on_click=run.cancel)
     if checks:

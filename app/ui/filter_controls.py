@@ -61,7 +61,8 @@ class Choice:
         self._ranked = rank_filters(reading, layer, by_effect=self._rank.value == "effect")
         filters = self._ranked["filter"].tolist()
         self._filter = link.choice("filter", [_TOP, *filters], _TOP)
-        index = filters[0] if self._filter.value == _TOP else self._filter.value
+        self.by_hand = self._filter.value != _TOP
+        index = self._filter.value if self.by_hand else filters[0]
         self._positions = reading.activations(layer, index)[0].tolist()
         peak = int(reading.taps(layer).position[0, index])
         self._position = link.choice("position", self._positions, peak)
@@ -74,7 +75,7 @@ class Choice:
         for index, pattern, value in zip(*columns, strict=True):
             measure = f"{value:+.2f}" if rank == "effect" else f"{value:.2f}"
             names[index] = f"Filter {index} · {measure} · {pattern[:50] or 'silent'}"
-        if chosen := self._filter.value != _TOP:
+        if self.by_hand:
             # A label that followed the text would be out of date whenever typing ran ahead.
             names[self._filter.value] = f"Filter {self._filter.value} (shown)"
         st.segmented_control("Layer", self._layers, required=True, **self._layer.widget())
@@ -85,7 +86,7 @@ class Choice:
             help="Effect is how much the prediction's log-odds fall when the filter is turned off.",
             **self._rank.widget(),
         )
-        picker = self._filter.widget(relabelled=chosen)
+        picker = self._filter.widget(relabelled=self.by_hand)
         st.selectbox("Filter", list(names), format_func=names.__getitem__, width=340, **picker)
         first, last = self._positions[0], self._positions[-1]
         st.slider("Position (or click the chart)", first, last, **self._position.widget())

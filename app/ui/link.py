@@ -22,6 +22,7 @@ _OUTDATES = {
     "filter": ("position",),
     "dynamic": ("position",),
     "static": ("position",),
+    "word": ("layer", "filter"),
     "frame": ("gap",),
     "fillers": ("gap",),
     "shapes": ("sheet",),
@@ -44,9 +45,8 @@ class Setting(Generic[T]):
         """
         name, state = self.name, st.session_state
         # On a new page the widget starts blank, though the last page's value is under its key.
-        arrived = state.page != state.get("page_drawn")
         # Otherwise only on a difference: writing to a box while its user types would lose letters.
-        if arrived or relabelled or name not in state or state[name] != self.value:
+        if _arrived() or relabelled or name not in state or state[name] != self.value:
             state[name] = self.value
         return {"key": name, "on_change": lambda: update({name: st.session_state[name]})}
 
@@ -54,8 +54,13 @@ class Setting(Generic[T]):
 def begin(page: str) -> None:
     state = st.session_state
     state.page = page
+    address, changed = _address(), state.pop("link_changed", False)
     if "link" not in state:
-        state.link = {name: st.query_params.get_all(name) for name in st.query_params}
+        state.link = address
+    elif not changed and address != state.get("address") and (address or not _arrived()):
+        # The browser's Back or Forward. The top bar, though, opens a page with an empty address.
+        left = state.get("address", {})
+        state.link = {name: v for name, v in state.link.items() if name not in left} | address
     state.link_used, state.link_problems = {}, []
     if following := state.pop("next_page", None):
         st.switch_page(following)
@@ -69,14 +74,15 @@ def finish() -> list[str]:
     if len(urlencode(used, doseq=True)) > _LONGEST_LINK:
         used = {"model": used["model"]} if "model" in used else {}
         st.caption("This text is too long for a link, so the address holds only the model.")
-    if used != {name: st.query_params.get_all(name) for name in st.query_params}:
+    if used != _address():
         st.query_params.from_dict(used)
+    st.session_state.address = used
     return problems
 
 
 def update(changes: dict[str, object]) -> None:
     """None restores a setting's default."""
-    link = st.session_state.link
+    link, st.session_state.link_changed = st.session_state.link, True
     for name in changes:
         for outdated in _OUTDATES.get(name, ()):
             link.pop(outdated, None)
@@ -117,6 +123,15 @@ def discard(name: str, problem: str) -> None:
     st.session_state.link.pop(name, None)
     st.session_state.link_used.pop(name, None)
     st.session_state.link_problems.append(problem)
+
+
+def _address() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def _arrived() -> bool:
+    """Whether this page is new to the tab, or has yet to be drawn whole."""
+    return st.session_state.page != st.session_state.get("page_drawn")
 
 
 def _setting(name: str, default: T, parse: Callable[[str], T]) -> Setting[T]:

@@ -44,7 +44,7 @@ def notes(model: Checkpoint, rows: Sequence[Row]) -> list[str]:
     return [note + (", so this model has seen them." if seen else ".")]
 
 
-def controls(text: str) -> None:
+def controls(text: str, keep_filter: bool) -> None:
     pinned = list(link.texts("pin", _LIMIT))
 
     def button(label: str, icon: str, changes: dict[str, object], full: bool = False) -> None:
@@ -61,9 +61,10 @@ def controls(text: str) -> None:
     if text in pinned:
         button("Unpin", "keep_off", {"pin": [other for other in pinned if other != text]})
     else:
-        button("Pin to compare", "keep", {"pin": [*pinned, text]}, len(pinned) == _LIMIT)
+        same = {"same": True} if keep_filter and not pinned else {}
+        button("Pin to compare", "keep", {"pin": [*pinned, text], **same}, len(pinned) == _LIMIT)
     if pinned:
-        button("Clear pins", "close", {"pin": None})
+        button("Clear pins", "close", {"pin": None, "same": None})
         st.toggle("One filter for all", **link.switch("same").widget())
     preset = {"text": FIGURE_5_SENTENCES[0], "layer": None, "same": None, "rank": None}
     button("The paper's Figure 5", "article", {**preset, "pin": list(FIGURE_5_SENTENCES)})

@@ -21,7 +21,7 @@ _DRAGS = [step / 10 for step in range(-80, 81)]
 
 def plain(model: Checkpoint, text: str) -> None:
     reading = Reading(model, text, "none")
-    index = reading.most_active("conv1")
+    index = tour.filter_to_show(reading)
     width = reading.bank("conv1", index).conv.layout.width
     st.markdown(
         f"A **filter** is a row of {width} **taps**. Each tap scores the word under it, by a dot "
@@ -49,7 +49,7 @@ def plain(model: Checkpoint, text: str) -> None:
 
 def max_over_time(model: Checkpoint, text: str) -> None:
     reading = Reading(model, text, "none")
-    view = tour.as_plain(filter_view(reading))
+    view = tour.as_plain(filter_view(reading, "conv1", tour.filter_to_show(reading)))
     count = len(reading.activations("conv1", view.filter)[0])
     st.markdown(
         "Texts differ in length, but a classifier needs a fixed number of inputs. **Max-over-time "
@@ -69,7 +69,6 @@ def max_over_time(model: Checkpoint, text: str) -> None:
 
 
 def dilated(model: Checkpoint, text: str) -> None:
-    index = tour.choose_lesson(Reading(model, text)).filter
     st.markdown(
         "Words that belong together, such as *not* and *good*, may be too far apart for one "
         "window. A **dilated** filter spreads its taps to reach further. But the spacing is fixed, "
@@ -78,6 +77,7 @@ def dilated(model: Checkpoint, text: str) -> None:
     dilation = link.choice("dilation", range(1, 5), 2)
     st.slider("Distance between taps", 1, 4, **dilation.widget())
     regular = Reading(model, text, "none")
+    index = tour.filter_to_show(regular)
     reading = tour.dilated(regular, index, dilation.value)
     view = tour.as_plain(filter_view(reading, "conv1", index))
     before = regular.taps("conv1").activation[0, index]
@@ -86,6 +86,10 @@ def dilated(model: Checkpoint, text: str) -> None:
         view,
         f"Filter {index} peaks at {view.activation:.2f}; undilated, at {before:.2f}.",
         {"With no offsets": regular, "With this filter dilated": reading},
+    )
+    st.caption(
+        "This filter was not trained to be dilated, so a higher peak need not mean a better match: "
+        "look at the words under its taps."
     )
 
 
@@ -112,9 +116,7 @@ def _drag(model: Checkpoint, text: str, offsets: Offsets) -> None:
         st.info("This is a plain model, so it learned no offsets. You can still drag a tap.")
     lesson = tour.choose_lesson(Reading(model, text))
     reading = Reading(model, text, offsets)
-    own = filter_view(reading, "conv1", lesson.filter)
-    if offsets == "static":
-        own = filter_view(reading)
+    own = filter_view(reading, "conv1", tour.filter_to_show(reading))
     names = [f"{tap} ({kind})" for tap, kind in enumerate(own.taps["kind"])]
     best_static = int((own.taps["raw_score"] + 100 * (own.taps["kind"] == "static")).argmax())
     tap = link.choice("tap", range(len(names)), lesson.tap if offsets == "all" else best_static)

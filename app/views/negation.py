@@ -36,9 +36,11 @@ if carrier is None:
     header.headline(f"No filter captures {pattern}. Shown instead: {index}, the most active.")
 else:
     index = carrier
+    gapped = sum(variant.gap > 0 for variant in variants)
+    claim = "carries" if 2 * sum(captured) >= gapped else "only sometimes catches"
     header.headline(
-        f"Filter {index} carries {pattern}: it makes a skip capture in {sum(captured)} of the "
-        f"{sum(v.gap > 0 for v in variants)} sentences with a gap, and no other filter makes more."
+        f"Filter {index} {claim} {pattern}: it makes a skip capture in {sum(captured)} of the "
+        f"{gapped} sentences with a gap, and no other filter makes more."
     )
 
 stack, beside = st.columns([2, 1], gap="large")

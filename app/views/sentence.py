@@ -59,7 +59,7 @@ with header.row():
     choice.draw()
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     switches.draw()
-    pins.controls(text)
+    pins.controls(text, keep_filter=choice.by_hand)
     captions = list(dict.fromkeys(each.caption for each in views))
     figure.downloads(spec, "figure5", captions, lambda: sampling_numbers(views))
 

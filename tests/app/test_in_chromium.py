@@ -68,6 +68,16 @@ def test_a_link_restores_the_view_in_a_new_tab(page, address):
     expect(other.get_by_text("With static offsets off")).to_be_visible()
 
 
+def test_back_undoes_a_change(page, address):
+    page.goto(f"{address}/?filter=7")
+    page.get_by_text("Dynamic offsets", exact=True).click()
+    expect(page).to_have_url(re.compile("dynamic=off"))
+    page.go_back()
+    expect(page.get_by_text("With dynamic offsets off")).to_have_count(0)
+    expect(page.get_by_label("Dynamic offsets", exact=True)).to_be_checked()
+    expect(chart(page)).to_contain_text("Filter 7")
+
+
 def test_the_text_and_the_model_carry_over_between_pages(page, address):
     page.goto(f"{address}/?{urlencode({'text': TEXT, 'model': 'sst2-tf-mccnn'})}")
     expect(words(page).last).to_have_text("convincing")

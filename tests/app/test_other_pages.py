@@ -20,7 +20,7 @@ def test_every_page_works_on_every_model(open_link, model):
 def test_a_named_carrier_really_reads_the_pair(open_link, preset):
     frame, fillers = PRESETS[preset]
     words = open_link("negation", frame=frame, fillers=fillers).words()
-    carrier = re.search(r"Filter (\d+) carries “(.+?)”", words)
+    carrier = re.search(r"Filter (\d+) (?:carries|only sometimes catches) “(.+?)”", words)
     if carrier is None:
         assert "No filter captures" in words
         return

@@ -76,3 +76,11 @@ def test_a_mangled_link_falls_back_and_says_so(open_link, query):
     assert query.split("=")[0] in app.warning[0].value
     assert app.charts()
     assert app.query_params == {}
+
+
+def test_a_pin_keeps_a_filter_that_was_chosen(open_link):
+    app = open_link(filter="13").press("Pin to compare")
+    assert (
+        app.text_input("text").set_value("It is never funny.").run().words().count(") Filter 13 ")
+        == 2
+    )

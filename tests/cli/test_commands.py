@@ -71,6 +71,16 @@ def test_training_on_a_file(trained, tickets, run):
     assert f"{model.metrics['test_accuracy']}% on 23 texts" in run("evaluate", folder, tickets)
 
 
+def test_training_rows_stay_out_when_other_columns_are_read(trained, tickets, run):
+    report = run("evaluate", trained[0], tickets, "--text-column=id", "--text-column=body")
+    assert "% on 23 texts" in report
+
+
+def test_a_trained_model_opens_by_its_name(trained, monkeypatch):
+    monkeypatch.setenv("TFVIS_MODELS", str(trained[0].parent))
+    assert tfvis.load(trained[0].name).labels == ("billing", "bug", "praise")
+
+
 def test_an_atlas_is_added(trained, tickets, run, tmp_path):
     copy = shutil.copytree(trained[0], tmp_path / "copy", ignore=shutil.ignore_patterns("atlas*"))
     run("atlas", copy, tickets)
@@ -100,7 +110,7 @@ def test_figures(run, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("inspect nobody good", "neither a folder nor a shipped model"),
+        ("inspect nobody good", "neither a folder nor a model's name"),
         ("inspect sst2-dcnn good --filter 999", "has filters 0 to"),
         ("predict sst2-dcnn nowhere.csv", "nowhere.csv"),
         ("predict sst2-dcnn {tickets} --text-column=title", "no column 'title'"),

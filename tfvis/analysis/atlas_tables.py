@@ -26,7 +26,7 @@ def overview(model: Checkpoint, atlas: Atlas) -> pd.DataFrame:
     )
     shapes = conv_shapes(model)
     spelled = shapes["location"].map("{:+.2f}".format).groupby([shapes["layer"], shapes["filter"]])
-    described = movement(shapes).assign(shape=pd.array(spelled.agg("  ".join), "str"))
+    described = movement(shapes).assign(shape=spelled.agg("  ".join).astype("str").array)
     return table.merge(described, how="left", on=["layer", "filter"]).fillna(
         {"moved": 0.0, "dilation": 0.0, "shape": "fixed"}
     )

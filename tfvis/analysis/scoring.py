@@ -89,6 +89,10 @@ def score(
     for name, column in own.others.items():
         table[_free_name(str(name), table.columns, own.others.columns)] = column
     known = pd.DataFrame(facts, columns=["words", "unknown", "negation", "seen"])
+    # A training row is still one when it is read through other columns.
+    as_trained = own.read_from(model.recipe.get("data", {}).get("text_columns", ()))
+    if as_trained is not None:
+        known["seen"] |= as_trained.map(lambda t: text_hash(tokens_or_problem(t, "")[0]) in seen)
     return Scored(table, known.assign(scored=scored, confidence=chances.max(1)))
 
 

@@ -26,6 +26,12 @@ def choose_lesson(reading: Reading) -> Lesson:
     return Lesson(index, int(taps.position[0, index]), int(worth.argmax()))
 
 
+def filter_to_show(reading: Reading) -> int:
+    """The lesson's filter, so that every step shows the same one, unless it is silent here."""
+    index = choose_lesson(Reading(reading.model, reading.text)).filter
+    return index if reading.taps("conv1").activation[0, index] > 0 else reading.most_active("conv1")
+
+
 def nudged(reading: Reading, index: int, shifts: np.ndarray) -> Reading:
     """The reading with one conv1 filter's taps moved by `shifts`, at every position."""
     layer = reading.layer("conv1")

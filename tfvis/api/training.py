@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -51,10 +51,11 @@ def train(
     return models
 
 
-def for_file(recipe: Recipe, name: str, dataset: Dataset) -> Recipe:
+def for_file(recipe: Recipe, name: str, columns: Sequence[str], dataset: Dataset) -> Recipe:
     """The recipe with its data set to a user's file. The hash tells a true twin from a namesake."""
     digest = hashlib.sha256(repr(dataset).encode()).hexdigest()[:12]
     data = {"dataset": "file", "file": f"{name} ({digest})", "repeats": recipe.data.repeats}
+    data |= {"text_columns": tuple(columns)}
     return Recipe.model_validate(
         recipe.with_training(guided_filters=0).model_dump() | {"data": data}
     )

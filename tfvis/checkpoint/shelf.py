@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tfvis.errors import TfvisError
-from tfvis.files import bundled
+from tfvis.files import bundled, default_models_folder
 
 DEFAULT_MODEL = "sst2-tf-dcnn"
 
@@ -44,8 +44,11 @@ def locate(name_or_folder: str | Path) -> Path:
     for candidate in (folder, displaced(folder)):
         if candidate.is_dir():
             return candidate
-    names = ", ".join(shipped())
-    raise TfvisError(f"{name_or_folder} is neither a folder nor a shipped model ({names}).")
+    trained = folders_in(default_models_folder())
+    if isinstance(name_or_folder, str) and name_or_folder in trained:
+        return trained[name_or_folder]
+    names = ", ".join(shipped() | trained)
+    raise TfvisError(f"{name_or_folder} is neither a folder nor a model's name ({names}).")
 
 
 def _looks_like_checkpoint(folder: Path) -> bool:

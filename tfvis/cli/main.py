@@ -14,7 +14,7 @@ from tfvis.errors import TfvisError
 def tfvis() -> None:
     """See where the filters of a transformable CNN read.
 
-    MODEL is a shipped name, such as sst2-tf-dcnn, or a checkpoint folder.
+    MODEL is a checkpoint folder, or a model's name, such as sst2-tf-dcnn or one that you trained.
     """
 
 

@@ -83,7 +83,7 @@ def _recipe_and_dataset(source: str, given: dict[str, Any]) -> tuple["Recipe", "
         dataset = split_for_training(own, chosen.training.seed)
         if unused := len(own.texts) - sum(map(len, (dataset.train, dataset.dev, dataset.test))):
             click.echo(f"Note: {unused:,} row(s) have no label or no usable text.", err=True)
-        return for_file(chosen, Path(source).name, dataset), dataset
+        return for_file(chosen, Path(source).name, own.chosen.text, dataset), dataset
     if chosen.data.dataset == "file":
         raise TfvisError(
             f"{source} is a recipe for a file. Run: tfvis train FILE --recipe {source}"

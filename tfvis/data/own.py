@@ -28,13 +28,21 @@ class OwnTexts:
     labels: pd.Series | None  # "" where a row has none
     problems: pd.Series
     others: pd.DataFrame  # the columns that are neither the one text nor the label
+    table: Table
+    chosen: Columns
 
     @classmethod
     def of(cls, table: Table, chosen: Columns) -> "OwnTexts":
         used = [*(chosen.text if len(chosen.text) == 1 else ()), *filter(None, [chosen.label])]
         labels = None if chosen.label is None else columns.labels(table, chosen)
         others = table.rows.drop(columns=used)
-        return cls(columns.texts(table, chosen), labels, table.problems, others)
+        return cls(columns.texts(table, chosen), labels, table.problems, others, table, chosen)
+
+    def read_from(self, names: Sequence[str]) -> pd.Series | None:
+        """The texts that other columns give, if the table has them and they are not the chosen."""
+        if not names or tuple(names) == self.chosen.text or not set(names) <= set(self.table.rows):
+            return None
+        return columns.texts(self.table, Columns(tuple(names), None))
 
 
 def tokens_or_problem(text: str, problem: str) -> tuple[list[str], str]:

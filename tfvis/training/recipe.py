@@ -26,7 +26,9 @@ class DataSettings(Settings):
     """Counts are examples an epoch."""
 
     dataset: DatasetName | Literal["file"]
-    file: str | None = None  # for "file": its name and a hash of its rows, filled in by training
+    # For "file", filled in by training: its name with a hash of its rows, and the columns read.
+    file: str | None = None
+    text_columns: tuple[str, ...] = ()
     repeats: PositiveInt = 1
     phrases: NonNegativeInt = 0
     generated: NonNegativeInt = 0
