@@ -11,11 +11,13 @@ from ui import figure, link
 
 results = read_results()
 st.markdown(
-    "#### Do moving taps help?\nWe ran the paper's experiments again, comparing each transformable "
-    f"(TF) model with a plain twin whose taps cannot move. {tables.summary(results)}",
+    "#### Do moving taps help?\nWe ran the experiments of Xiao et al. (2018) again, comparing each "
+    "transformable (TF) model with a plain twin whose taps cannot move. Unlike the app's main "
+    f"models, none was taught negation. {tables.summary(results)}",
     anchors=False,
 )
 st.html(verdict_list(claims(results)))
+st.space("xsmall")
 
 gains = tables.gains(results)
 for column, model in zip(st.columns(2, gap="large"), gains["model"].unique(), strict=False):

@@ -15,13 +15,13 @@ def gains_chart(gains: pd.DataFrame, model: str) -> AnyChart:
 
     def x(field: str) -> alt.X:
         title = f"{model} minus its twin, in points"
-        return alt.X(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(format="+", tickCount=7))
+        axis = alt.Axis(format="+", tickCount=7, labelExpr="datum.value ? datum.label : '0'")
+        return alt.X(f"{field}:Q", title=title, scale=scale, axis=axis)
 
     own = gains[gains["model"] == model]
+    names = alt.Axis(labelOverlap=False, labelFlush=False)
     base = alt.Chart(own).encode(
-        alt.Y(
-            "dataset:N", title=None, sort=list(own["dataset"]), axis=alt.Axis(labelOverlap=False)
-        ),
+        alt.Y("dataset:N", title=None, sort=list(own["dataset"]), axis=names),
         tooltip=["dataset", "gain", "low", "high", "paper"],
     )
     return alt.layer(

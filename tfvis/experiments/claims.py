@@ -33,15 +33,17 @@ def claims(results: pd.DataFrame) -> dict[str, Finding]:
         ),
         "Each module helps": _all(
             gain(name, {model: 1, "dcnn": -1})
-            for name, model in (("convolution", "dcnn-2-2"), ("pooling", "dcnn-pooling"))
+            for name, model in (("moving taps", "dcnn-2-2"), ("moving pooling", "dcnn-pooling"))
         ),
         "The first layer gains most": _all(
-            [gain("first minus second", {"dcnn-2-0": 1, "dcnn-0-2": -1})]
+            [gain("moving taps in conv1, against in conv2", {"dcnn-2-0": 1, "dcnn-0-2": -1})]
         ),
         "Gains level off at 20 filters": _all(
             [
-                gain("0 to 20", {"tf-mccnn": 1, "mccnn": -1}),
-                gain("first ten minus second ten", {"mccnn-10": 2, "mccnn": -1, "tf-mccnn": -1}),
+                gain("20 TF filters, against none", {"tf-mccnn": 1, "mccnn": -1}),
+                gain(
+                    "the first ten, against the next", {"mccnn-10": 2, "mccnn": -1, "tf-mccnn": -1}
+                ),
             ]
         ),
         "Low layers dilate more": _all(_dilation(results)),
@@ -70,7 +72,7 @@ def _gain(
         return _NOT_RUN
     ours = average(found.values())
     claimed = sum(weight * paper[list(found)].T[model].mean() for model, weight in weights.items())
-    evidence = f"{name} {ours} points (paper {claimed:+.1f})"
+    evidence = f"{name}: {ours} points (paper {claimed:+.1f})"
     if len(found) < len(paper.columns):
         evidence += f" on {len(found)} of {len(paper.columns)} datasets"
     return Finding(_judge(ours, 0, claimed), evidence)
@@ -83,8 +85,8 @@ def _dilation(results: pd.DataFrame) -> list[Finding]:
     low, high = runs["conv1_span_change"], runs["conv2_span_change"]
     first, lead = over_runs(low), over_runs(low - high)
     return [
-        Finding(_judge(first, 0, _VISIBLE_SPAN), f"conv1's span changed by {first} positions"),
-        Finding(_judge(lead, 0, _VISIBLE_SPAN), f"conv1 minus conv2 is {lead}"),
+        Finding(_judge(first, 0, _VISIBLE_SPAN), f"conv1's filters widened by {first} positions"),
+        Finding(_judge(lead, 0, _VISIBLE_SPAN), f"against conv2's: {lead}"),
     ]
 
 
@@ -98,6 +100,6 @@ def _captures(results: pd.DataFrame) -> Finding:
     best = max(shares, key=lambda model: shares[model].value)
     evidence = (
         f"the best model ({VARIANTS[best].title}) captures “not … ADJECTIVE” in "
-        f"{shares[best].value:.1f}% ± {shares[best].margin:.1f} of negated sentences"
+        f"{shares[best].value:.1f} ± {shares[best].margin:.1f}% of negated sentences"
     )
     return Finding(_judge(shares[best], _MOST, _MOST), evidence)

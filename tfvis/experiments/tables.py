@@ -36,7 +36,7 @@ def summary(results: pd.DataFrame) -> str:
         return f"{count}."
     paper = TABLE_2.stack()[ours.mean().index]
     return (
-        f"{count}. Over {len(paper)} cells of Table 2, our two TF models average "
+        f"There are {count}. Over {len(paper)} cells of Table 2, our two TF models average "
         f"{ours.mean().mean():.1f}%, and the paper's {paper.mean():.1f}%."
     )
 
