@@ -105,8 +105,8 @@ def static(model: Checkpoint, text: str) -> None:
 def dynamic(model: Checkpoint, text: str) -> None:
     st.markdown(
         "The outer taps have **dynamic offsets**, which a small network predicts from the words "
-        "nearby. So a tap can go and fetch its word, whatever the gap. Add words to your sentence "
-        "and watch the blue columns, or drag a tap away and see what is lost."
+        "nearby. So a tap can fetch its word across any gap within its reach. Add words to your "
+        "sentence and watch the blue columns, or drag a tap away and see what is lost."
     )
     _drag(model, text, "all")
 
