@@ -8,6 +8,7 @@ import torch
 from torch.nn.functional import conv1d, max_pool1d, pad
 
 from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, transformable_conv1d
+from tfvis.nn.sampling import read_taps, sum_taps
 
 DEVICES = [
     "cpu",
@@ -170,3 +171,35 @@ def test_a_batch_of_several_blocks_equals_its_texts_alone():
     offsets = 3 * torch.randn(5, 16, 3, 3998)
     alone = [transformable_conv1d(x[[i]], weight, offsets[[i]]) for i in range(5)]
     torch.testing.assert_close(transformable_conv1d(x, weight, offsets), torch.cat(alone))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_compiled_loop_equals_the_torch_path_that_other_devices_take(seed):
+    torch.manual_seed(seed)
+    batch, length, positions, taps, filters, padding = torch.randint(1, 8, (6,)).tolist()
+    values = torch.randn(*[2] * (seed % 2), batch, length, taps, filters, requires_grad=True)
+    offsets = (12 * torch.randn(batch, positions, taps, filters)).round() / 4  # some are whole
+    offsets.view(-1)[0] = 1e30
+    ours, reference = (
+        read.relu()
+        for read in (
+            sum_taps(values, offsets.requires_grad_(), padding),
+            read_taps(values, offsets, padding).sum(-2),
+        )
+    )
+    assert_same_values_and_gradients(ours, reference, [values, offsets])
+
+
+@pytest.mark.parametrize("training", [False, True])
+@pytest.mark.parametrize("offset", [torch.nan, torch.inf])
+def test_an_offset_that_is_no_number_shows_in_the_output(offset, training):
+    x = torch.ones(1, 1, 4, requires_grad=training)
+    assert transformable_conv1d(x, torch.ones(1, 1, 3), torch.tensor(offset)).isnan().all()
+
+
+def test_training_leaves_torchs_thread_count_alone():
+    code = (
+        "import torch, tfvis.nn; torch.set_num_threads(1);"
+        "tfvis.nn.TransformableConv1d(1, 1, 3)(torch.ones(1, 1, 3)); print(torch.get_num_threads())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1"

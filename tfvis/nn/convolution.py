@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv1d, pad
 
-from tfvis.nn.functional import output_length, project, read_taps
+from tfvis.nn.functional import output_length, project
 from tfvis.nn.predictors import ConvPredictor, Pointer, TapLayout
-from tfvis.nn.sampling import Offsets, switched_on, zero_past
+from tfvis.nn.sampling import Offsets, read_taps, sum_taps, switched_on, zero_past
 
 Predictor = Literal["conv", "pointer"]
 _PREDICTORS = {"conv": ConvPredictor, "pointer": Pointer}
@@ -89,7 +89,7 @@ class TransformableConv1d(nn.Module):
             moved, hint = self._offsets(x, projected, out_length, static_on, dynamic_on)
             if nudge is not None:
                 moved = _widen(moved, moving) + nudge.T
-            read = read_taps(projected, moved, padding).sum(-2) + self.bias[:moving]
+            read = sum_taps(projected, moved, padding) + self.bias[:moving]
             parts.append((read if hint is None else read + _widen(hint, moving)).mT)
         if moving < self.out_channels:
             weight, bias = self.weight[moving:], self.bias[moving:]

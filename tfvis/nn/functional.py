@@ -1,16 +1,17 @@
 """Eq. 4 for given offsets.
 
 Interpolation is linear, so each tap's dot product with every position is taken first, and those
-scalars are interpolated. `transformable_conv1d` works in its caller's layout. The layers make
-their own offsets, as (batch, position, tap, filter): sentences are short, so the filters make
-the better innermost axis.
+scalars are interpolated. Offsets are laid out as (batch, position, tap, filter): sentences are
+short, so the filters make the better innermost axis.
 """
+
+import math
 
 import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
-from tfvis.nn.sampling import interpolate
+from tfvis.nn.sampling import sum_taps
 
 _BLOCK = 2**19  # offsets at a time on a CPU, so that the interpolation stays in its cache
 
@@ -28,18 +29,17 @@ def transformable_conv1d(
         raise ValueError(f"x must be (batch, {channels}, length), not {tuple(x.shape)}")
     shape = (len(x), filters, width, output_length(x.shape[-1], width, padding))
     try:
-        offsets = offsets.to(x.dtype).broadcast_to(shape)
+        offsets = offsets.broadcast_to(shape)
     except RuntimeError:
         raise ValueError(f"offsets {tuple(offsets.shape)} do not broadcast to {shape}") from None
-    positions, taps = (torch.arange(size, device=x.device) for size in (shape[3], width))
-    base, by_tap = positions + taps[:, None] - padding, weight.mT.flatten(0, 1)
-    texts = max(1, _BLOCK // (filters * base.numel()) if x.is_cpu else len(x))
-    blocks = []
-    for block, moved in zip(x.split(texts), offsets.split(texts), strict=True):
-        projected = by_tap @ block.transpose(0, 1).flatten(1)
-        projected = projected.view(filters, width, len(block), x.shape[-1]).permute(2, 0, 1, 3)
-        blocks.append(interpolate(projected, base, moved, dim=-1).sum(2))
-    return torch.cat(blocks) if bias is None else torch.cat(blocks) + bias[:, None]
+    texts = max(1, _BLOCK // math.prod(shape[1:]) if x.is_cpu else len(x))
+    by_tap = weight.permute(2, 0, 1).contiguous().permute(1, 2, 0)  # so that no block copies it
+    blocks = [
+        sum_taps(project(block, by_tap), moved.permute(0, 3, 2, 1), padding).mT
+        for block, moved in zip(x.split(texts), offsets.split(texts), strict=True)
+    ]
+    output = torch.cat(blocks).contiguous()
+    return output if bias is None else output + bias[:, None]
 
 
 def output_length(length: int, width: int, padding: int) -> int:
@@ -52,10 +52,3 @@ def project(x: Tensor, weight: Tensor) -> Tensor:
     """Every tap's dot product with every position: (..., batch, length, tap, filter)."""
     filters, _, width = weight.shape
     return linear(x.mT, weight.permute(2, 0, 1).flatten(0, 1)).unflatten(-1, (width, filters))
-
-
-def read_taps(projected: Tensor, offsets: Tensor, padding: int) -> Tensor:
-    """Each tap's term of Eq. 4, for offsets (batch, out_length, tap, filter)."""
-    positions, taps = (torch.arange(size, device=offsets.device) for size in offsets.shape[1:3])
-    base = positions[:, None, None] + taps[:, None] - padding
-    return interpolate(projected, base, offsets, dim=-3)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from tfvis.nn.sampling import Offsets, interpolate, switched_on, zero_past
+from tfvis.nn.sampling import Offsets, sum_taps, switched_on, zero_past
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,9 @@ class TransformableMaxPool1d(nn.Module):
                 normalised[:, :, self.dynamic] = predicted.unflatten(-1, (-1, self.channels))
             own_length = length if lengths is None else lengths.to(x)[:, None, None, None]
             moved = normalised * (self.mu * own_length)
-            base = torch.arange(samples.shape[1] * size, device=x.device)[:, None]
-            samples = interpolate(x.mT, base, moved.flatten(1, 2), dim=-2).unflatten(1, (-1, size))
+            # Each sample is read as a filter of one tap would read it.
+            read = sum_taps(x.mT[:, :, None], moved.flatten(1, 2)[:, :, None], padding=0)
+            samples = read.unflatten(1, (-1, size))
         if lengths is not None:
             lengths = (lengths + size - 1) // size
         output = zero_past(samples.max(2).values.mT, lengths)

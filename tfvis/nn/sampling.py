@@ -1,10 +1,9 @@
 """Reading a sequence between its positions, and the switches that say which offsets apply."""
 
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import torch
 from torch import Tensor
-from torch.autograd.function import once_differentiable
 from torch.nn.functional import pad
 
 Offsets = Literal["all", "static", "dynamic", "none"]
@@ -18,58 +17,33 @@ def switched_on(offsets: Offsets) -> tuple[bool, bool]:
     return offsets in ("all", "static"), offsets in ("all", "dynamic")
 
 
-def interpolate(values: Tensor, base: Tensor, offsets: Tensor, dim: int) -> Tensor:
-    """x(p) = Σ_q max(0, 1 - |p - q|) · x(q), at p = base + offsets along `dim` (Eq. 5-6).
+def read_taps(values: Tensor, offsets: Tensor, padding: int) -> Tensor:
+    """x(p) = Σ_q max(0, 1 - |p - q|) · x(q), at p = position + tap - padding + offset (Eq. 5-6).
 
-    `dim` counts from the end; the other axes of the locations broadcast to those of `values`.
+    values is (..., batch, length, tap, filter), and offsets (batch, out_length, tap, filter).
     At a whole p the derivative is x(p + 1) - x(p).
     """
-    return _Interpolate.apply(values, base, offsets.to(values.dtype), dim)
-
-
-class _Interpolate(torch.autograd.Function):
-    """Keeps one tensor for the backward pass, where autograd would keep five."""
-
-    @staticmethod
-    def forward(ctx: Any, values: Tensor, base: Tensor, offsets: Tensor, dim: int) -> Tensor:
-        padded = pad(values, (0, 0) * (-dim - 1) + (_MARGIN, _MARGIN))
-        index, fraction = _locate(padded.shape, base, offsets, dim)
-        left = padded.gather(dim, index)
-        slope = _from_second(padded, dim).gather(dim, index).sub_(left)
-        ctx.save_for_backward(base, offsets, slope)
-        ctx.shape, ctx.dim = padded.shape, dim
-        return left.addcmul_(fraction, slope)
-
-    @staticmethod
-    @once_differentiable
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, None, Tensor, None]:
-        (base, offsets, slope), dim = ctx.saved_tensors, ctx.dim
-        index, fraction = _locate(ctx.shape, base, offsets, dim)
-        padded, part = upstream.new_zeros(ctx.shape), upstream * fraction
-        _from_second(padded, dim).scatter_add_(dim, index, part)
-        padded.scatter_add_(dim, index, torch.sub(upstream, part, out=part))
-        for_values = padded.narrow(dim, _MARGIN, ctx.shape[dim] - 2 * _MARGIN)
-        return (
-            for_values,
-            None,
-            torch.mul(upstream, slope, out=part).sum_to_size(offsets.shape),
-            None,
-        )
-
-
-def _locate(padded: torch.Size, base: Tensor, offsets: Tensor, dim: int) -> tuple[Tensor, Tensor]:
-    """The position on each location's left, in the padded values, and the fraction past it."""
+    positions, taps = (torch.arange(size, device=offsets.device) for size in offsets.shape[1:3])
+    base = positions[:, None, None] + taps[:, None] - padding + _MARGIN
+    padded = pad(values, (0, 0, 0, 0, _MARGIN, _MARGIN))
     # The offset is split before the base is added, so long texts lose no precision.
-    whole = offsets.floor()
-    fraction = offsets - whole
-    index = whole.long().add_(base + _MARGIN).clamp_(0, padded[dim] - 2)
-    shape = list(padded)
-    shape[dim] = index.shape[dim]
-    return index.expand(shape), fraction
+    whole = offsets.detach().floor()
+    index = whole.long().add_(base).clamp_(0, padded.shape[-3] - 2)
+    index = index.expand(*values.shape[:-4], *index.shape)
+    left, right = padded.gather(-3, index), padded[..., 1:, :, :].gather(-3, index)
+    return left.lerp(right, (offsets - whole).to(values.dtype))
 
 
-def _from_second(values: Tensor, dim: int) -> Tensor:
-    return values.narrow(dim, 1, values.shape[dim] - 1)
+def sum_taps(values: Tensor, offsets: Tensor, padding: int) -> Tensor:
+    """`read_taps`, summed over the taps: (..., batch, out_length, filter)."""
+    training = torch.is_grad_enabled() and (values.requires_grad or offsets.requires_grad)
+    if not (training and values.is_cpu and values.dtype in (torch.float32, torch.float64)):
+        return read_taps(values, offsets, padding).sum(-2)
+    from tfvis.nn.fused import SumTaps  # numba is slow to load, and the app has no need of it
+
+    tables = values.unsqueeze(0).flatten(0, -5)
+    output = SumTaps.apply(tables, offsets.to(values.dtype), padding)
+    return output.view(*values.shape[:-4], *output.shape[1:])
 
 
 def zero_past(x: Tensor, lengths: Tensor | None) -> Tensor:
