@@ -190,6 +190,12 @@ def test_the_compiled_loop_equals_the_torch_path_that_other_devices_take(seed):
     assert_same_values_and_gradients(ours, reference, [values, offsets])
 
 
+def test_the_layers_have_the_same_gradients_in_training_and_out_of_it():
+    layers = shaken(torch.nn.Sequential(TransformableConv1d(3, 4, 5), TransformableMaxPool1d(4, 5)))
+    x = torch.randn(2, 3, 16).double().requires_grad_()
+    assert_same_values_and_gradients(layers.train()(x), layers.eval()(x), [x, *layers.parameters()])
+
+
 @pytest.mark.parametrize("training", [False, True])
 @pytest.mark.parametrize("offset", [torch.nan, torch.inf])
 def test_an_offset_that_is_no_number_shows_in_the_output(offset, training):

@@ -89,7 +89,7 @@ class TransformableConv1d(nn.Module):
             moved, hint = self._offsets(x, projected, out_length, static_on, dynamic_on)
             if nudge is not None:
                 moved = _widen(moved, moving) + nudge.T
-            read = sum_taps(projected, moved, padding) + self.bias[:moving]
+            read = sum_taps(projected, moved, padding, self.training) + self.bias[:moving]
             parts.append((read if hint is None else read + _widen(hint, moving)).mT)
         if moving < self.out_channels:
             weight, bias = self.weight[moving:], self.bias[moving:]

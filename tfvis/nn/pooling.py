@@ -65,7 +65,7 @@ class TransformableMaxPool1d(nn.Module):
             own_length = length if lengths is None else lengths.to(x)[:, None, None, None]
             moved = normalised * (self.mu * own_length)
             # Each sample is read as a filter of one tap would read it.
-            read = sum_taps(x.mT[:, :, None], moved.flatten(1, 2)[:, :, None], padding=0)
+            read = sum_taps(x.mT[:, :, None], moved.flatten(1, 2)[:, :, None], 0, self.training)
             samples = read.unflatten(1, (-1, size))
         if lengths is not None:
             lengths = (lengths + size - 1) // size

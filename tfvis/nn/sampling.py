@@ -34,9 +34,9 @@ def read_taps(values: Tensor, offsets: Tensor, padding: int) -> Tensor:
     return left.lerp(right, (offsets - whole).to(values.dtype))
 
 
-def sum_taps(values: Tensor, offsets: Tensor, padding: int) -> Tensor:
+def sum_taps(values: Tensor, offsets: Tensor, padding: int, training: bool = True) -> Tensor:
     """`read_taps`, summed over the taps: (..., batch, out_length, filter)."""
-    training = torch.is_grad_enabled() and (values.requires_grad or offsets.requires_grad)
+    training &= torch.is_grad_enabled() and (values.requires_grad or offsets.requires_grad)
     if not (training and values.is_cpu and values.dtype in (torch.float32, torch.float64)):
         return read_taps(values, offsets, padding).sum(-2)
     from tfvis.nn.fused import SumTaps  # numba is slow to load, and the app has no need of it
