@@ -4,7 +4,7 @@ import streamlit as st
 
 from tfvis.errors import TfvisError
 from tfvis.text.markdown import literal
-from ui import link
+from ui import link, turns
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem min(3rem, 4vw) 3rem; max-width: 1500px }
@@ -34,7 +34,8 @@ page = st.navigation(
 link.begin(page.title)
 notices = st.empty()
 try:
-    page.run()
+    with turns.turn():
+        page.run()
 except TfvisError as error:
     st.warning(literal(error), icon=":material/info:")
 if problems := link.finish():

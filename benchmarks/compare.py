@@ -66,7 +66,7 @@ def in_turn(ours: Callable[[], float], theirs: Callable[[], float], rounds: int)
 
 def measure(ours: Work, theirs: Work, rounds: int) -> tuple[Seconds, tuple[int, int]]:
     """Times, and the most bytes held in new tensors. Measuring those is the warm-up."""
-    peaks = _tensor_peak(ours), _tensor_peak(theirs)
+    peaks = tensor_peak(ours), tensor_peak(theirs)
     return in_turn(lambda: timed(ours), lambda: timed(theirs), rounds), peaks
 
 
@@ -82,7 +82,7 @@ def resident_peak(process: int | str) -> int:
     return 1024 * int(kibibytes)
 
 
-def _tensor_peak(work: Work) -> int:
+def tensor_peak(work: Work) -> int:
     with torch.autograd.profiler.profile(profile_memory=True, use_kineto=True) as profile:
         work()
     assert profile is not None and profile.kineto_results is not None

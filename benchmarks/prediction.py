@@ -7,11 +7,12 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import tfvis
-from benchmarks.compare import Figure, measure
+from benchmarks.compare import Figure, Work, tensor_peak, timed
 from tfvis.data.datasets import load_dataset
 from tfvis.training.recipe import read_recipe
 
-_BATCH = 64
+_MODELS = ("sst2-tf-dcnn", "sst2-tf-mccnn")
+_BATCH, _ROUNDS = 64, 2
 
 
 def figures() -> Iterator[Figure]:
@@ -27,6 +28,10 @@ def figures() -> Iterator[Figure]:
             batch = tokenizer(ordered[start : start + _BATCH], padding=True, return_tensors="pt")
             transformer(**batch).logits.softmax(1)
 
-    for name in ("sst2-tf-dcnn", "sst2-tf-mccnn"):
-        measured = measure(partial(tfvis.load(name).predict, texts), distilbert, rounds=3)
+    ours = {name: partial(tfvis.load(name).predict, texts) for name in _MODELS}
+    works: list[Work] = [*ours.values(), distilbert]
+    peaks = [tensor_peak(work) for work in works]
+    times = list(zip(*([timed(work) for work in works] for _ in range(_ROUNDS)), strict=True))
+    for i, name in enumerate(ours):
+        measured = (times[i], times[-1]), (peaks[i], peaks[-1])
         yield Figure(f"`predict`, {name}", "DistilBERT", *measured, faster_by=30)

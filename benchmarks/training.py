@@ -23,7 +23,7 @@ def figures() -> Iterator[Figure]:
                 recipe = _recipe(architecture, predictor, reach)
                 ours, twin = (_epoch(each, corpus) for each in (recipe, recipe.plain_twin()))
                 work = f"Epoch on {title}, TF-{architecture.upper()}, {name}"
-                yield Figure(work, "its twin", *measure(ours, twin, rounds=3), at_most=target)
+                yield Figure(work, "its twin", *measure(ours, twin, rounds=2), at_most=target)
 
 
 def _recipe(architecture: str, predictor: str, reach: int) -> Recipe:

@@ -59,6 +59,10 @@ def test_convolution_matches_the_equations(seed, device):
     assert_same_values_and_gradients(
         transformable_conv1d(*inputs, padding), dense_conv(*inputs, padding), inputs
     )
+    with torch.no_grad():
+        torch.testing.assert_close(
+            transformable_conv1d(*inputs, padding), dense_conv(*inputs, padding)
+        )
 
 
 def test_a_large_batch_matches_the_equations():
@@ -166,7 +170,7 @@ def test_a_package_imports_only_what_it_needs(package, unwanted):
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
 
 
-def test_a_batch_of_several_blocks_equals_its_texts_alone():
+def test_a_batch_of_long_texts_equals_each_alone():
     x, weight = torch.randn(5, 2, 4000), torch.randn(16, 2, 3)
     offsets = 3 * torch.randn(5, 16, 3, 3998)
     alone = [transformable_conv1d(x[[i]], weight, offsets[[i]]) for i in range(5)]
@@ -183,7 +187,7 @@ def test_the_compiled_loop_equals_the_torch_path_that_other_devices_take(seed):
     ours, reference = (
         read.relu()
         for read in (
-            sum_taps(values, offsets.requires_grad_(), padding),
+            sum_taps(values, offsets.requires_grad_(), padding, training=True),
             read_taps(values, offsets, padding).sum(-2),
         )
     )

@@ -1,19 +1,14 @@
 """Eq. 4 for given offsets.
 
 Interpolation is linear, so each tap's dot product with every position is taken first, and those
-scalars are interpolated. Offsets are laid out as (batch, position, tap, filter): sentences are
-short, so the filters make the better innermost axis.
+scalars are interpolated. The layers lay offsets out as (batch, position, tap, filter): sentences
+are short, so the filters make the better innermost axis.
 """
 
-import math
-
-import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
-from tfvis.nn.sampling import sum_taps
-
-_BLOCK = 2**19  # offsets at a time on a CPU, so that the interpolation stays in its cache
+from tfvis.nn.sampling import read_taps, worth_fusing
 
 
 def transformable_conv1d(
@@ -32,13 +27,15 @@ def transformable_conv1d(
         offsets = offsets.broadcast_to(shape)
     except RuntimeError:
         raise ValueError(f"offsets {tuple(offsets.shape)} do not broadcast to {shape}") from None
-    texts = max(1, _BLOCK // math.prod(shape[1:]) if x.is_cpu else len(x))
-    by_tap = weight.permute(2, 0, 1).contiguous().permute(1, 2, 0)  # so that no block copies it
-    blocks = [
-        sum_taps(project(block, by_tap), moved.permute(0, 3, 2, 1), padding).mT
-        for block, moved in zip(x.split(texts), offsets.split(texts), strict=True)
-    ]
-    output = torch.cat(blocks).contiguous()
+    if worth_fusing(x, weight, offsets):
+        from tfvis.nn.fused import SumTapsAlongRows
+
+        projected = weight.mT.flatten(0, 1) @ x.transpose(0, 1).flatten(1)
+        projected = projected.view(filters, width, len(x), x.shape[-1])
+        output = SumTapsAlongRows.apply(projected, offsets.to(projected.dtype), padding)
+    else:
+        read = read_taps(project(x, weight), offsets.permute(0, 3, 2, 1), padding)
+        output = read.sum(-2).mT.contiguous()
     return output if bias is None else output + bias[:, None]
 
 

@@ -39,6 +39,30 @@ class SumTaps(torch.autograd.Function):
         return *gradients, None
 
 
+class SumTapsAlongRows(torch.autograd.Function):
+    """The same in `conv1d`'s layout, where transposing would cost as much as the loop.
+
+    Values (filter, tap, batch, length) and offsets (batch, filter, tap, out_length).
+    """
+
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, offsets: Tensor, padding: int) -> Tensor:
+        offsets = offsets.contiguous()
+        ctx.save_for_backward(values, offsets)
+        ctx.padding = padding
+        output = values.new_zeros(offsets[:, :, 0].shape)
+        _run(_forward_along_rows, padding, values, offsets, output)
+        return output
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, None]:
+        values, offsets = ctx.saved_tensors
+        gradients = torch.empty_like(values), torch.empty_like(offsets)
+        _run(_backward_along_rows, ctx.padding, values, offsets, upstream.contiguous(), *gradients)
+        return *gradients, None
+
+
 def _run(loop: Callable[..., None], padding: int, *tensors: Tensor) -> None:
     threads = torch.get_num_threads()
     with _RUNNING:
@@ -104,3 +128,50 @@ def _backward(
                             for_own[j, tap, f] += gradient * fraction
                             slope += own[j, tap, f]
                         for_offsets[text, position, tap, f] += gradient * slope
+
+
+@njit(parallel=True, cache=True)
+def _forward_along_rows(
+    padding: int, values: np.ndarray, offsets: np.ndarray, output: np.ndarray
+) -> None:
+    batch, filters, taps, positions = offsets.shape
+    length, zero = np.uint64(values.shape[3]), values.dtype.type(0)
+    for f in prange(filters):
+        for text in range(batch):
+            for tap in range(taps):
+                row, moves, total = values[f, tap, text], offsets[text, f, tap], output[text, f]
+                for position in range(positions):
+                    i, j, fraction = _locate(moves[position], position + tap - padding)
+                    left = row[i] if i < length else zero
+                    right = row[j] if j < length else zero
+                    total[position] += left + fraction * (right - left)
+
+
+@njit(parallel=True, cache=True)
+def _backward_along_rows(
+    padding: int,
+    values: np.ndarray,
+    offsets: np.ndarray,
+    upstream: np.ndarray,
+    for_values: np.ndarray,
+    for_offsets: np.ndarray,
+) -> None:
+    batch, filters, taps, positions = offsets.shape
+    length, zero = np.uint64(values.shape[3]), values.dtype.type(0)
+    for f in prange(filters):
+        for text in range(batch):
+            for tap in range(taps):
+                row, for_row = values[f, tap, text], for_values[f, tap, text]
+                moves, for_moves = offsets[text, f, tap], for_offsets[text, f, tap]
+                gradients = upstream[text, f]
+                for_row.fill(0)
+                for position in range(positions):
+                    i, j, fraction = _locate(moves[position], position + tap - padding)
+                    gradient, slope = gradients[position], zero
+                    if i < length:
+                        for_row[i] += gradient - gradient * fraction
+                        slope -= row[i]
+                    if j < length:
+                        for_row[j] += gradient * fraction
+                        slope += row[j]
+                    for_moves[position] = gradient * slope

@@ -34,16 +34,26 @@ def read_taps(values: Tensor, offsets: Tensor, padding: int) -> Tensor:
     return left.lerp(right, (offsets - whole).to(values.dtype))
 
 
-def sum_taps(values: Tensor, offsets: Tensor, padding: int, training: bool = True) -> Tensor:
+def sum_taps(values: Tensor, offsets: Tensor, padding: int, training: bool) -> Tensor:
     """`read_taps`, summed over the taps: (..., batch, out_length, filter)."""
-    training &= torch.is_grad_enabled() and (values.requires_grad or offsets.requires_grad)
-    if not (training and values.is_cpu and values.dtype in (torch.float32, torch.float64)):
+    if not (training and worth_fusing(values, offsets)):
         return read_taps(values, offsets, padding).sum(-2)
-    from tfvis.nn.fused import SumTaps  # numba is slow to load, and the app has no need of it
+    from tfvis.nn.fused import SumTaps
 
     tables = values.unsqueeze(0).flatten(0, -5)
     output = SumTaps.apply(tables, offsets.to(values.dtype), padding)
     return output.view(*values.shape[:-4], *output.shape[1:])
+
+
+def worth_fusing(*inputs: Tensor) -> bool:
+    """Only for a gradient: the compiled loops are slow to load, so callers import them late."""
+    return (
+        torch.is_grad_enabled()
+        and any(each.requires_grad for each in inputs)
+        and inputs[0].is_cpu
+        and inputs[0].dtype in (torch.float32, torch.float64)
+        and not torch.is_autocast_enabled("cpu")
+    )
 
 
 def zero_past(x: Tensor, lengths: Tensor | None) -> Tensor:
