@@ -39,6 +39,8 @@ class App(AppTest):
 def open_link(monkeypatch):
     """Runs the app on an address such as "negation?gap=2", with keywords as further settings."""
     monkeypatch.syspath_prepend(bundled("app"))
+    # Streamlit leaves its script as __main__, which processes spawned by later tests would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
     def run(address="", **settings):
         parts = urlsplit(address)
