@@ -23,11 +23,11 @@ st.html(_STYLE)
 page = st.navigation(
     [
         st.Page(link.SENTENCE_PAGE, title="Sentence", default=True),
-        st.Page("views/negation.py", title="Negation"),
-        st.Page("views/shapes.py", title="Filter shapes"),
-        st.Page("views/tour.py", title="How it works"),
-        st.Page("views/data.py", title="Your data"),
-        st.Page("views/evidence.py", title="Evidence"),
+        st.Page("views/negation/negation.py", title="Negation"),
+        st.Page("views/shapes/shapes.py", title="Filter shapes"),
+        st.Page("views/tour/tour.py", title="How it works"),
+        st.Page("views/data/data.py", title="Your data"),
+        st.Page("views/evidence/evidence.py", title="Evidence"),
     ],
     position="top",
 )

@@ -8,7 +8,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import tfvis
 from benchmarks.compare import Figure, Work, tensor_peak, timed
-from tfvis.data.datasets import load_dataset
+from tfvis.datasets.readers import load_dataset
 from tfvis.training.recipe import read_recipe
 
 _MODELS = ("sst2-tf-dcnn", "sst2-tf-mccnn")

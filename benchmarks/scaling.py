@@ -7,13 +7,13 @@ from functools import partial
 import tfvis
 from benchmarks.compare import Figure, in_turn, measure, process_peak, timed
 from benchmarks.sentences import sentence
-from tfvis.analysis.scoring import score
 from tfvis.checkpoint.read import load_checkpoint
 from tfvis.checkpoint.shelf import DEFAULT_MODEL
-from tfvis.data.columns import find_columns
-from tfvis.data.own import OwnTexts
-from tfvis.data.spreadsheet import to_csv
-from tfvis.data.tables import read_table
+from tfvis.scoring.scored import score
+from tfvis.tables.columns import find_columns
+from tfvis.tables.opening import read_table
+from tfvis.tables.own import OwnTexts
+from tfvis.tables.spreadsheet import to_csv
 
 
 def figures() -> Iterator[Figure]:

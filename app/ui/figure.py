@@ -10,7 +10,7 @@ import streamlit as st
 
 from tfvis.charts.export import FORMATS, render
 from tfvis.charts.style import AnyChart, Spec, to_spec
-from tfvis.data.spreadsheet import to_csv
+from tfvis.tables.spreadsheet import to_csv
 
 # A canvas would not take the theme's text colour, and its words could not be read aloud.
 _EMBEDDING = {"usermeta": {"embedOptions": {"renderer": "svg", "actions": False}}}

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from tfvis.analysis.card import card
 from tfvis.api.library import Library
+from tfvis.cards.card import card
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.serving import Serving

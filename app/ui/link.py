@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 T = TypeVar("T")
-SENTENCE_PAGE = "views/sentence.py"
+SENTENCE_PAGE = "views/sentence/sentence.py"
 _LONGEST_LINK = 8_000  # what proxies commonly accept
 # Settings that lose their meaning when another changes.
 _OUTDATES = {

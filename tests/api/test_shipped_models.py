@@ -4,11 +4,11 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.analysis.metrics import negation
-from tfvis.analysis.sweep import sweep_sentences
+from tfvis.cards.metrics import negation
 from tfvis.checkpoint.read import load_checkpoint
 from tfvis.checkpoint.shelf import shipped
-from tfvis.data.datasets import load_dataset
+from tfvis.datasets.readers import load_dataset
+from tfvis.negation.sweep import sweep_sentences
 from tfvis.training.recipe import Recipe, read_recipe
 
 POINTERS = ["sst2-tf-dcnn", "sst2-tf-mccnn"]

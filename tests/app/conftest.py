@@ -46,7 +46,7 @@ def open_link(monkeypatch):
         parts = urlsplit(address)
         app = App(bundled("app") / "streamlit_app.py", default_timeout=60)
         if page := parts.path.strip("/"):
-            app.run().switch_page(f"views/{page}.py")
+            app.run().switch_page(f"views/{page}/{page}.py")
             del app.session_state["link"]  # as a new tab would be
         app.query_params = parse_qs(parts.query) | settings
         return app.run()

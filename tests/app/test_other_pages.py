@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.analysis.frames import PRESETS
 from tfvis.checkpoint.shelf import shipped
+from tfvis.negation.frames import PRESETS
 
 
 @pytest.mark.parametrize("model", shipped())

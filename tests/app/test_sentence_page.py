@@ -1,7 +1,7 @@
 import pytest
 
 import tfvis
-from tfvis.analysis.paper import FIGURE_5_SENTENCES
+from tfvis.atlas.paper_choices import FIGURE_5_SENTENCES
 from tfvis.checkpoint.shelf import shipped
 
 TEXT = "The plot is not, by any measure, boring."

@@ -5,8 +5,8 @@ import pytest
 from tfvis import Model, TfvisError
 from tfvis.charts import sampling_chart, save, shapes_chart
 from tfvis.charts.export import render
+from tfvis.charts.figure5.marks import sampling_spec
 from tfvis.charts.markup import probability_row
-from tfvis.charts.sampling import sampling_spec
 
 
 def labels(svg):

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.analysis.atlas import build_atlas
 from tfvis.api.library import Library
+from tfvis.atlas.build import build_atlas
 from tfvis.checkpoint.read import load_checkpoint
 from tfvis.checkpoint.write import save_checkpoint
 

@@ -4,9 +4,9 @@ import torch
 from tfvis import TfvisError
 from tfvis.api import training
 from tfvis.checkpoint.read import load_checkpoint
-from tfvis.data.columns import find_columns
-from tfvis.data.own import OwnTexts, split_for_training
-from tfvis.data.tables import read_table, read_table_file
+from tfvis.tables.columns import find_columns
+from tfvis.tables.opening import read_table, read_table_file
+from tfvis.tables.own import OwnTexts, split_for_training
 from tfvis.training import loop
 from tfvis.training.optimisers import normalised_step
 from tfvis.training.recipe import is_plain_twin, read_recipe, recipe_names, recipe_path

@@ -6,13 +6,13 @@ from string import ascii_lowercase
 
 import pandas as pd
 
-from tfvis.analysis.filter_view import filter_view
-from tfvis.analysis.paper import FIGURE_5_SENTENCES, figure_6_panels
-from tfvis.analysis.reading import Reading
+from tfvis.atlas.paper_choices import FIGURE_5_SENTENCES, figure_6_panels
 from tfvis.charts.export import save
-from tfvis.charts.sampling import sampling_spec
-from tfvis.charts.shapes import shapes_chart
+from tfvis.charts.figure5.marks import sampling_spec
+from tfvis.charts.figure6 import shapes_chart
 from tfvis.checkpoint.read import load_checkpoint
+from tfvis.explain.filter_view import filter_view
+from tfvis.explain.reading import Reading
 
 
 def write_figures(

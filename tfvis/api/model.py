@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from tfvis.analysis.filter_view import FilterView, filter_view
-from tfvis.analysis.patterns import captures
-from tfvis.analysis.predictions import predict
-from tfvis.analysis.reading import Reading
-from tfvis.analysis.shapes import conv_shapes
+from tfvis.atlas.static_shapes import conv_shapes
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.checkpoint.read import load_checkpoint
+from tfvis.explain.captures import captures
+from tfvis.explain.filter_view import FilterView, filter_view
+from tfvis.explain.reading import Reading
 from tfvis.nn.sampling import Offsets
+from tfvis.scoring.predictions import predict
 
 
 class Trace:
@@ -45,7 +45,7 @@ class Trace:
 
     def _repr_svg_(self) -> str:
         from tfvis.charts.export import render
-        from tfvis.charts.sampling import sampling_chart
+        from tfvis.charts.figure5.marks import sampling_chart
 
         return render(sampling_chart(self.view()), "svg").decode()
 

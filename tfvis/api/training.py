@@ -9,11 +9,11 @@ from pathlib import Path
 import torch
 from filelock import FileLock, Timeout
 
-from tfvis.analysis.metrics import with_card_and_atlas
+from tfvis.cards.metrics import with_card_and_atlas
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.checkpoint.shelf import work_folder
 from tfvis.checkpoint.write import check_destination, save_checkpoint
-from tfvis.data.datasets import Dataset
+from tfvis.datasets.readers import Dataset
 from tfvis.errors import TfvisError
 from tfvis.training.fit import fit
 from tfvis.training.recipe import Recipe

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from tfvis.cli import explain, files, reproduce, serve, train
+from tfvis.cli import describe, reproduce, score, serve, train
 from tfvis.errors import TfvisError
 
 
@@ -20,11 +20,11 @@ def tfvis() -> None:
 
 for _command in (
     serve.app,
-    explain.inspect,
-    explain.card,
-    explain.figures,
-    files.predict,
-    files.evaluate,
+    describe.inspect,
+    describe.card,
+    describe.figures,
+    score.predict,
+    score.evaluate,
     train.train,
     train.recipe,
     train.atlas,

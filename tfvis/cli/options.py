@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from tfvis.data.own import OwnTexts
+    from tfvis.tables.own import OwnTexts
 
 PATH = click.Path(path_type=Path)
 offsets = click.option(
@@ -31,10 +31,10 @@ def table(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_texts(path: Path, **options: Any) -> "OwnTexts":
-    from tfvis.data.columns import find_columns
-    from tfvis.data.own import OwnTexts
-    from tfvis.data.tables import read_table_file
     from tfvis.errors import TfvisError
+    from tfvis.tables.columns import find_columns
+    from tfvis.tables.opening import read_table_file
+    from tfvis.tables.own import OwnTexts
 
     found = read_table_file(path, options["header"])
     try:

@@ -10,7 +10,7 @@ from tfvis.errors import TfvisError
 from tfvis.files import default_models_folder
 
 if TYPE_CHECKING:
-    from tfvis.data.datasets import Dataset
+    from tfvis.datasets.readers import Dataset
     from tfvis.training.recipe import Recipe
 
 
@@ -40,8 +40,8 @@ def train(source: str, out: Path | None, twin: bool, **given: Any) -> None:
     """
     import torch
 
-    from tfvis.analysis.card import held_out_summary
     from tfvis.api import training
+    from tfvis.cards.card import held_out_summary
     from tfvis.checkpoint.shelf import twin_folder
     from tfvis.checkpoint.write import check_destination
 
@@ -61,8 +61,8 @@ def train(source: str, out: Path | None, twin: bool, **given: Any) -> None:
 
 def _recipe_and_dataset(source: str, given: dict[str, Any]) -> tuple["Recipe", "Dataset"]:
     from tfvis.api.training import for_file
-    from tfvis.data.datasets import load_dataset
-    from tfvis.data.own import split_for_training
+    from tfvis.datasets.readers import load_dataset
+    from tfvis.tables.own import split_for_training
     from tfvis.training.recipe import read_recipe, recipe_names
 
     is_recipe = source in recipe_names() or source.lower().endswith(".toml")
@@ -107,12 +107,12 @@ def recipe(name: str | None) -> None:
 @options.table
 def atlas(model: str, file: Path | None, data_dir: Path | None, **table: Any) -> None:
     """Add a filter atlas to a checkpoint, from FILE or else from its recipe's dataset."""
-    from tfvis.analysis.atlas import build_atlas
+    from tfvis.atlas.build import build_atlas
     from tfvis.checkpoint.read import load_checkpoint
     from tfvis.checkpoint.shelf import locate
     from tfvis.checkpoint.write import save_atlas
-    from tfvis.data.datasets import load_dataset
-    from tfvis.data.own import tokens_or_problem
+    from tfvis.datasets.readers import load_dataset
+    from tfvis.tables.own import tokens_or_problem
 
     checkpoint = load_checkpoint(model, with_atlas=False)
     dataset = checkpoint.recipe.get("data", {}).get("dataset", "file")

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import torch
 
-from tfvis.analysis.metrics import with_card_and_atlas
-from tfvis.analysis.predictions import correct
-from tfvis.analysis.shapes import conv_shapes, layer_summary
-from tfvis.analysis.sweep import run_sweep
+from tfvis.atlas.static_shapes import conv_shapes, layer_summary
+from tfvis.cards.metrics import with_card_and_atlas
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.checkpoint.write import save_checkpoint
-from tfvis.data.datasets import Dataset, load_dataset
+from tfvis.datasets.readers import Dataset, load_dataset
 from tfvis.experiments.plan import Run, fingerprint, recipe_of
 from tfvis.experiments.results import pack
 from tfvis.experiments.rivals import RIVALS
+from tfvis.negation.sweep import run_sweep
+from tfvis.scoring.predictions import correct
 from tfvis.training.fit import fit
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tfvis.experiments import tables
+from tfvis.experiments import comparison
 from tfvis.experiments.claims import claims
 from tfvis.text.markdown import table
 
@@ -17,9 +17,9 @@ _MECHANISM_KEY = (
 def sections(results: pd.DataFrame) -> dict[str, tuple[str, pd.DataFrame]]:
     """Each table, by title, with the line that explains it."""
     return {
-        "Table 2": (tables.CELL_KEY, tables.table_2(results)),
-        "Table 3": (tables.CELL_KEY, tables.table_3(results)),
-        "What the offsets do": (_MECHANISM_KEY, tables.mechanism(results)),
+        "Table 2": (comparison.CELL_KEY, comparison.table_2(results)),
+        "Table 3": (comparison.CELL_KEY, comparison.table_3(results)),
+        "What the offsets do": (_MECHANISM_KEY, comparison.mechanism(results)),
     }
 
 
@@ -31,7 +31,7 @@ def method() -> dict[str, str]:
 
 def report(results: pd.DataFrame) -> str:
     verdicts = [(claim, f"**{v}**", evidence) for claim, (v, evidence) in claims(results).items()]
-    parts = {"Verdicts": f"{tables.summary(results)}\n\n"}
+    parts = {"Verdicts": f"{comparison.summary(results)}\n\n"}
     parts["Verdicts"] += table(["The paper's claim", "Here", "Evidence"], verdicts)
     for title, (key, rows) in sections(results).items():
         parts[title] = f"{key}\n\n{table(['Model', *rows], rows.itertuples())}"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tfvis.checkpoint.write import check_destination
-from tfvis.data.datasets import load_dataset
+from tfvis.datasets.readers import load_dataset
 from tfvis.errors import TfvisError
 from tfvis.experiments.perform import perform
 from tfvis.experiments.plan import Run

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import torch
 
-from tfvis.data.datasets import Dataset, Labelled, polar, sst_train_phrases, sst_trees
-from tfvis.data.held_out import HeldOut
-from tfvis.data.negation_generator import generate, sst_lexicon
-from tfvis.data.teacher import labelled_sentences
+from tfvis.datasets.readers import Dataset, Labelled, polar, sst_train_phrases, sst_trees
 from tfvis.text.tokens import tokenize
+from tfvis.training.added_text.generator import generate, sst_lexicon
+from tfvis.training.added_text.held_out import HeldOut
+from tfvis.training.added_text.teacher import labelled_sentences
 from tfvis.training.recipe import DataSettings
 
 

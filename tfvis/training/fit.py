@@ -8,9 +8,9 @@ import torch
 
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.checkpoint.write import stored_weights
-from tfvis.data.datasets import Dataset
-from tfvis.data.own import text_hash
+from tfvis.datasets.readers import Dataset
 from tfvis.models.networks import Network
+from tfvis.tables.own import text_hash
 from tfvis.training.corpus import Corpus
 from tfvis.training.loop import Trainer
 from tfvis.training.recipe import Recipe

@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from tfvis.data.datasets import DatasetName
+from tfvis.datasets.readers import DatasetName
 from tfvis.errors import TfvisError
 from tfvis.models.config import NetworkConfig
 from tfvis.settings import Settings, first_problem

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from tfvis.checkpoint.read import load_checkpoint
-from tfvis.data.datasets import imdb_train_reviews, sst_trees
+from tfvis.datasets.readers import imdb_train_reviews, sst_trees
 from tfvis.models.networks import MCCNN, Network, build_network
 from tfvis.text.encoder_vectors import choose_words, encode_words
 from tfvis.text.vectors import WordVectors, read_vectors, standardise

@@ -1,0 +1,83 @@
+import functools
+import hashlib
+import http.server
+import threading
+import zipfile
+
+import pytest
+
+from tfvis import TfvisError
+from tfvis.datasets import sources
+from tfvis.datasets.probe_wording import NEGATORS, REPORTED
+from tfvis.datasets.readers import load_dataset
+from tfvis.text.tokens import tokenize
+from tfvis.training.added_text.generator import Lexicon, generate
+from tfvis.training.added_text.held_out import HeldOut
+
+
+@pytest.mark.parametrize(
+    ("name", "classes", "sizes"),
+    [
+        ("sst1", 5, [8544, 1101, 2210]),
+        ("sst2", 2, [6920, 872, 1821]),
+        ("imdb", 2, [22_500, 2500, 25_000]),
+        ("subj", 2, [8000, 1000, 1000]),
+        ("trec", 6, [4907, 545, 500]),
+        ("electronics", 2, [1398, 200, 400]),
+        *[(name, 2, [1400, 200, 400]) for name in ("books", "dvds", "kitchen")],
+    ],
+)
+def test_splits_are_those_of_table_1(data_dir, name, classes, sizes):
+    """Except IMDB's dev split, and two more rows in the published Books."""
+    dataset = load_dataset(name, data_dir)
+    assert {row.label for row in dataset.dev} == set(range(classes))
+    assert [len(dataset.train), len(dataset.dev), len(dataset.test)] == sizes
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    monkeypatch.delenv("TFVIS_DATA", raising=False)
+    monkeypatch.setenv("TFVIS_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "plain.txt").write_bytes(b"rows")
+    with zipfile.ZipFile(tmp_path / "trees.zip", "w") as archive:
+        archive.writestr("trees/train.txt", b"rows")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("file", "member"), [("plain.txt", None), ("trees.zip", "trees/train.txt")]
+)
+def test_a_download_is_checked(served, monkeypatch, file, member):
+    right = hashlib.sha256(b"rows").hexdigest()
+    monkeypatch.setitem(sources.SOURCES, "a/good", sources.Source(served + file, right, member))
+    monkeypatch.setitem(sources.SOURCES, "b/bad", sources.Source(served + file, "0" * 64, member))
+    assert sources.find("a/good").read_bytes() == b"rows"
+    with pytest.raises(TfvisError, match="download failed"):
+        sources.find("b/bad")
+
+
+def test_a_missing_file_says_what_to_put_where(tmp_path):
+    with pytest.raises(TfvisError, match=r"train\.txt is missing\. Put trees/train\.txt from"):
+        sources.find("sst/train.txt", tmp_path)
+
+
+def test_held_out_sentences_are_recognised_inside_other_text():
+    held_out = HeldOut(["It 's a lovely film with lovely acting .", "a bore"])
+    assert tokenize("They wrote: it's a lovely film, with lovely acting!") in held_out
+    assert tokenize("A bore.") in held_out
+    assert tokenize("it's a lovely film") not in held_out
+
+
+def test_generated_negations_are_labelled_rightly_and_avoid_the_probes():
+    lexicon = Lexicon((["grim", *REPORTED.bad], ["swell", *REPORTED.good]), ["table", "finale"])
+    rows = generate(lexicon, 3_000, seed=0)
+    reserved = {*REPORTED.bad, *REPORTED.good, *(s.split()[-1] for s in REPORTED.subjects)}
+    assert reserved.isdisjoint(token for row in rows for token in row.tokens)
+    reversed_senses = {(r.tokens[r.pair[1]], r.label) for r in rows if r.pair}
+    assert {("grim", 1), ("swell", 0)} <= reversed_senses
+    assert not {("grim", 0), ("swell", 1)} & reversed_senses
+    assert all(NEGATORS.isdisjoint(row.tokens) for row in rows if row.control)

@@ -1,1 +1,0 @@
-"""A model or a reading in, pandas tables out."""

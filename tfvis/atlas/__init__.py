@@ -1,0 +1,1 @@
+"""What each filter learned, and its static shape."""

@@ -1,0 +1,1 @@
+"""What is measured and said about a trained model."""

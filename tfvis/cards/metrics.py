@@ -1,0 +1,75 @@
+"""The figures that a checkpoint records for its card. Accuracies are in percent."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tfvis.atlas.build import build_atlas
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.datasets.readers import Dataset
+from tfvis.negation.sweep import (
+    construction_sentences,
+    crowded_share,
+    is_right,
+    positive_class,
+    run_sweep,
+)
+from tfvis.scoring.predictions import correct
+
+
+def with_card_and_atlas(model: Checkpoint, dataset: Dataset) -> Checkpoint:
+    atlas = build_atlas(model, [row.text for row in dataset.train])
+    return replace(model, metrics=measure(model, dataset) | model.metrics, atlas=atlas)
+
+
+def measure(model: Checkpoint, dataset: Dataset) -> dict[str, Any]:
+    right, right_without = (correct(model, dataset.test, offsets) for offsets in ("all", "none"))
+    labels = np.array([row.label for row in dataset.test])
+    majority = Counter(row.label for row in dataset.train).most_common(1)[0][0]
+    gained, lost = int((right & ~right_without).sum()), int((~right & right_without).sum())
+    figures = {
+        "texts": {"train": len(dataset.train), "dev": len(dataset.dev), "test": len(dataset.test)},
+        "dev_accuracy": percent(correct(model, dataset.dev)),
+        "test_accuracy": percent(right),
+        "test_majority": percent(labels == majority),
+        "test_dynamic_off": percent(correct(model, dataset.test, "static")),
+        "test_offsets_off": percent(right_without),
+        # McNemar's test at about 5%, on the texts where the two disagree.
+        "offsets_matter": gained - lost > 2 * (gained + lost) ** 0.5,
+        "test_recall": {
+            model.labels[label]: percent(right[labels == label]) for label in np.unique(labels)
+        },
+        "dev_crowded_taps": round(100 * crowded_share(model, [r.text for r in dataset.dev]), 1),
+    }
+    positive = positive_class(model)
+    return figures if positive is None else figures | {"negation": negation(model, positive)}
+
+
+def negation(model: Checkpoint, positive: int) -> dict[str, Any]:
+    sweep = run_sweep(model, positive)
+    reaching = sweep.dropna(subset="captured")
+    constructions = construction_sentences()
+    constructions["right"] = is_right(model, constructions, positive)
+    gaps = sweep.groupby("gap")
+    return {
+        "by_gap": {str(gap): percent(rows["right"]) for gap, rows in gaps},
+        "by_gap_dynamic_off": {str(g): percent(rows["right_without_dynamic"]) for g, rows in gaps},
+        "captures": {
+            "good" if good else "bad": percent(rows["captured"])
+            for good, rows in reaching.groupby("good")
+        },
+        "constructions": {
+            kind: {
+                "accuracy": percent(rows["right"]),
+                "failure": next(iter(rows["text"][~rows["right"]]), None),
+            }
+            for kind, rows in constructions.groupby("kind", sort=False)
+        },
+    }
+
+
+def percent(flags: np.ndarray | pd.Series) -> float:
+    return round(100 * float(flags.mean()), 1)

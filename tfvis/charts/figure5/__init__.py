@@ -1,0 +1,1 @@
+"""Figure 5: where one filter's taps read."""

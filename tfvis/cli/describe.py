@@ -1,0 +1,68 @@
+"""tfvis inspect, card and figures"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tfvis.cli import options
+
+if TYPE_CHECKING:
+    from tfvis.nn.sampling import Offsets
+
+
+@click.command()
+@click.argument("model")
+@click.argument("text")
+@click.option("--layer", default="conv1", show_default=True)
+@click.option("--filter", "index", type=int, help="Default: the most active.")
+@options.offsets
+def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offsets") -> None:
+    """Print the prediction for TEXT, and where one filter read."""
+    from tfvis.checkpoint.read import load_checkpoint
+    from tfvis.explain.captures import captures
+    from tfvis.explain.filter_view import explain, filter_view
+    from tfvis.explain.reading import Reading
+
+    reading = Reading(load_checkpoint(model), text, offsets)
+    view = filter_view(reading, layer, index)
+    chances = sorted(zip(reading.probabilities, reading.model.labels, strict=True), reverse=True)
+    click.echo(", ".join(f"{label} {chance:.1%}" for chance, label in chances))
+    click.echo(f"\n{explain(reading, view)}")
+    taps = view.taps[["tap", "kind", "base", "offset", "location", "score", "reads"]]
+    click.echo(taps.to_string(index=False, float_format="{:z.2f}".format))
+    click.echo(f"The scores and the bias, {view.bias:.2f}, make {view.activation:.2f}.")
+    found = captures(reading.taps("conv1"), reading.words).drop_duplicates(["first", "second"])
+    listed = [f"{row.pattern} (filter {row.filter})" for row in found.itertuples()]
+    click.echo(f"\nSkip captures: {', '.join(listed) or 'none'}")
+    unknown = [word for word, known in zip(reading.words, reading.known, strict=True) if not known]
+    if unknown:
+        click.echo(f"Unknown words: {', '.join(dict.fromkeys(unknown))}")
+
+
+@click.command()
+@click.argument("models", nargs=-1, metavar="[MODEL]...")
+def card(models: tuple[str, ...]) -> None:
+    """Print model cards as Markdown (default: every shipped model's)."""
+    from tfvis.cards.card import card
+    from tfvis.checkpoint.read import load_checkpoint
+    from tfvis.checkpoint.shelf import shipped
+
+    loaded = map(load_checkpoint, models or shipped())
+    click.echo("\n\n".join(f"## {model.name}\n\n{card(model)}" for model in loaded))
+
+
+@click.command()
+@click.argument("model")
+@click.option("--out", type=options.PATH, default="figures", show_default=True, help="A folder.")
+@click.option("--format", "kind", type=click.Choice(["svg", "png", "pdf"]), default="pdf")
+@click.option(
+    "--text", multiple=True, help="A sentence to use in place of the paper's; may be repeated."
+)
+@click.option("--beside", metavar="MODEL", help="A second model, for Figure 6 (b).")
+def figures(model: str, out: Path, kind: str, text: tuple[str, ...], beside: str | None) -> None:
+    """Write Figures 5 and 6 in the paper's layout."""
+    from tfvis.api.figures import write_figures
+
+    for line in write_figures(model, beside, text, out, kind):
+        click.echo(line)

@@ -1,1 +1,0 @@
-"""Public datasets, generated text and users' tables."""

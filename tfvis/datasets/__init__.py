@@ -1,0 +1,1 @@
+"""The paper's nine datasets, and the wording that probes negation."""

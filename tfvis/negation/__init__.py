@@ -1,0 +1,1 @@
+"""Frames with a growing gap, and sweeps over many negated sentences."""

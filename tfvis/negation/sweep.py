@@ -1,0 +1,100 @@
+"""The negation sweep: "X is (not) [gap] ADJECTIVE", on wording that training never generated."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import torch
+
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.datasets.probe_wording import CONSTRUCTIONS, REPORTED, Wording
+from tfvis.datasets.readers import SENTIMENT
+from tfvis.explain.captures import capturing_filters
+from tfvis.explain.taps import read_taps
+from tfvis.models.batches import passes
+from tfvis.nn.sampling import Offsets
+from tfvis.scoring.predictions import probabilities
+from tfvis.text.tokens import tokenize
+
+GAPS = (0, 1, 2, 3, 4, 6)
+CAPTURE_GAPS = (2, 3, 4)
+_KNOWS_SENTIMENT = 0.8
+
+
+def sweep_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
+    """Balanced over negated or not and good or bad, so that chance is 50%."""
+    rows = []
+    for gap in GAPS:
+        # With no gap there is no filler to vary, so every subject is used.
+        fillers = wording.fillers_of(gap) * (1 if gap else len(wording.subjects))
+        for turn, filler in enumerate(fillers):
+            for good, adjectives in enumerate((wording.bad, wording.good)):
+                for index, adjective in enumerate(adjectives):
+                    subject = wording.subjects[(turn + index) % len(wording.subjects)]
+                    for negated in (False, True):
+                        words = f"{subject} is {'not' * negated} {filler} {adjective} .".split()
+                        rows.append((" ".join(words), gap, negated, bool(good), good != negated))
+    return pd.DataFrame(rows, columns=["text", "gap", "negated", "good", "positive"])
+
+
+def construction_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
+    rows = [
+        (kind, form.format(subject=subject, adjective=adjective, other=other), good != reverses)
+        for kind, form, reverses in CONSTRUCTIONS
+        for subject in wording.subjects
+        for pair in zip(wording.bad, wording.good, strict=True)
+        for good, (adjective, other) in enumerate((pair, pair[::-1]))
+    ]
+    return pd.DataFrame(rows, columns=["kind", "text", "positive"])
+
+
+def positive_class(model: Checkpoint) -> int | None:
+    """Which label means "good", if this is a two-class sentiment model, whatever its labels."""
+    if len(model.labels) != 2:
+        return None
+    if set(model.labels) == set(SENTIMENT):
+        return model.labels.index("positive")
+    plain = sweep_sentences().query("gap == 0 and not negated")
+    agreement = is_right(model, plain, positive=1).mean()
+    return int(agreement > 0.5) if max(agreement, 1 - agreement) >= _KNOWS_SENTIMENT else None
+
+
+def is_right(
+    model: Checkpoint, sentences: pd.DataFrame, positive: int, offsets: Offsets = "all"
+) -> pd.Series:
+    chosen = probabilities(model, map(tokenize, sentences["text"]), offsets).argmax(1)
+    return sentences["positive"] == (chosen == positive)
+
+
+def is_captured(model: Checkpoint, negated: pd.DataFrame) -> pd.Series:
+    """Whether some conv1 filter makes a skip capture of "not" and the adjective."""
+    tokens = [tokenize(text) for text in negated["text"]]
+    first = np.array([text.index("not") for text in tokens])
+    second = first + negated["gap"].to_numpy() + 1
+    captured = np.zeros(len(tokens), bool)
+    for batch, result in passes(model.network, [model.vocabulary.encode(t) for t in tokens]):
+        taps = read_taps(result, "conv1", torch.tensor([len(tokens[i]) for i in batch]))
+        captured[batch] = capturing_filters(taps, first[batch], second[batch]).any(1)
+    return pd.Series(captured, negated.index)
+
+
+def run_sweep(model: Checkpoint, positive: int, wording: Wording = REPORTED) -> pd.DataFrame:
+    """The sentences with `right`, `right_without_dynamic` and, for some, `captured`."""
+    sentences = sweep_sentences(wording)
+    reaching = sentences[sentences["negated"] & sentences["gap"].isin(CAPTURE_GAPS)]
+    return sentences.assign(
+        right=is_right(model, sentences, positive),
+        right_without_dynamic=is_right(model, sentences, positive, "static"),
+        captured=is_captured(model, reaching).astype("boolean"),
+    )
+
+
+def crowded_share(model: Checkpoint, texts: Sequence[str]) -> float:
+    """The share of texts in which conv1's most active filter has two taps on one word."""
+    tokens = [tokenize(text) for text in texts]
+    crowded = 0
+    for batch, result in passes(model.network, [model.vocabulary.encode(t) for t in tokens]):
+        taps = read_taps(result, "conv1", torch.tensor([len(tokens[i]) for i in batch]))
+        words = np.sort(taps.word[np.arange(len(batch)), taps.activation.argmax(1)])
+        crowded += int(((np.diff(words) == 0) & (words[:, 1:] >= 0)).any(1).sum())
+    return crowded / len(tokens)

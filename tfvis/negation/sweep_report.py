@@ -1,0 +1,60 @@
+"""The negation sweep of a model and its twin, as tables to show."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.negation.frames import DYNAMIC_OFF, MODEL, TWIN
+from tfvis.negation.sweep import construction_sentences, is_right, positive_class, run_sweep
+
+_AS_WELL = 0.01  # of accuracy
+
+
+@dataclass(frozen=True)
+class SweepReport:
+    summary: str
+    by_gap: pd.DataFrame  # series, gap, accuracy
+    constructions: pd.DataFrame  # kind, accuracy, text
+    failures: pd.DataFrame  # text, kind, should be
+
+
+def sweep_report(model: Checkpoint, twin: Checkpoint | None) -> SweepReport | None:
+    """None if the model is not one of sentiment."""
+    positive = positive_class(model)
+    if positive is None:
+        return None
+    sweep = run_sweep(model, positive)
+    right = pd.DataFrame({MODEL: sweep["right"]})
+    if model.network.config.has_offsets:
+        right[DYNAMIC_OFF] = sweep["right_without_dynamic"]
+    if twin is not None:
+        right[TWIN] = is_right(twin, sweep, positive)
+    by_gap = right.groupby(sweep["gap"]).mean().reset_index()
+
+    others = construction_sentences()
+    others["right"] = is_right(model, others, positive)
+    kinds = others.sort_values("right", kind="stable").groupby("kind")
+    constructions = kinds.agg(accuracy=("right", "mean"), text=("text", "first"))
+
+    wrong = pd.concat([sweep.assign(kind="gap of " + sweep["gap"].astype(str)), others])
+    wrong = wrong[~wrong["right"]]
+    wanted = [model.labels[positive if good else 1 - positive] for good in wrong["positive"]]
+    return SweepReport(
+        _summary(right.mean(), sweep),
+        by_gap.melt("gap", var_name="series", value_name="accuracy"),
+        constructions.sort_values("accuracy").reset_index(),
+        wrong[["text", "kind"]].assign(**{"should be": wanted}),
+    )
+
+
+def _summary(accuracy: pd.Series, sweep: pd.DataFrame) -> str:
+    parts = [f"Right on {accuracy[MODEL]:.1%} of {len(sweep):,} sentences, where chance is 50%."]
+    if DYNAMIC_OFF in accuracy:
+        parts.append(f"With dynamic offsets off, {accuracy[DYNAMIC_OFF]:.1%}.")
+    if TWIN in accuracy:
+        verdict = "does as well" if accuracy[TWIN] >= accuracy[MODEL] - _AS_WELL else "does worse"
+        parts.append(f"The plain twin {verdict}: {accuracy[TWIN]:.1%}.")
+    captured = sweep["captured"].dropna().mean()
+    parts.append(f"Skip captures in {captured:.0%} of the negated ones with gaps of 2 to 4.")
+    return " ".join(parts)

@@ -1,0 +1,1 @@
+"""A model on many texts: predictions, accuracy and patterns."""

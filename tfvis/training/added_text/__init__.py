@@ -1,0 +1,1 @@
+"""Training text beyond a dataset's own: the teacher's and the generator's."""
