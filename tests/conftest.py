@@ -2,13 +2,25 @@ import os
 import random
 from pathlib import Path
 
+import hypothesis
 import pytest
 import torch
 
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.models.config import NetworkConfig
 from tfvis.models.networks import build_network
+from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.text.vocabulary import Vocabulary
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("seeded")
 
 WORDS = "the film is not very so good bad but it , .".split()
 
@@ -57,7 +69,7 @@ def random_model():
         network = build_network(config, torch.zeros(len(vocabulary), 8), len(labels))
         for parameter in network.requires_grad_(False).parameters():
             parameter.copy_((0.4 * torch.randn_like(parameter)).half())
-        return Checkpoint("random", network.eval(), vocabulary, labels)
+        return Checkpoint("random", network.eval(), LATEST_TOKENIZER, vocabulary, labels)
 
     return make
 
@@ -90,7 +102,7 @@ def known_model():
     conv.predictor.keys[1, 0, good] = 4
     conv.weight[1, good, 2] = 1
     network.output.weight[0, 0], network.output.weight[1, 1] = 5, 2
-    return Checkpoint("known", network, vocabulary, ("negative", "positive"))
+    return Checkpoint("known", network, LATEST_TOKENIZER, vocabulary, ("negative", "positive"))
 
 
 @pytest.fixture(scope="session")

@@ -23,7 +23,7 @@ def upload(app, path):
 
 
 def test_the_samples_accuracy_is_the_models(open_link, root):
-    sample = pd.read_csv(root / "app/sample.csv")
+    sample = pd.read_csv(root / "app/views/data/sample.csv")
     labels = tfvis.load("sst2-tf-dcnn").predict(sample["review"])["label"]
     accuracy = (labels.str[:3] == sample["sentiment"].str.lower()).mean()
     app = open_link("data").press("Try a sample")

@@ -10,7 +10,7 @@ from tfvis import TfvisError
 from tfvis.datasets import sources
 from tfvis.datasets.probe_wording import NEGATORS, REPORTED
 from tfvis.datasets.readers import load_dataset
-from tfvis.text.tokens import tokenize
+from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.added_text.generator import Lexicon, generate
 from tfvis.training.added_text.held_out import HeldOut
 
@@ -67,9 +67,9 @@ def test_a_missing_file_says_what_to_put_where(tmp_path):
 
 def test_held_out_sentences_are_recognised_inside_other_text():
     held_out = HeldOut(["It 's a lovely film with lovely acting .", "a bore"])
-    assert tokenize("They wrote: it's a lovely film, with lovely acting!") in held_out
-    assert tokenize("A bore.") in held_out
-    assert tokenize("it's a lovely film") not in held_out
+    assert LATEST_TOKENIZER.split("They wrote: it's a lovely film, with lovely acting!") in held_out
+    assert LATEST_TOKENIZER.split("A bore.") in held_out
+    assert LATEST_TOKENIZER.split("it's a lovely film") not in held_out
 
 
 def test_generated_negations_are_labelled_rightly_and_avoid_the_probes():

@@ -50,7 +50,7 @@ def test_the_plain_words_and_the_ranking(known_model):
 
 def test_the_carrier_of_a_frame_is_measured(known_model):
     def carrier(frame):
-        variants = fill(frame, ["so very", "so"])
+        variants = fill(frame, ["so very", "so"], known_model.tokenizer)
         return find_carrier([Reading(known_model, v.text) for v in variants], variants)
 
     assert carrier("it is not ___ good") == (0, [False, True, True])
@@ -60,7 +60,8 @@ def test_the_carrier_of_a_frame_is_measured(known_model):
 
 
 def test_the_curves_of_a_frame(known_model):
-    label, curves = gap_curves(known_model, known_model, fill("not ___ good", ["so", "so very"]))
+    variants = fill("not ___ good", ["so", "so very"], known_model.tokenizer)
+    label, curves = gap_curves(known_model, known_model, variants)
     assert label == "negative"
     assert curves.groupby("series")["kept"].sum().to_dict() == {
         "model": 3,

@@ -4,7 +4,7 @@ import pytest
 
 from tfvis import TfvisError
 from tfvis.text.markdown import literal
-from tfvis.text.tokens import MAX_TOKENS, locate_tokens, tokenize
+from tfvis.text.tokens import MAX_TOKENS, TOKENIZERS
 
 
 @pytest.mark.parametrize(
@@ -22,12 +22,12 @@ from tfvis.text.tokens import MAX_TOKENS, locate_tokens, tokenize
     ],
 )
 def test_spellings_share_their_tokens(spellings, tokens):
-    assert [tokenize(text) for text in spellings] == [tokens] * len(spellings)
+    assert [TOKENIZERS[1].split(text) for text in spellings] == [tokens] * len(spellings)
 
 
 def test_tokens_point_at_the_words_as_typed():
     text = "Straße ﬁlm  ISN’T <b>"
-    typed = [text[token.start : token.end] for token in locate_tokens(text)]
+    typed = [text[token.start : token.end] for token in TOKENIZERS[1].locate(text)]
     assert typed == ["Straße", "ﬁlm", "IS", "N’T", "<", "b", ">"]
 
 
@@ -35,15 +35,15 @@ def test_no_visible_character_is_lost():
     chance = random.Random(0)
     for _ in range(300):
         text = "".join(chance.choices("ab N't'sé漢😀.-$1 \n", k=chance.randrange(20)))
-        typed = "".join(text[token.start : token.end] for token in locate_tokens(text))
+        typed = "".join(text[token.start : token.end] for token in TOKENIZERS[1].locate(text))
         assert typed == "".join(text.split())
 
 
 def test_the_limit():
-    assert len(tokenize("a " * MAX_TOKENS)) == MAX_TOKENS
+    assert len(TOKENIZERS[1].split("a " * MAX_TOKENS)) == MAX_TOKENS
     for text in ("a " * (MAX_TOKENS + 1), "a" * 10**7):
         with pytest.raises(TfvisError, match="limit"):
-            tokenize(text)
+            TOKENIZERS[1].split(text)
 
 
 def test_markdown_is_escaped():

@@ -5,7 +5,6 @@ import pandas as pd
 from tfvis.atlas.static_shapes import conv_shapes, movement
 from tfvis.checkpoint.contents import Atlas, AtlasEntry, Checkpoint
 from tfvis.models.networks import MCCNN
-from tfvis.text.tokens import tokenize
 
 _RESPONDS = 0.5  # of the score of the filter's best word
 
@@ -43,7 +42,7 @@ def search(model: Checkpoint, atlas: Atlas, query: str) -> pd.DataFrame:
     from the weights, so any known word works; for conv2, from the words that the atlas kept.
     """
     rows = []
-    words = list(dict.fromkeys(tokenize(query)))
+    words = list(dict.fromkeys(model.tokenizer.split(query)))
     from_weights = {word: _conv1_scores(model, word) for word in words}
     for entry in atlas.filters:
         listed = dict(sorted((p for ps in entry.words.values() for p in ps), key=lambda p: p[1]))

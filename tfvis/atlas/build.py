@@ -14,7 +14,7 @@ from tfvis.errors import TfvisError
 from tfvis.explain.captures import in_order, spell, words_read
 from tfvis.explain.effects import reliances
 from tfvis.explain.taps import NO_WORD, Taps, read_taps
-from tfvis.text.tokens import is_word, tokenize
+from tfvis.text.tokens import is_word
 
 PLACEHOLDER = "_"
 _MAX_TEXTS, _MAX_TOKENS = 7_000, 150_000
@@ -34,7 +34,7 @@ class _Seen:
 
 
 def build_atlas(model: Checkpoint, texts: Sequence[str]) -> Atlas:
-    tokens = _sample(texts)
+    tokens = _sample(model, texts)
     layers = model.network.convs
     seen = {name: [_Seen() for _ in range(layer.filters)] for name, layer in layers.items()}
     for batch, reliance in reliances(model, tokens):
@@ -50,10 +50,10 @@ def build_atlas(model: Checkpoint, texts: Sequence[str]) -> Atlas:
     return Atlas(texts=len(tokens), filters=entries)
 
 
-def _sample(texts: Sequence[str]) -> list[list[str]]:
+def _sample(model: Checkpoint, texts: Sequence[str]) -> list[list[str]]:
     sample, total = [], 0
     for text in random.Random(0).sample(list(texts), min(len(texts), _MAX_TEXTS)):
-        if total < _MAX_TOKENS and (tokens := tokenize(text)):
+        if total < _MAX_TOKENS and (tokens := model.tokenizer.split(text)):
             sample.append(tokens)
             total += len(tokens)
     if not sample:

@@ -9,6 +9,7 @@ from torch import Tensor
 from tfvis.models.config import NetworkConfig
 from tfvis.models.networks import Network
 from tfvis.settings import Settings
+from tfvis.text.tokens import Tokenizer
 from tfvis.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
@@ -59,6 +60,7 @@ class Atlas(Settings):
 class Checkpoint:
     name: str
     network: Network
+    tokenizer: Tokenizer
     vocabulary: Vocabulary
     labels: tuple[str, ...]
     recipe: dict[str, Any] = field(default_factory=dict)

@@ -16,7 +16,7 @@ from tfvis.checkpoint.shelf import locate
 from tfvis.errors import TfvisError
 from tfvis.models.networks import Network, build_network
 from tfvis.settings import first_problem
-from tfvis.text.tokens import TOKENIZER_VERSION
+from tfvis.text.tokens import LATEST_TOKENIZER, TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
 
 
@@ -32,6 +32,7 @@ def load_checkpoint(name_or_folder: str | Path, *, with_atlas: bool = True) -> C
     return Checkpoint(
         Path(name_or_folder).resolve().name,
         network,
+        TOKENIZERS[manifest.tokenizer_version],
         vocabulary,
         manifest.labels,
         manifest.recipe,
@@ -62,7 +63,7 @@ def read_manifest(folder: Path) -> Manifest:
     with _reading(path):
         fields = json.loads(path.read_bytes())
         # Versions come first: a newer file may hold fields that are unknown here.
-        known = {"format": contents.FORMAT_VERSION, "tokenizer": TOKENIZER_VERSION}
+        known = {"format": contents.FORMAT_VERSION, "tokenizer": LATEST_TOKENIZER.version}
         for what, latest in known.items():
             version = fields.get(f"{what}_version") if isinstance(fields, dict) else None
             if not isinstance(version, int) or version < 1:

@@ -14,7 +14,6 @@ from tfvis.checkpoint.shelf import displaced
 from tfvis.errors import TfvisError
 from tfvis.files import write_atomically
 from tfvis.models.networks import Network
-from tfvis.text.tokens import TOKENIZER_VERSION
 
 _WORD_TABLES = ("words.weight", "pretrained.weight")
 _FILES = {contents.CONFIG, contents.VOCABULARY, contents.WEIGHTS, contents.HISTORY, contents.ATLAS}
@@ -71,7 +70,7 @@ def _files(checkpoint: Checkpoint) -> dict[str, bytes]:
     }
     manifest = Manifest(
         format_version=contents.FORMAT_VERSION,
-        tokenizer_version=TOKENIZER_VERSION,
+        tokenizer_version=checkpoint.tokenizer.version,
         labels=checkpoint.labels,
         network=checkpoint.network.config,
         recipe=checkpoint.recipe,

@@ -119,7 +119,11 @@ def atlas(model: str, file: Path | None, data_dir: Path | None, **table: Any) ->
     if file:
         own = options.read_texts(file, **table)
         rows = zip(own.texts, own.problems, strict=True)
-        texts = [text for text, problem in rows if not tokens_or_problem(text, problem)[1]]
+        texts = [
+            text
+            for text, problem in rows
+            if not tokens_or_problem(text, problem, checkpoint.tokenizer)[1]
+        ]
     elif dataset == "file":
         raise TfvisError(f"Name the file that {checkpoint.name} was trained on.")
     else:

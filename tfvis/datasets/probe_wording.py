@@ -5,7 +5,7 @@ Recipes are tuned on TUNING. REPORTED is for the model cards and the app.
 
 from dataclasses import dataclass
 
-from tfvis.text.tokens import tokenize
+from tfvis.text.tokens import LATEST_TOKENIZER
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,9 @@ class Wording:
     good: tuple[str, ...]
 
     def fillers_of(self, gap: int) -> list[str]:
-        return [filler for filler in ("", *self.fillers) if len(tokenize(filler)) == gap]
+        return [
+            filler for filler in ("", *self.fillers) if len(LATEST_TOKENIZER.split(filler)) == gap
+        ]
 
 
 def _list(text: str) -> tuple[str, ...]:

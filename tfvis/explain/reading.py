@@ -14,7 +14,6 @@ from tfvis.models.batches import pad_rows
 from tfvis.models.layer import BankPass, ConvLayer, Intervention
 from tfvis.models.networks import Pass
 from tfvis.nn.sampling import Offsets
-from tfvis.text.tokens import locate_tokens
 
 
 class Reading:
@@ -27,7 +26,7 @@ class Reading:
     ) -> None:
         if not isinstance(text, str):
             raise TfvisError(f"The text is {type(text).__name__}, not a string.")
-        located = locate_tokens(text)
+        located = model.tokenizer.locate(text)
         if not located:
             raise TfvisError("The text is empty.")
         self.model, self.text, self.offsets = model, text, offsets

@@ -17,6 +17,8 @@ class Intervention:
     keep: Mapping[str, Tensor] = field(default_factory=dict)
     # By layer: (filters, widest width), added to the offsets.
     nudge: Mapping[str, Tensor] = field(default_factory=dict)
+    # Each activation starts a graph of its own, in which pooling's offsets are held still.
+    ledger: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,5 +77,7 @@ class ConvLayer(nn.Module):
                 activation = activation.sum(0)
             if keep is not None:
                 activation = activation * keep[..., own, None]
+            if change.ledger:
+                activation = activation.detach().requires_grad_()
             passes.append(BankPass(conv, first, trace, activation))
         return passes

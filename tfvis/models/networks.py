@@ -1,6 +1,7 @@
 """MCCNN and DCNN. A plain twin is the same class with no transformable filter."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
@@ -24,6 +25,9 @@ class Pass:
 
 class Network(nn.Module):
     """Word rows (batch, length) and their lengths in, a `Pass` out."""
+
+    # The layer that feeds each layer. One that is not listed reads the words.
+    SOURCES: ClassVar[dict[str, str]] = {}
 
     def __init__(self, config: NetworkConfig, vectors: Tensor, classes: int) -> None:
         super().__init__()
@@ -61,6 +65,8 @@ class MCCNN(Network):
 class DCNN(Network):
     """Words → conv(5) → pool(7) → conv(6) → fold → pool(5) → max over time → linear."""
 
+    SOURCES: ClassVar[dict[str, str]] = {"pool1": "conv1", "conv2": "pool1", "pool2": "conv2"}
+
     def __init__(self, config: NetworkConfig, vectors: Tensor, classes: int) -> None:
         super().__init__(config, vectors, classes)
         first, folded, moving = (
@@ -76,10 +82,14 @@ class DCNN(Network):
 
     def forward(self, rows: Tensor, lengths: Tensor, change: Intervention = UNCHANGED) -> Pass:
         (conv1,) = self.conv1(self.word_dropout(self.words(rows)).mT, lengths, change)
-        pool1 = self.pool1.trace(conv1.activation, conv1.trace.lengths, offsets=change.offsets)
+        pool1 = self.pool1.trace(
+            conv1.activation, conv1.trace.lengths, offsets=change.offsets, hold=change.ledger
+        )
         (conv2,) = self.conv2(pool1.output, pool1.lengths, change)
         folded = conv2.activation[:, 0::2] + conv2.activation[:, 1::2]
-        pool2 = self.pool2.trace(folded, conv2.trace.lengths, offsets=change.offsets)
+        pool2 = self.pool2.trace(
+            folded, conv2.trace.lengths, offsets=change.offsets, hold=change.ledger
+        )
         logits = self.output(self.dropout(pool2.output.max(-1).values))
         return Pass(logits, {"conv1": [conv1], "conv2": [conv2]}, {"pool1": pool1, "pool2": pool2})
 

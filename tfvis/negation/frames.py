@@ -14,7 +14,7 @@ from tfvis.explain.effects import filter_effects
 from tfvis.explain.reading import Reading
 from tfvis.nn.sampling import Offsets
 from tfvis.scoring.predictions import probabilities
-from tfvis.text.tokens import is_word, locate_tokens, tokenize
+from tfvis.text.tokens import Tokenizer, is_word
 
 MAX_FILLERS, MAX_TOKENS = 12, 40
 MODEL, DYNAMIC_OFF, TWIN, CONTROL = "model", "dynamic offsets off", "plain twin", "control"
@@ -39,7 +39,7 @@ class Variant:
     control: list[str]  # the tokens without the first of the pair
 
 
-def fill(frame: str, fillers: Sequence[str]) -> list[Variant]:
+def fill(frame: str, fillers: Sequence[str], tokenizer: Tokenizer) -> list[Variant]:
     """The frame with nothing in its blank, then with each filler, shortest first."""
     sides = re.split(r"_{2,}", frame)
     if len(sides) != 2:
@@ -47,7 +47,7 @@ def fill(frame: str, fillers: Sequence[str]) -> list[Variant]:
     fillers = list(dict.fromkeys(["", *(filler.strip() for filler in fillers)]))
     if len(fillers) > MAX_FILLERS + 1:
         raise TfvisError(f"The limit is {MAX_FILLERS} fillers.")
-    before, after = (tokenize(side) for side in sides)
+    before, after = (tokenizer.split(side) for side in sides)
     words_before, words_after = (
         np.flatnonzero(list(map(is_word, side))) for side in (before, after)
     )
@@ -56,7 +56,7 @@ def fill(frame: str, fillers: Sequence[str]) -> list[Variant]:
     variants = []
     for filler in fillers:
         text = " ".join(f"{sides[0]} {filler} {sides[1]}".split()).replace(" ,", ",")
-        tokens = [token.form for token in locate_tokens(text)]
+        tokens = [token.form for token in tokenizer.locate(text)]
         if len(tokens) > MAX_TOKENS:
             raise TfvisError(f"A filled frame can have up to {MAX_TOKENS} tokens.")
         first, second = int(words_before[-1]), len(tokens) - len(after) + int(words_after[0])
@@ -95,7 +95,7 @@ def gap_curves(
 
     Columns: series, variant, gap, text, probability, and `kept` where that label still wins.
     """
-    filled = [tokenize(variant.text) for variant in variants]
+    filled = [model.tokenizer.split(variant.text) for variant in variants]
     runs: dict[str, tuple[Checkpoint, list[list[str]], Offsets]] = {MODEL: (model, filled, "all")}
     if model.network.config.has_offsets:
         runs[DYNAMIC_OFF] = (model, filled, "static")

@@ -14,7 +14,6 @@ from tfvis.explain.taps import read_taps
 from tfvis.models.batches import passes
 from tfvis.nn.sampling import Offsets
 from tfvis.scoring.predictions import probabilities
-from tfvis.text.tokens import tokenize
 
 GAPS = (0, 1, 2, 3, 4, 6)
 CAPTURE_GAPS = (2, 3, 4)
@@ -62,13 +61,13 @@ def positive_class(model: Checkpoint) -> int | None:
 def is_right(
     model: Checkpoint, sentences: pd.DataFrame, positive: int, offsets: Offsets = "all"
 ) -> pd.Series:
-    chosen = probabilities(model, map(tokenize, sentences["text"]), offsets).argmax(1)
+    chosen = probabilities(model, map(model.tokenizer.split, sentences["text"]), offsets).argmax(1)
     return sentences["positive"] == (chosen == positive)
 
 
 def is_captured(model: Checkpoint, negated: pd.DataFrame) -> pd.Series:
     """Whether some conv1 filter makes a skip capture of "not" and the adjective."""
-    tokens = [tokenize(text) for text in negated["text"]]
+    tokens = [model.tokenizer.split(text) for text in negated["text"]]
     first = np.array([text.index("not") for text in tokens])
     second = first + negated["gap"].to_numpy() + 1
     captured = np.zeros(len(tokens), bool)
@@ -91,7 +90,7 @@ def run_sweep(model: Checkpoint, positive: int, wording: Wording = REPORTED) -> 
 
 def crowded_share(model: Checkpoint, texts: Sequence[str]) -> float:
     """The share of texts in which conv1's most active filter has two taps on one word."""
-    tokens = [tokenize(text) for text in texts]
+    tokens = [model.tokenizer.split(text) for text in texts]
     crowded = 0
     for batch, result in passes(model.network, [model.vocabulary.encode(t) for t in tokens]):
         taps = read_taps(result, "conv1", torch.tensor([len(tokens[i]) for i in batch]))

@@ -45,8 +45,14 @@ class TransformableMaxPool1d(nn.Module):
         return self.trace(x, lengths).output.contiguous()
 
     def trace(
-        self, x: Tensor, lengths: Tensor | None = None, *, offsets: Offsets = "all"
+        self,
+        x: Tensor,
+        lengths: Tensor | None = None,
+        *,
+        offsets: Offsets = "all",
+        hold: bool = False,
     ) -> PoolTrace:
+        """With `hold`, no gradient passes through the offsets."""
         if x.dim() != 3 or x.shape[1] != self.channels:
             raise ValueError(f"x must be (batch, {self.channels}, length), not {tuple(x.shape)}")
         static_on, dynamic_on = switched_on(offsets)
@@ -64,6 +70,8 @@ class TransformableMaxPool1d(nn.Module):
                 normalised[:, :, self.dynamic] = predicted.unflatten(-1, (-1, self.channels))
             own_length = length if lengths is None else lengths.to(x)[:, None, None, None]
             moved = normalised * (self.mu * own_length)
+            if hold:
+                moved = moved.detach()
             # Each sample is read as a filter of one tap would read it.
             read = sum_taps(x.mT[:, :, None], moved.flatten(1, 2)[:, :, None], 0, self.training)
             samples = read.unflatten(1, (-1, size))

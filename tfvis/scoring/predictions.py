@@ -13,7 +13,6 @@ from tfvis.errors import TfvisError
 from tfvis.models.batches import all_logits
 from tfvis.models.layer import Intervention
 from tfvis.nn.sampling import Offsets, switched_on
-from tfvis.text.tokens import tokenize
 
 CHUNK = 4_096  # texts tokenized at a time, so that memory grows only by the table
 
@@ -36,19 +35,21 @@ def prediction_table(model: Checkpoint, texts: Sequence[str], chances: np.ndarra
 
 
 def predict(model: Checkpoint, texts: Sequence[str], offsets: Offsets = "all") -> pd.DataFrame:
-    tokens = (_tokens(text, index) for index, text in enumerate(texts))
+    tokens = (_tokens(model, text, index) for index, text in enumerate(texts))
     return prediction_table(model, texts, probabilities(model, tokens, offsets))
 
 
 def correct(model: Checkpoint, rows: Sequence[Labelled], offsets: Offsets = "all") -> np.ndarray:
-    chosen = probabilities(model, (tokenize(row.text) for row in rows), offsets).argmax(1)
+    chosen = probabilities(
+        model, (model.tokenizer.split(row.text) for row in rows), offsets
+    ).argmax(1)
     return np.asarray(chosen == [row.label for row in rows])
 
 
-def _tokens(text: object, index: int) -> list[str]:
+def _tokens(model: Checkpoint, text: object, index: int) -> list[str]:
     if not isinstance(text, str):
         raise TfvisError(f"Text {index} is {type(text).__name__}, not a string.")
     try:
-        return tokenize(text)
+        return model.tokenizer.split(text)
     except TfvisError as error:
         raise TfvisError(f"Text {index}: {error}") from None

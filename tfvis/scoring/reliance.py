@@ -12,7 +12,6 @@ from tfvis.explain.effects import reliances
 from tfvis.explain.taps import read_taps
 from tfvis.scoring.predictions import CHUNK, probabilities
 from tfvis.scoring.scored import Report, Scored
-from tfvis.text.tokens import tokenize
 
 _FILTERS_A_TEXT = 5
 
@@ -36,7 +35,7 @@ def relied_patterns(
     texts = scored.table["text"][scored.facts["scored"]]
     for start in range(0, len(texts), CHUNK):
         chunk = texts.iloc[start : start + CHUNK]
-        tokens, rows = [tokenize(text) for text in chunk], chunk.index.tolist()
+        tokens, rows = [model.tokenizer.split(text) for text in chunk], chunk.index.tolist()
         for batch, reliance in reliances(model, tokens):
             labels = reliance.result.logits.argmax(1)
             effects = reliance.on(labels)["conv1"]
@@ -73,7 +72,7 @@ def offset_dependence(
     parts = [np.empty((0, len(model.labels)))]
     for start in range(0, len(rows), CHUNK):
         texts = rows["text"].iloc[start : start + CHUNK]
-        parts.append(probabilities(model, map(tokenize, texts), "none"))
+        parts.append(probabilities(model, map(model.tokenizer.split, texts), "none"))
         if report:
             report((start + len(texts)) / len(rows))
     without = np.concatenate(parts)

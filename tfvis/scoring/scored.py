@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -70,9 +71,10 @@ def score(
     seen = set(model.history["seen"].tolist()) if "seen" in model.history else set()
     parts, facts = [np.empty((0, len(model.labels)))], []
     problems: list[str] = []
+    read = partial(tokens_or_problem, tokenizer=model.tokenizer)
     for start in range(0, len(texts), CHUNK):
         rows = slice(start, start + CHUNK)
-        tokens, why = zip(*map(tokens_or_problem, texts[rows], given_problems[rows]), strict=True)
+        tokens, why = zip(*map(read, texts[rows], given_problems[rows]), strict=True)
         parts.append(probabilities(model, tokens, offsets))
         problems += why
         facts += [_facts(model, text, seen) for text in tokens]
@@ -92,7 +94,7 @@ def score(
     # A training row is still one when it is read through other columns.
     as_trained = own.read_from(model.recipe.get("data", {}).get("text_columns", ()))
     if as_trained is not None:
-        known["seen"] |= as_trained.map(lambda t: text_hash(tokens_or_problem(t, "")[0]) in seen)
+        known["seen"] |= as_trained.map(lambda t: text_hash(read(t, "")[0]) in seen)
     return Scored(table, known.assign(scored=scored, confidence=chances.max(1)))
 
 

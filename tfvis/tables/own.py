@@ -13,7 +13,7 @@ from tfvis.errors import TfvisError
 from tfvis.tables import columns
 from tfvis.tables.columns import Columns
 from tfvis.tables.opening import Table
-from tfvis.text.tokens import tokenize
+from tfvis.text.tokens import LATEST_TOKENIZER, Tokenizer
 
 MAX_CLASSES = 500
 _MIN_TEXTS_A_CLASS = 3  # one each for train, dev and test
@@ -45,11 +45,11 @@ class OwnTexts:
         return columns.texts(self.table, Columns(tuple(names), None))
 
 
-def tokens_or_problem(text: str, problem: str) -> tuple[list[str], str]:
+def tokens_or_problem(text: str, problem: str, tokenizer: Tokenizer) -> tuple[list[str], str]:
     if problem:
         return [], problem
     try:
-        tokens = tokenize(text)
+        tokens = tokenizer.split(text)
     except TfvisError as error:
         return [], str(error)
     return tokens, "" if tokens else "The text is empty."
@@ -67,7 +67,7 @@ def split_for_training(own: OwnTexts, seed: int) -> Dataset:
         raise TfvisError("Training needs a label column, and none was found. Name one.")
     copies: dict[int, list[tuple[str, str]]] = defaultdict(list)
     for text, label, problem in zip(own.texts, own.labels, own.problems, strict=True):
-        tokens, _ = tokens_or_problem(text, problem)
+        tokens, _ = tokens_or_problem(text, problem, LATEST_TOKENIZER)
         if tokens and label:
             copies[text_hash(tokens)].append((text, label))
     names = tuple(sorted({label for rows in copies.values() for _, label in rows}))

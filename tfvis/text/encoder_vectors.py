@@ -12,7 +12,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from tfvis.files import cache_folder, write_atomically
-from tfvis.text.tokens import is_word, tokenize
+from tfvis.text.tokens import LATEST_TOKENIZER, is_word
 
 _EVERYDAY_WORDS = 18_000
 _BATCH = 256
@@ -22,10 +22,14 @@ def choose_words(texts: Iterable[str], reviews: Iterable[str], size: int) -> lis
     """Everyday English, then every word of `texts`, then the commonest words of `reviews`."""
     from wordfreq import top_n_list
 
-    everyday = (form for entry in top_n_list("en", _EVERYDAY_WORDS) for form in tokenize(entry))
+    everyday = (
+        form
+        for entry in top_n_list("en", _EVERYDAY_WORDS)
+        for form in LATEST_TOKENIZER.split(entry)
+    )
     words = dict.fromkeys(form for form in everyday if form.isascii() and is_word(form))
     for source in (texts, reviews):
-        counts = Counter(form for text in source for form in tokenize(text))
+        counts = Counter(form for text in source for form in LATEST_TOKENIZER.split(text))
         words |= dict.fromkeys(form for form, _ in counts.most_common())
     return list(islice(words, size))
 

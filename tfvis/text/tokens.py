@@ -1,6 +1,7 @@
-"""The tokenizer that training and typing share."""
+"""Tokenizers, by version. A model reads text with the one that it was trained with."""
 
 import unicodedata
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,8 +9,6 @@ import regex
 
 from tfvis.errors import TfvisError
 
-# Checkpoints record this. Other rules need another number, and these must stay for old models.
-TOKENIZER_VERSION = 1
 MAX_TOKENS = 10_000
 MAX_CHARACTERS = 200_000
 
@@ -47,24 +46,33 @@ class Token(NamedTuple):
     end: int
 
 
-def tokenize(text: str) -> list[str]:
-    """Lower-case tokens, with clitics split off as in SST: can't gives ca, n't."""
-    return [token.form for token in locate_tokens(text)]
+@dataclass(frozen=True)
+class Tokenizer:
+    """A checkpoint records its version. Other rules need another, and these must stay."""
+
+    version: int
+
+    def split(self, text: str) -> list[str]:
+        """Lower-case tokens, with clitics split off as in SST: can't gives ca, n't."""
+        return [token.form for token in self.locate(text)]
+
+    def locate(self, text: str) -> list[Token]:
+        if len(text) > MAX_CHARACTERS:
+            raise TfvisError(
+                f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,} "
+                f"characters and {MAX_TOKENS:,} tokens."
+            )
+        plain, spans = _normalise(text)
+        matches = list(islice(_TOKEN.finditer(plain), MAX_TOKENS + 1))
+        if len(matches) > MAX_TOKENS:
+            raise TfvisError(f"The text is over the limit of {MAX_TOKENS:,} tokens.")
+        if spans is None:
+            return [Token(_spell(match[0]), *match.span()) for match in matches]
+        return [Token(_spell(m[0]), spans[m.start()][0], spans[m.end() - 1][1]) for m in matches]
 
 
-def locate_tokens(text: str) -> list[Token]:
-    if len(text) > MAX_CHARACTERS:
-        raise TfvisError(
-            f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,} characters "
-            f"and {MAX_TOKENS:,} tokens."
-        )
-    plain, spans = _normalise(text)
-    matches = list(islice(_TOKEN.finditer(plain), MAX_TOKENS + 1))
-    if len(matches) > MAX_TOKENS:
-        raise TfvisError(f"The text is over the limit of {MAX_TOKENS:,} tokens.")
-    if spans is None:
-        return [Token(_spell(match[0]), *match.span()) for match in matches]
-    return [Token(_spell(m[0]), spans[m.start()][0], spans[m.end() - 1][1]) for m in matches]
+TOKENIZERS = {1: Tokenizer(1)}
+LATEST_TOKENIZER = TOKENIZERS[max(TOKENIZERS)]
 
 
 def is_word(token: str) -> bool:

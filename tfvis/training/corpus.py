@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 
 from tfvis.datasets.readers import Dataset, Labelled, polar, sst_train_phrases, sst_trees
-from tfvis.text.tokens import tokenize
+from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.added_text.generator import generate, sst_lexicon
 from tfvis.training.added_text.held_out import HeldOut
 from tfvis.training.added_text.teacher import labelled_sentences
@@ -30,6 +30,7 @@ class Corpus:
         self, dataset: Dataset, settings: DataSettings, data_dir: Path | None = None
     ) -> None:
         self.settings, self.classes = settings, len(dataset.labels)
+        self.tokenizer = LATEST_TOKENIZER
         self.train, self.dev = self._examples(dataset.train), self._examples(dataset.dev)
         self.phrases: list[Example] = []
         self.taught: list[Example] = []
@@ -48,7 +49,7 @@ class Corpus:
             rows = labelled_sentences(settings.teacher, settings.teacher_sentences, data_dir)
             log_odds = torch.tensor([value for _, value in rows]) / settings.teacher_temperature
             self.taught = self._unseen(
-                Example(_shared_tokens(text), (1 - positive, positive))
+                Example(self._shared_tokens(text), (1 - positive, positive))
                 for (text, _), positive in zip(rows, log_odds.sigmoid().tolist(), strict=True)
             )
 
@@ -66,7 +67,7 @@ class Corpus:
         return examples
 
     def _examples(self, rows: list[Labelled]) -> list[Example]:
-        return [Example(_shared_tokens(text), self._certain(label)) for text, label in rows]
+        return [Example(self._shared_tokens(text), self._certain(label)) for text, label in rows]
 
     def _certain(self, label: int) -> tuple[float, ...]:
         return tuple(float(label == index) for index in range(self.classes))
@@ -74,7 +75,6 @@ class Corpus:
     def _unseen(self, examples: Iterable[Example]) -> list[Example]:
         return [example for example in examples if example.tokens not in self._held_out]
 
-
-def _shared_tokens(text: str) -> list[str]:
-    """One string for each distinct word, which keeps a large corpus small."""
-    return list(map(sys.intern, tokenize(text)))
+    def _shared_tokens(self, text: str) -> list[str]:
+        """One string for each distinct word, which keeps a large corpus small."""
+        return list(map(sys.intern, self.tokenizer.split(text)))

@@ -42,4 +42,6 @@ def fit(
         "curve": [asdict(check) for check in progress.checks],
     }
     record = recipe.model_dump(mode="json")
-    return Checkpoint(name, network, vocabulary, dataset.labels, record, metrics, history)
+    return Checkpoint(
+        name, network, corpus.tokenizer, vocabulary, dataset.labels, record, metrics, history
+    )

@@ -8,8 +8,8 @@ from tfvis.checkpoint.contents import Checkpoint
 from tfvis.scoring.scored import Evaluation, Scored, evaluate, guess_mapping
 from tfvis.text.markdown import literal
 from ui import figure, header, link, tables
-from ui.data_file import OpenFile
 from views.data import data_results
+from views.data.data_file import OpenFile
 
 _MAX_MAPPED_BY_HAND, _MAX_CLASSES_DRAWN = 24, 40
 

@@ -7,7 +7,7 @@ from tfvis.checkpoint.contents import Checkpoint
 from tfvis.scoring.reliance import offset_dependence, relied_patterns
 from tfvis.scoring.scored import Scored
 from ui import figure, tables
-from ui.data_file import OpenFile
+from views.data.data_file import OpenFile
 
 _PATTERNS_SHOWN = 50
 _ANY = None

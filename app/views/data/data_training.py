@@ -15,7 +15,7 @@ from tfvis.files import default_models_folder
 from tfvis.serving import Serving
 from tfvis.text.markdown import literal
 from ui import figure, link
-from ui.data_file import OpenFile
+from views.data.data_file import OpenFile
 
 _ARCHITECTURES = {"mccnn": "TF-MCCNN (one layer)", "dcnn": "TF-DCNN (two layers)"}
 

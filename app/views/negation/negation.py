@@ -27,7 +27,7 @@ with header.row():
     st.menu_button("Presets", list(PRESETS), key="preset", on_click=use_preset)
     model, library = header.model_picker()
 
-variants = fill(frame.value, fillers.value.split("|"))
+variants = fill(frame.value, fillers.value.split("|"), model.tokenizer)
 readings = [Reading(model, variant.text) for variant in variants]
 carrier, captured = find_carrier(readings, variants)
 first, second = (readings[0].words[index] for index in variants[0].pair)

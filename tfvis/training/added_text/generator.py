@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tfvis.datasets.probe_wording import NEGATORS, REPORTED, TUNING
 from tfvis.datasets.readers import SST_NEUTRAL, Labelled, sst_trees
-from tfvis.text.tokens import tokenize
+from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.added_text import phrases
 
 _INTENSIFIERS = {"very", "too", "so", "quite", "pretty", "more", "most", "as", "really", "rather"}
@@ -82,7 +82,9 @@ class _Writer:
     def __init__(self, lexicon: Lexicon, seed: int) -> None:
         self.random = random.Random(seed)
         probes = (REPORTED, TUNING)
-        self.probe_fillers = {tuple(tokenize(filler)) for p in probes for filler in p.fillers}
+        self.probe_fillers = {
+            tuple(LATEST_TOKENIZER.split(filler)) for p in probes for filler in p.fillers
+        }
         reserved = {word for p in probes for word in (*p.bad, *p.good)}
         reserved |= {subject.split()[-1] for p in probes for subject in p.subjects}
         reserved |= {filler[0] for filler in self.probe_fillers if len(filler) == 1}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tfvis.text.tokens import is_word, tokenize
+from tfvis.text.tokens import LATEST_TOKENIZER, is_word
 
 # Shorter sentences, such as "a real snooze", occur inside other text by chance.
 _QUOTE_WORDS = 6
@@ -13,7 +13,7 @@ class HeldOut:
     """`tokens in held_out`: the text is a held-out sentence, or quotes one, punctuation aside."""
 
     def __init__(self, sentences: Iterable[str]) -> None:
-        self._whole = {_words(tokenize(sentence)) for sentence in sentences}
+        self._whole = {_words(LATEST_TOKENIZER.split(sentence)) for sentence in sentences}
         self._by_opening = defaultdict(list)
         for words in self._whole:
             if len(words) >= _QUOTE_WORDS:

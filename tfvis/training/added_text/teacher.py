@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from tfvis.datasets.readers import imdb_train_reviews, sst_trees
 from tfvis.files import cache_folder, write_atomically
-from tfvis.text.tokens import tokenize
+from tfvis.text.tokens import LATEST_TOKENIZER
 
 _SENTENCE_END = re.compile(r"(?<!\bMr\.)(?<!\bDr\.)(?<!\b[A-Z]\.)(?<=[.!?])\s+|\n+")
 _TOKEN_RANGE = range(5, 31)
@@ -44,10 +44,14 @@ def _sentences_most_like_sst(data_dir: Path | None) -> list[str]:
     path = cache_folder("teacher") / "imdb-sentences.json"
     if not path.exists():
         pieces = (p for text in imdb_train_reviews(data_dir) for p in _SENTENCE_END.split(text))
-        tokenized = ((piece.strip(), tokenize(piece)) for piece in pieces)
+        tokenized = ((piece.strip(), LATEST_TOKENIZER.split(piece)) for piece in pieces)
         tokens = {text: forms for text, forms in tokenized if len(forms) in _TOKEN_RANGE}
         imdb = Counter(form for forms in tokens.values() for form in forms)
-        sst = Counter(f for tree in sst_trees("train", data_dir) for f in tokenize(tree[-1].text))
+        sst = Counter(
+            f
+            for tree in sst_trees("train", data_dir)
+            for f in LATEST_TOKENIZER.split(tree[-1].text)
+        )
         scale = sst.total() / imdb.total()
         likeness = {
             form: math.log((sst[form] + 1) / (count * scale + 1)) for form, count in imdb.items()
