@@ -3,7 +3,8 @@
 import pandas as pd
 
 from tfvis.atlas.static_shapes import conv_shapes, movement
-from tfvis.checkpoint.contents import Atlas, AtlasEntry, Checkpoint
+from tfvis.checkpoint.atlas_file import Atlas, AtlasEntry
+from tfvis.checkpoint.contents import Checkpoint
 from tfvis.models.networks import MCCNN
 
 _RESPONDS = 0.5  # of the score of the filter's best word

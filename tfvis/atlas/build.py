@@ -9,7 +9,8 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from tfvis.checkpoint.contents import Atlas, AtlasEntry, Checkpoint, Pattern
+from tfvis.checkpoint.atlas_file import Atlas, AtlasEntry, Pattern
+from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
 from tfvis.explain.captures import in_order, spell, words_read
 from tfvis.explain.effects import reliances

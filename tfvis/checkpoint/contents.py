@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 from torch import Tensor
 
+from tfvis.checkpoint.atlas_file import Atlas
 from tfvis.models.config import NetworkConfig
 from tfvis.models.networks import Network
 from tfvis.settings import Settings
@@ -28,32 +29,6 @@ class Manifest(Settings):
     recipe: dict[str, Any]
     metrics: dict[str, Any]
     sha256: dict[str, str]
-
-
-class Pattern(Settings):
-    words: str  # such as "not … funny"
-    example: str  # the same, with a placeholder for each skipped word
-    activation: float
-    count: int
-
-
-class AtlasEntry(Settings):
-    layer: str
-    filter: int
-    fires: float  # the share of texts, from 0 to 1
-    favours: str | None
-    reach: float  # the mean absolute dynamic offset
-    offsets: dict[int, dict[float, int]]  # dynamic tap → offset, to half a position → texts
-    words: dict[int, list[tuple[str, float]]]  # tap → its best words, with their scores
-    strongest: list[Pattern]
-    typical: list[Pattern]
-
-
-class Atlas(Settings):
-    """atlas.json"""
-
-    texts: int
-    filters: list[AtlasEntry]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,8 @@ import torch
 from pydantic import ValidationError
 
 from tfvis.checkpoint import contents
-from tfvis.checkpoint.contents import Atlas, Checkpoint, Manifest
+from tfvis.checkpoint.atlas_file import parse_atlas
+from tfvis.checkpoint.contents import Checkpoint, Manifest
 from tfvis.checkpoint.shelf import locate
 from tfvis.errors import TfvisError
 from tfvis.models.networks import Network, build_network
@@ -28,7 +29,8 @@ def load_checkpoint(name_or_folder: str | Path, *, with_atlas: bool = True) -> C
     network = _network(folder, manifest)
     atlas = None
     if with_atlas and (folder / contents.ATLAS).exists():
-        atlas = _atlas(folder / contents.ATLAS, network)
+        with _reading(folder / contents.ATLAS):
+            atlas = parse_atlas((folder / contents.ATLAS).read_bytes(), network)
     return Checkpoint(
         Path(name_or_folder).resolve().name,
         network,
@@ -97,12 +99,3 @@ def _network(folder: Path, manifest: Manifest) -> Network:
             f"weights in {contents.WEIGHTS}."
         ) from error
     return network.eval().requires_grad_(False)
-
-
-def _atlas(path: Path, network: Network) -> Atlas:
-    with _reading(path):
-        atlas = Atlas.model_validate_json(path.read_bytes())
-        filters = [(name, i) for name, layer in network.convs.items() for i in range(layer.filters)]
-        if [(entry.layer, entry.filter) for entry in atlas.filters] != filters:
-            raise ValueError("its filters are not this model's")
-        return atlas

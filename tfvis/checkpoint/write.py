@@ -9,7 +9,8 @@ import safetensors.torch
 from torch import Tensor
 
 from tfvis.checkpoint import contents
-from tfvis.checkpoint.contents import Atlas, Checkpoint, Manifest
+from tfvis.checkpoint.atlas_file import Atlas
+from tfvis.checkpoint.contents import Checkpoint, Manifest
 from tfvis.checkpoint.shelf import displaced
 from tfvis.errors import TfvisError
 from tfvis.files import write_atomically

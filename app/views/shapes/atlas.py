@@ -12,7 +12,8 @@ from tfvis.atlas.static_shapes import conv_shapes, training_path
 from tfvis.charts.curves import offsets_chart, path_chart
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.style import AnyChart
-from tfvis.checkpoint.contents import Atlas, AtlasEntry, Checkpoint, Pattern
+from tfvis.checkpoint.atlas_file import Atlas, AtlasEntry, Pattern
+from tfvis.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import literal
 from ui import figure, link, tables
 
