@@ -10,7 +10,8 @@ import tfvis
 from tfvis.api.library import Library
 from tfvis.atlas.build import build_atlas
 from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.write import save_checkpoint
+from tfvis.checkpoint.shelf import removable, shipped
+from tfvis.checkpoint.write import remove_checkpoint, save_checkpoint
 
 FILES = ["config.json", "vocabulary.json", "model.safetensors", "history.safetensors", "atlas.json"]
 
@@ -61,6 +62,57 @@ def test_a_newer_checkpoint_asks_for_an_upgrade(folder, field):
         tfvis.load(folder)
 
 
+def test_duplicate_labels_are_damage(folder):
+    config = json.loads((folder / "config.json").read_text()) | {"labels": ["same", "same"]}
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(tfvis.TfvisError, match="labels: two of them are the same"):
+        tfvis.load(folder)
+
+
+def test_a_model_needs_no_records(folder):
+    config = json.loads((folder / "config.json").read_text())
+    del config["recipe"], config["metrics"]
+    (folder / "config.json").write_text(json.dumps(config))
+    library = Library([folder.parent])
+    assert library.twin_of(library.open("mine")) is None
+    assert library.description("mine") == ""
+
+
+@pytest.mark.parametrize(
+    "name", [None, 3, ["mine"], b"mine", "a\0b", "x" * 999], ids=lambda n: repr(n)[:9]
+)
+def test_what_cannot_name_a_model_is_refused(name):
+    with pytest.raises(tfvis.TfvisError, match="a model's name"):
+        tfvis.load(name)
+
+
+def test_a_folder_of_other_things_does_not_hide_a_trained_model(folder, monkeypatch):
+    (folder.parent / "project/mine").mkdir(parents=True)
+    monkeypatch.chdir(folder.parent / "project")
+    monkeypatch.setenv("TFVIS_MODELS", str(folder.parent))
+    assert tfvis.load("mine").labels == ("negative", "positive")
+
+
+def test_only_a_trained_model_is_removed(folder, monkeypatch):
+    monkeypatch.setenv("TFVIS_MODELS", str(shipped()["sst2-dcnn"].parent))
+    assert removable() == {}
+    monkeypatch.setenv("TFVIS_MODELS", str(folder.parent))
+    (folder.parent / "linked").symlink_to(folder)
+    assert list(removable()) == ["mine"]
+    (folder / "thesis.tex").touch()
+    with pytest.raises(tfvis.TfvisError, match=r"thesis\.tex"):
+        remove_checkpoint("mine")
+    (folder / "thesis.tex").unlink()
+    remove_checkpoint("mine")
+    assert not folder.exists()
+
+
+def test_the_library_knows_the_twins():
+    library = Library([])
+    names = ["sst2-dcnn", "sst2-mccnn", "sst2-tf-dcnn", "trec-tf-dcnn"]
+    assert [library.is_twin(name) for name in names] == [True, True, False, False]
+
+
 def test_nothing_is_overwritten_without_the_flag_and_other_files_never(folder, random_model):
     with pytest.raises(tfvis.TfvisError, match="--overwrite"):
         save_checkpoint(random_model(), folder)
@@ -93,7 +145,10 @@ def test_a_kill_between_the_two_renames_leaves_the_old_checkpoint(
     monkeypatch.setattr(Path, "rename", rename_once)
     with pytest.raises(KeyboardInterrupt):
         save_checkpoint(random_model(), folder, overwrite=True)
-    pd.testing.assert_frame_equal(tfvis.load(folder).shapes(), before)
+    monkeypatch.setenv("TFVIS_MODELS", str(folder.parent))
+    for model in (folder, "mine"):
+        pd.testing.assert_frame_equal(tfvis.load(model).shapes(), before)
+    assert Library([folder.parent]).open("mine").name == "mine"
 
 
 def test_the_library_reports_a_damaged_model_and_lists_the_others(folder, random_model):

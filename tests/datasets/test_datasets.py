@@ -60,6 +60,23 @@ def test_a_download_is_checked(served, monkeypatch, file, member):
         sources.find("b/bad")
 
 
+@pytest.mark.parametrize("member", [None, "other.txt", "trees/train.txt"])
+def test_a_bad_archive_is_not_kept(served, monkeypatch, tmp_path, member):
+    source = sources.Source(
+        served + "trees.zip", hashlib.sha256(b"rows").hexdigest(), "trees/train.txt"
+    )
+    monkeypatch.setitem(sources.SOURCES, "a/trees", source)
+    good = (tmp_path / "trees.zip").read_bytes()
+    (tmp_path / "trees.zip").write_bytes(b"<html>Sign in to this network</html>")
+    if member:
+        with zipfile.ZipFile(tmp_path / "trees.zip", "w") as archive:
+            archive.writestr(member, b"other rows")
+    with pytest.raises(TfvisError, match="download failed"):
+        sources.find("a/trees")
+    (tmp_path / "trees.zip").write_bytes(good)
+    assert sources.find("a/trees").read_bytes() == b"rows"
+
+
 def test_a_missing_file_says_what_to_put_where(tmp_path):
     with pytest.raises(TfvisError, match=r"train\.txt is missing\. Put trees/train\.txt from"):
         sources.find("sst/train.txt", tmp_path)

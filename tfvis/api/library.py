@@ -54,6 +54,16 @@ class Library:
         twins = (n for n in self.names if is_plain_twin(self._manifest(n).recipe, model.recipe))
         return next(twins, None)
 
+    def is_twin(self, name: str) -> bool:
+        """Whether it is the plain twin of another model here."""
+        manifest = self._manifest(name)
+        if manifest.network.has_offsets:
+            return False
+        return any(is_plain_twin(manifest.recipe, self._manifest(n).recipe) for n in self.names)
+
+    def description(self, name: str) -> str:
+        return str(self._manifest(name).recipe.get("description", ""))
+
     def comparable_to(self, model: Checkpoint) -> list[str]:
         others = (name for name in self.names if name != model.name)
         return [name for name in others if self._manifest(name).labels == model.labels]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 from torch import Tensor
 
 from tfvis.checkpoint.atlas_file import Atlas
@@ -13,7 +13,8 @@ from tfvis.settings import Settings
 from tfvis.text.tokens import Tokenizer
 from tfvis.text.vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
+# Whatever version 2 added has a default that means what version 1 did, so one reader opens both.
+FORMAT_VERSION = 2
 CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.json", "model.safetensors"
 HISTORY, ATLAS = "history.safetensors", "atlas.json"
 
@@ -26,9 +27,16 @@ class Manifest(Settings):
     labels: tuple[str, ...] = Field(min_length=2)
     network: NetworkConfig
     # Records, not settings: no later change to recipes or metrics can stop a model from opening.
-    recipe: dict[str, Any]
-    metrics: dict[str, Any]
+    recipe: dict[str, Any] = Field(default_factory=dict)
+    metrics: dict[str, Any] = Field(default_factory=dict)
     sha256: dict[str, str]
+
+    @field_validator("labels")
+    @classmethod
+    def _distinct(cls, labels: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(labels)) < len(labels):
+            raise ValueError("two of them are the same")
+        return labels
 
 
 @dataclass(frozen=True, eq=False)

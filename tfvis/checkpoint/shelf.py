@@ -1,19 +1,23 @@
 """Finding checkpoint folders by name. Imports no torch."""
 
+import reprlib
 from pathlib import Path
 
 from tfvis.errors import TfvisError
 from tfvis.files import bundled, default_models_folder
 
 DEFAULT_MODEL = "sst2-tf-dcnn"
+FIRST_DEFAULT_MODEL = "sst2-tf-dcnn"  # what the first release's links mean if they name no model
 
 
 def folders_in(shelf: Path) -> dict[str, Path]:
     """The checkpoints in a folder, by name. The folder may itself be one."""
     if _looks_like_checkpoint(shelf):
         return {shelf.resolve().name: shelf}
-    found = (path for path in sorted(shelf.glob("[!.]*")) if _looks_like_checkpoint(path))
-    return {path.name: path for path in found}
+    waiting = {path.stem.removeprefix("."): path for path in shelf.glob(".*.previous")}
+    in_place = {path.name: path for path in shelf.glob("[!.]*")}
+    found = sorted((waiting | in_place).items())
+    return {name: path for name, path in found if _looks_like_checkpoint(path)}
 
 
 def shipped() -> dict[str, Path]:
@@ -31,24 +35,54 @@ def twin_folder(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}-twin")
 
 
+def destinations(folder: Path, twin: bool) -> list[Path]:
+    """The folders that a run fills: the model's, and its plain twin's if it has one."""
+    return [folder, twin_folder(folder)] if twin else [folder]
+
+
 def work_folder(folder: Path) -> Path:
     """Where the run that is making this checkpoint keeps its progress."""
     folder = folder.resolve()
     return folder.parent / f".{folder.name}.training"
 
 
+def default_destination(name: str, twin: bool) -> Path:
+    """In the models folder, under a name that no shipped model would hide."""
+    folder = default_models_folder() / name
+    if any(each.name in shipped() for each in destinations(folder, twin)):
+        return folder.with_name(f"my-{name}")
+    return folder
+
+
 def locate(name_or_folder: str | Path) -> Path:
-    if isinstance(name_or_folder, str) and name_or_folder in shipped():
-        return shipped()[name_or_folder]
-    folder = Path(name_or_folder).expanduser()
-    for candidate in (folder, displaced(folder)):
-        if candidate.is_dir():
-            return candidate
+    """A string means a shipped model, else a checkpoint's folder, else a trained model."""
+    name = name_or_folder if isinstance(name_or_folder, str) else None
+    if name in shipped():
+        return shipped()[name]
+    try:
+        folder = Path(name_or_folder).expanduser()
+        for candidate in (folder, displaced(folder)):
+            if _looks_like_checkpoint(candidate):
+                return candidate
+    except (TypeError, ValueError, OSError, RuntimeError) as error:
+        given = reprlib.repr(name_or_folder)
+        raise TfvisError(f"{given} cannot be a model's name or folder.") from error
     trained = folders_in(default_models_folder())
-    if isinstance(name_or_folder, str) and name_or_folder in trained:
-        return trained[name_or_folder]
+    if name in trained:
+        return trained[name]
+    if folder.is_dir():
+        return folder  # opening it will name the file that is missing
     names = ", ".join(shipped() | trained)
     raise TfvisError(f"{name_or_folder} is neither a folder nor a model's name ({names}).")
+
+
+def removable() -> dict[str, Path]:
+    """The checkpoints inside the models folder: never a shipped one, or one that is only linked."""
+    shelf = default_models_folder().resolve()
+    if shelf == bundled("checkpoints").resolve():
+        return {}
+    found = folders_in(shelf).items()
+    return {name: path for name, path in found if path.parent == shelf and not path.is_symlink()}
 
 
 def _looks_like_checkpoint(folder: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Saving a checkpoint, so that a kill or a full disk never damages the one already there."""
+"""Saving and removing checkpoints. A kill or a full disk never damages the one already there."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from torch import Tensor
 from tfvis.checkpoint import contents
 from tfvis.checkpoint.atlas_file import Atlas
 from tfvis.checkpoint.contents import Checkpoint, Manifest
-from tfvis.checkpoint.shelf import displaced
+from tfvis.checkpoint.shelf import displaced, removable
 from tfvis.errors import TfvisError
 from tfvis.files import write_atomically
 from tfvis.models.networks import Network
@@ -56,6 +56,20 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path, overwrite: bool = Fals
         shutil.rmtree(previous, ignore_errors=True)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def remove_checkpoint(name: str) -> None:
+    """Deletes a trained model, unless its folder holds something else too."""
+    folder = removable().get(name)
+    if folder is None:
+        raise TfvisError(f"There is no trained model called {name}.")
+    check_destination(folder, overwrite=True)
+    try:
+        # A copy that an interrupted save left behind would otherwise take its place.
+        shutil.rmtree(displaced(folder), ignore_errors=True)
+        shutil.rmtree(folder)
+    except OSError as error:
+        raise TfvisError(f"{folder} cannot be removed: {error.strerror}.") from error
 
 
 def save_atlas(atlas: Atlas, folder: Path) -> None:

@@ -1,11 +1,15 @@
 """Finds a public dataset's files: in the user's folder, else by a checksummed download."""
 
+import hashlib
 import os
+import tempfile
+import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from tfvis.errors import TfvisError
-from tfvis.files import cache_folder
+from tfvis.files import cache_folder, write_atomically
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,7 @@ def find(name: str, data_dir: Path | None = None) -> Path:
         raise TfvisError(f"{path} is missing. Put {origin} there.")
     try:
         _download(source, path)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
         raise TfvisError(f"The download failed ({error}). Put {origin} at {path}.") from error
     return path
 
@@ -93,8 +97,11 @@ def _download(source: Source, path: Path) -> None:
     if source.zip_member is None:
         pooch.retrieve(source.url, source.sha256, path.name, path.parent, progressbar=True)
         return
-    unzip = pooch.Unzip([source.zip_member])
-    (member,) = pooch.retrieve(source.url, None, path=path.parent, processor=unzip)
-    if pooch.file_hash(member) != source.sha256:
+    # The archive has no checksum, so it is not kept: a bad one would be used again for good.
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = pooch.retrieve(source.url, None, path=scratch)
+        content = zipfile.Path(archive, source.zip_member).read_bytes()
+    if hashlib.sha256(content).hexdigest() != source.sha256:
         raise ValueError("its checksum is wrong")
-    Path(member).replace(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, content)
