@@ -1,6 +1,8 @@
-import random
+import html
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tfvis import TfvisError
 from tfvis.text.markdown import literal
@@ -22,7 +24,44 @@ from tfvis.text.tokens import MAX_TOKENS, TOKENIZERS
     ],
 )
 def test_spellings_share_their_tokens(spellings, tokens):
-    assert [TOKENIZERS[1].split(text) for text in spellings] == [tokens] * len(spellings)
+    for tokenizer in TOKENIZERS.values():
+        assert [tokenizer.split(text) for text in spellings] == [tokens] * len(spellings)
+
+
+@pytest.mark.parametrize(
+    ("spellings", "tokens"),
+    [
+        (["isn&#39;t", "isn&#x27;t", "isn&rsquo;t", "isn&amp;#39;t"], ["is", "n't"]),
+        (["isn 't", "isn' t", "ISN ’ T", "isn &apos;t"], ["is", "n't"]),
+        (["in 'the' end"], ["in", "'", "the", "'", "end"]),
+        (["so<br />bad", "so<BR><br/>bad", "so&nbsp;bad"], ["so", "bad"]),
+        (["R&amp;B &notes;", "R&B &notes;"], ["r", "&", "b", "&", "notes", ";"]),
+        (["不好看isn't好", "不 好 看 isn't 好"], ["不", "好", "看", "is", "n't", "好"]),
+        (["ダメだ", "ﾀﾞﾒだ"], ["ダ", "メ", "だ"]),
+        (["ไม่ดี"], ["ไ", "ม่", "ดี"]),
+        (["좋은 영화"], ["좋은", "영화"]),
+        (["👍❤", "👍🏽❤️", "&#128077;&#x2764;"], ["👍", "❤"]),
+        ([":) :(", ":-)) :-("], ["🙂", "🙁"]),
+    ],
+)
+def test_the_second_tokenizer_reads_exports_and_unspaced_scripts(spellings, tokens):
+    assert [TOKENIZERS[2].split(text) for text in spellings] == [tokens] * len(spellings)
+
+
+def test_the_first_tokenizer_never_changes():
+    tokens = "isn & # 39 ; t isn ' t < br / > 不好看 : )"
+    assert TOKENIZERS[1].split("isn&#39;t isn 't<br />不好看 :)") == tokens.split()
+
+
+@given(st.text("ab N't\"é<>&漢😀.-1 "))
+def test_escaping_a_text_changes_no_token(text):
+    assert TOKENIZERS[2].split(html.escape(text)) == TOKENIZERS[2].split(text)
+
+
+def test_rewritten_tokens_point_at_the_words_as_typed():
+    text = "Caf&eacute; isn&#39;t<br />好看, wasn 't 👍🏽"
+    typed = [text[token.start : token.end] for token in TOKENIZERS[2].locate(text)]
+    assert typed == ["Caf&eacute;", "is", "n&#39;t", "好", "看", ",", "was", "n 't", "👍🏽"]
 
 
 def test_tokens_point_at_the_words_as_typed():
@@ -31,12 +70,10 @@ def test_tokens_point_at_the_words_as_typed():
     assert typed == ["Straße", "ﬁlm", "IS", "N’T", "<", "b", ">"]
 
 
-def test_no_visible_character_is_lost():
-    chance = random.Random(0)
-    for _ in range(300):
-        text = "".join(chance.choices("ab N't'sé漢😀.-$1 \n", k=chance.randrange(20)))
-        typed = "".join(text[token.start : token.end] for token in TOKENIZERS[1].locate(text))
-        assert typed == "".join(text.split())
+@given(st.sampled_from(list(TOKENIZERS.values())), st.text("ab N't'sé漢😀.-$1:)& \n"))
+def test_no_visible_character_is_lost(tokenizer, text):
+    typed = "".join(text[token.start : token.end] for token in tokenizer.locate(text))
+    assert typed.replace(" ", "") == "".join(text.split())
 
 
 def test_the_limit():

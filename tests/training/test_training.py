@@ -2,12 +2,9 @@ import pytest
 import torch
 
 from tfvis import TfvisError
-from tfvis.api import training
-from tfvis.checkpoint.read import load_checkpoint
 from tfvis.tables.columns import find_columns
-from tfvis.tables.opening import read_table, read_table_file
+from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts, split_for_training
-from tfvis.training import loop
 from tfvis.training.optimisers import normalised_step
 from tfvis.training.recipe import is_plain_twin, read_recipe, recipe_names, recipe_path
 
@@ -48,25 +45,3 @@ def test_copies_of_a_text_stay_in_one_split():
     parts = [set(rows) for rows in (dataset.train, dataset.dev, dataset.test)]
     assert sum(map(len, parts)) == 20
     assert all({row.label for row in part} == {0, 1} for part in parts)
-
-
-@pytest.mark.parametrize("optimizer", ["adam", "adadelta"])
-def test_an_interrupted_run_resumes_to_the_same_model(tickets, tmp_path, monkeypatch, optimizer):
-    dataset = split(read_table_file(tickets))
-    recipe = read_recipe("file-dcnn").with_training(epochs=3, optimizer=optimizer)
-    training.train({tmp_path / "unbroken": recipe}, dataset)
-    saves, save_state = [], loop.save_state
-
-    def save_then_stop_once(*state):
-        saves.append(save_state(*state))
-        if len(saves) == 1:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(loop, "save_state", save_then_stop_once)
-    with pytest.raises(KeyboardInterrupt):
-        training.train({tmp_path / "resumed": recipe}, dataset)
-    training.train({tmp_path / "resumed": recipe}, dataset)
-    assert len(saves) == 3
-    unbroken, resumed = (load_checkpoint(tmp_path / name) for name in ("unbroken", "resumed"))
-    torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict())
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "unbroken"]

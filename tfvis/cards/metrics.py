@@ -1,6 +1,5 @@
 """The figures that a checkpoint records for its card. Accuracies are in percent."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -28,7 +27,7 @@ def with_card_and_atlas(model: Checkpoint, dataset: Dataset) -> Checkpoint:
 def measure(model: Checkpoint, dataset: Dataset) -> dict[str, Any]:
     right, right_without = (correct(model, dataset.test, offsets) for offsets in ("all", "none"))
     labels = np.array([row.label for row in dataset.test])
-    majority = Counter(row.label for row in dataset.train).most_common(1)[0][0]
+    majority = np.bincount(labels).argmax()
     gained, lost = int((right & ~right_without).sum()), int((~right & right_without).sum())
     figures = {
         "texts": {"train": len(dataset.train), "dev": len(dataset.dev), "test": len(dataset.test)},

@@ -4,6 +4,7 @@ Recipes are tuned on TUNING. REPORTED is for the model cards and the app.
 """
 
 from dataclasses import dataclass
+from itertools import product
 
 from tfvis.text.tokens import LATEST_TOKENIZER
 
@@ -16,9 +17,21 @@ class Wording:
     good: tuple[str, ...]
 
     def fillers_of(self, gap: int) -> list[str]:
-        return [
-            filler for filler in ("", *self.fillers) if len(LATEST_TOKENIZER.split(filler)) == gap
-        ]
+        """Those of that length; if there are none, shorter ones joined."""
+        exact = [f for f in ("", *self.fillers) if len(LATEST_TOKENIZER.split(f)) == gap]
+        if exact:
+            return exact
+        first = 6 if gap > 6 else 4
+        pairs = product(self.fillers_of(first), self.fillers_of(gap - first))
+        joined = [f"{a} {b}" for a, b in pairs if a != b and ", ," not in f"{a} {b}"]
+        return joined[:: max(1, len(joined) // 5)][:5]
+
+    def fillers_to_try(self, gap: int) -> list[str]:
+        """With no gap there is no filler to vary, so there is a turn for each subject."""
+        return self.fillers_of(gap) if gap else [""] * len(self.subjects)
+
+    def subject(self, turn: int) -> str:
+        return self.subjects[turn % len(self.subjects)]
 
 
 def _list(text: str) -> tuple[str, ...]:

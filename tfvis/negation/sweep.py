@@ -20,19 +20,22 @@ CAPTURE_GAPS = (2, 3, 4)
 _KNOWS_SENTIMENT = 0.8
 
 
+def clause(subject: str, filler: str, adjective: str, negated: bool) -> str:
+    verb = "is not" if negated else "is"
+    return " ".join(f"{subject} {verb} {filler} {adjective}".split())
+
+
 def sweep_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
     """Balanced over negated or not and good or bad, so that chance is 50%."""
     rows = []
     for gap in GAPS:
-        # With no gap there is no filler to vary, so every subject is used.
-        fillers = wording.fillers_of(gap) * (1 if gap else len(wording.subjects))
-        for turn, filler in enumerate(fillers):
+        for turn, filler in enumerate(wording.fillers_to_try(gap)):
             for good, adjectives in enumerate((wording.bad, wording.good)):
                 for index, adjective in enumerate(adjectives):
-                    subject = wording.subjects[(turn + index) % len(wording.subjects)]
+                    subject = wording.subject(turn + index)
                     for negated in (False, True):
-                        words = f"{subject} is {'not' * negated} {filler} {adjective} .".split()
-                        rows.append((" ".join(words), gap, negated, bool(good), good != negated))
+                        text = f"{clause(subject, filler, adjective, negated)} ."
+                        rows.append((text, gap, negated, bool(good), good != negated))
     return pd.DataFrame(rows, columns=["text", "gap", "negated", "good", "positive"])
 
 

@@ -12,24 +12,21 @@ from torch import Tensor
 from tqdm import tqdm
 
 from tfvis.files import cache_folder, write_atomically
-from tfvis.text.tokens import LATEST_TOKENIZER, is_word
+from tfvis.text.tokens import TOKENIZERS, is_word
 
 _EVERYDAY_WORDS = 18_000
 _BATCH = 256
+_split = TOKENIZERS[1].split  # fixed, so that a recipe always chooses the same words
 
 
 def choose_words(texts: Iterable[str], reviews: Iterable[str], size: int) -> list[str]:
     """Everyday English, then every word of `texts`, then the commonest words of `reviews`."""
     from wordfreq import top_n_list
 
-    everyday = (
-        form
-        for entry in top_n_list("en", _EVERYDAY_WORDS)
-        for form in LATEST_TOKENIZER.split(entry)
-    )
+    everyday = (form for entry in top_n_list("en", _EVERYDAY_WORDS) for form in _split(entry))
     words = dict.fromkeys(form for form in everyday if form.isascii() and is_word(form))
     for source in (texts, reviews):
-        counts = Counter(form for text in source for form in LATEST_TOKENIZER.split(text))
+        counts = Counter(form for text in source for form in _split(text))
         words |= dict.fromkeys(form for form, _ in counts.most_common())
     return list(islice(words, size))
 
@@ -48,7 +45,7 @@ def _encode(words: list[str], encoder: str) -> Tensor:
     from transformers import AutoModel, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(encoder)
-    model = AutoModel.from_pretrained(encoder).eval()
+    model = AutoModel.from_pretrained(encoder).float().eval()
     lengths = torch.tensor([len(ids) for ids in tokenizer(words)["input_ids"]])
     vectors = torch.empty(len(words), model.config.hidden_size)
     for rows in tqdm(lengths.argsort(stable=True).split(_BATCH), "Word vectors", leave=False):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from tfvis.errors import TfvisError
+from tfvis.text.rewrites import MARKUP, SPELLING, Mapped, Rewrite
 
 MAX_TOKENS = 10_000
 MAX_CHARACTERS = 200_000
@@ -51,6 +52,8 @@ class Tokenizer:
     """A checkpoint records its version. Other rules need another, and these must stay."""
 
     version: int
+    before: tuple[Rewrite, ...] = ()  # of the text as typed
+    after: tuple[Rewrite, ...] = ()  # once it is in lower case, with plain quotes
 
     def split(self, text: str) -> list[str]:
         """Lower-case tokens, with clitics split off as in SST: can't gives ca, n't."""
@@ -62,16 +65,14 @@ class Tokenizer:
                 f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,} "
                 f"characters and {MAX_TOKENS:,} tokens."
             )
-        plain, spans = _normalise(text)
-        matches = list(islice(_TOKEN.finditer(plain), MAX_TOKENS + 1))
+        plain = _normalise(Mapped(text).rewritten(self.before)).rewritten(self.after)
+        matches = list(islice(_TOKEN.finditer(plain.text), MAX_TOKENS + 1))
         if len(matches) > MAX_TOKENS:
             raise TfvisError(f"The text is over the limit of {MAX_TOKENS:,} tokens.")
-        if spans is None:
-            return [Token(_spell(match[0]), *match.span()) for match in matches]
-        return [Token(_spell(m[0]), spans[m.start()][0], spans[m.end() - 1][1]) for m in matches]
+        return [Token(_spell(match[0]), *plain.as_typed(*match.span())) for match in matches]
 
 
-TOKENIZERS = {1: Tokenizer(1)}
+TOKENIZERS = {1: Tokenizer(1), 2: Tokenizer(2, before=MARKUP, after=SPELLING)}
 LATEST_TOKENIZER = TOKENIZERS[max(TOKENIZERS)]
 
 
@@ -87,16 +88,15 @@ def _spell(form: str) -> str:
     return _SPELLINGS.get(form, form)
 
 
-def _normalise(text: str) -> tuple[str, list[tuple[int, int]] | None]:
-    """The plain text, and each of its characters' span in the original (None: unchanged)."""
-    if text.isascii():
-        return text.lower().translate(_PLAIN_FORMS), None
+def _normalise(source: Mapped) -> Mapped:
+    if source.text.isascii():
+        return Mapped(source.text.lower().translate(_PLAIN_FORMS), source.spans)
     pieces: list[str] = []
     spans: list[tuple[int, int]] = []
-    for cluster in regex.finditer(r"\X", text):
+    for cluster in regex.finditer(r"\X", source.text):
         # Quotes go first, since NFKC turns an acute accent into a space and a combining mark.
         piece = unicodedata.normalize("NFKC", cluster[0].translate(_PLAIN_FORMS))
         piece = piece.casefold().translate(_PLAIN_FORMS)
         pieces.append(piece)
-        spans += [cluster.span()] * len(piece)
-    return "".join(pieces), spans
+        spans += [source.as_typed(*cluster.span())] * len(piece)
+    return Mapped("".join(pieces), spans)

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import torch
-
 from tfvis.datasets.readers import Dataset, Labelled, polar, sst_train_phrases, sst_trees
-from tfvis.text.tokens import LATEST_TOKENIZER
-from tfvis.training.added_text.generator import generate, sst_lexicon
+from tfvis.text.tokens import LATEST_TOKENIZER, Tokenizer
+from tfvis.training.added_text.generator import generate
 from tfvis.training.added_text.held_out import HeldOut
-from tfvis.training.added_text.teacher import labelled_sentences
+from tfvis.training.added_text.reviews import film_sentences
+from tfvis.training.added_text.scope_text import generate_scope
+from tfvis.training.added_text.teacher import teacher_log_odds
+from tfvis.training.added_text.writer import sst_lexicon
 from tfvis.training.recipe import DataSettings
 
 
@@ -27,10 +28,14 @@ class Example:
 
 class Corpus:
     def __init__(
-        self, dataset: Dataset, settings: DataSettings, data_dir: Path | None = None
+        self,
+        dataset: Dataset,
+        settings: DataSettings,
+        data_dir: Path | None = None,
+        tokenizer: Tokenizer = LATEST_TOKENIZER,
     ) -> None:
         self.settings, self.classes = settings, len(dataset.labels)
-        self.tokenizer = LATEST_TOKENIZER
+        self.tokenizer = tokenizer
         self.train, self.dev = self._examples(dataset.train), self._examples(dataset.dev)
         self.phrases: list[Example] = []
         self.taught: list[Example] = []
@@ -39,18 +44,18 @@ class Corpus:
         self._held_out = HeldOut(
             tree[-1].text for split in ("dev", "test") for tree in sst_trees(split, data_dir)
         )
-        if settings.generated:
+        if settings.generated or settings.scope:
             self._lexicon = sst_lexicon(data_dir)
         if settings.phrases:
             graded = sst_train_phrases(data_dir)
             phrases = graded if settings.dataset == "sst1" else polar(graded)
             self.phrases = self._unseen(self._examples(phrases))
         if settings.teacher_sentences:
-            rows = labelled_sentences(settings.teacher, settings.teacher_sentences, data_dir)
-            log_odds = torch.tensor([value for _, value in rows]) / settings.teacher_temperature
+            texts = film_sentences(data_dir)[: settings.teacher_sentences]
+            log_odds = teacher_log_odds(settings.teacher, texts) / settings.teacher_temperature
             self.taught = self._unseen(
                 Example(self._shared_tokens(text), (1 - positive, positive))
-                for (text, _), positive in zip(rows, log_odds.sigmoid().tolist(), strict=True)
+                for text, positive in zip(texts, log_odds.sigmoid().tolist(), strict=True)
             )
 
     def epoch(self, seed: int) -> list[Example]:
@@ -58,10 +63,12 @@ class Corpus:
         chance = random.Random(seed)
         examples = self.train * self.settings.repeats + self.taught
         examples += chance.sample(self.phrases, min(self.settings.phrases, len(self.phrases)))
-        if self.settings.generated:
+        settings = self.settings
+        if settings.generated or settings.scope:
+            rows = generate(self._lexicon, settings.generated, seed)
+            rows += generate_scope(self._lexicon, settings.scope, seed, settings.scope_gap)
             examples += self._unseen(
-                Example(row.tokens, self._certain(row.label), row.pair, row.control)
-                for row in generate(self._lexicon, self.settings.generated, seed)
+                Example(row.tokens, self._certain(row.label), row.pair, row.control) for row in rows
             )
         chance.shuffle(examples)
         return examples

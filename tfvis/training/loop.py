@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import torch
@@ -39,10 +39,13 @@ class Trainer:
         identity = repr((recipe, vocabulary.words, corpus.train, corpus.dev))
         self.fingerprint = hashlib.sha256(identity.encode()).hexdigest()
 
-    def fit(self, work_folder: Path | None) -> Progress:
+    def fit(
+        self, work_folder: Path | None, report: Callable[[list[Check]], None] | None = None
+    ) -> Progress:
         """Leaves the network at its best dev check. Resumes from `work_folder` if it can.
 
-        With no folder, the run is one of many: it keeps nothing and draws no bar.
+        With no folder, the run is one of many: it keeps nothing and draws no bar. `report`
+        is given the dev checks so far, in place of the bar.
         """
         settings, run = self.settings, (self.fingerprint, self.network, self.updater)
         progress = restore_state(work_folder, *run) if work_folder else Progress()
@@ -56,9 +59,11 @@ class Trainer:
             settings.epochs,
             initial=done,
             bar_format=layout,
-            disable=not work_folder,
+            disable=not work_folder or report is not None,
         ) as bar:
             for number, batches in self._stretches(len(progress.checks)):
+                if report:
+                    report(progress.checks)
                 if self._out_of_patience(progress):
                     break
                 start, end = (n / settings.checks_per_epoch for n in (number, number + 1))

@@ -32,14 +32,16 @@ class DataSettings(Settings):
     repeats: PositiveInt = 1
     phrases: NonNegativeInt = 0
     generated: NonNegativeInt = 0
+    scope: NonNegativeInt = 0
+    scope_gap: NonNegativeInt = 8  # the longest
     teacher_sentences: NonNegativeInt = 0
     teacher: str = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     teacher_temperature: PositiveFloat = 2.0
 
     @model_validator(mode="after")
     def _added_text_is_for_sst(self) -> Self:
-        if self.dataset != "sst2" and (self.generated or self.teacher_sentences):
-            raise ValueError("generated and teacher_sentences are for sst2 only")
+        if self.dataset != "sst2" and (self.generated or self.scope or self.teacher_sentences):
+            raise ValueError("generated, scope and teacher_sentences are for sst2 only")
         if self.dataset not in ("sst1", "sst2") and self.phrases:
             raise ValueError("phrases are for sst1 and sst2 only")
         return self
@@ -82,6 +84,9 @@ class TrainingSettings(Settings):
 
 class Recipe(Settings):
     description: str = ""
+    # Filled in by `tfvis train --from`: that model's name, with a hash of its weights.
+    started_from: str | None = None
+    tokenizer: Literal[1, 2] = 1  # a recipe from before there was a choice means the first
     data: DataSettings
     vectors: VectorSettings = VectorSettings()
     network: NetworkConfig
