@@ -8,7 +8,8 @@ import torch
 from torch.nn.functional import conv1d, max_pool1d, pad
 
 from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, transformable_conv1d
-from tfvis.nn.sampling import read_taps, sum_taps
+from tfvis.nn.geometry import TapLayout
+from tfvis.nn.sampling import interpolate_taps, sum_taps
 
 DEVICES = [
     "cpu",
@@ -111,7 +112,7 @@ def test_only_the_outer_taps_of_transformable_filters_depend_on_the_input():
 
 
 def test_the_pointer_is_the_mean_step_under_a_softmax():
-    conv = shaken(TransformableConv1d(3, 2, 5, padding=4, predictor="pointer", reach=3))
+    conv = shaken(TransformableConv1d(3, 2, 5, padding=4, predictor="pointer", at_rest=False))
     x = torch.randn(1, 3, 9).double()
     offsets, steps = conv.trace(x).offsets[0], torch.arange(4)
     for number, (tap, direction) in enumerate([(0, -1), (4, 1)]):
@@ -187,8 +188,8 @@ def test_the_compiled_loop_equals_the_torch_path_that_other_devices_take(seed):
     ours, reference = (
         read.relu()
         for read in (
-            sum_taps(values, offsets.requires_grad_(), padding, training=True),
-            read_taps(values, offsets, padding).sum(-2),
+            sum_taps(values, offsets.requires_grad_(), TapLayout(taps, padding), training=True),
+            interpolate_taps(values, offsets, TapLayout(taps, padding)).sum(-2),
         )
     )
     assert_same_values_and_gradients(ours, reference, [values, offsets])

@@ -1,19 +1,27 @@
 """The transformable convolution layer."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv1d, pad
 
-from tfvis.nn.functional import output_length, project
-from tfvis.nn.predictors import ConvPredictor, Pointer, TapLayout
-from tfvis.nn.sampling import Offsets, read_taps, sum_taps, switched_on, zero_past
+from tfvis.nn.functional import project
+from tfvis.nn.geometry import TapLayout
+from tfvis.nn.predictors import ConvPredictor, Pointer
+from tfvis.nn.sampling import (
+    Offsets,
+    as_batch,
+    interpolate_taps,
+    sum_taps,
+    switched_on,
+    unmoved_taps,
+    zero_past,
+)
 
 Predictor = Literal["conv", "pointer"]
-_PREDICTORS = {"conv": ConvPredictor, "pointer": Pointer}
+Size = int | tuple[int]
 
 
 @dataclass(frozen=True)
@@ -22,47 +30,69 @@ class ConvTrace:
     offsets: Tensor  # (batch, filters, width, out_length)
     output: Tensor  # (..., batch, filters, out_length), before any ReLU
     lengths: Tensor | None  # (batch,), of the output
+    # (..., batch, out_length, width, the filters that moved), kept in eval mode for `scores`
+    moved_scores: Tensor | None = None
 
 
-class TransformableConv1d(nn.Module):
-    """A drop-in for `torch.nn.Conv1d` whose taps move (Eq. 4-6).
+class TransformableConv1d(nn.Conv1d):
+    """A `torch.nn.Conv1d` whose taps move (Eq. 4-6). A new layer's are all at rest.
 
     The middle taps have learned static offsets; the outer ones have dynamic offsets, of up to
     `reach` positions, predicted from the input. Only the first `transformable` filters move
-    (default: all). An input with a further leading axis holds several word tables that share
-    their sampling locations (Eq. 10).
+    (default: all). Without `at_rest`, a new pointer's taps start spread over their reach. An input
+    with a further leading axis holds several word tables that share their sampling locations
+    (Eq. 10).
     """
 
     def __init__(
         self,
         in_channels: int,
         out_channels: int,
-        kernel_size: int,
+        kernel_size: Size,
+        stride: Size = 1,
+        padding: Size | str = 0,
+        dilation: Size = 1,
+        groups: int = 1,
+        bias: bool = True,
+        padding_mode: Literal["zeros", "reflect", "replicate", "circular"] = "zeros",
+        device: torch.device | str | None = None,
+        dtype: torch.dtype | None = None,
         *,
-        padding: int = 0,
         transformable: int | None = None,
         predictor: Predictor = "conv",
         reach: int = 3,
+        at_rest: bool = False,
     ) -> None:
-        super().__init__()
         moving = out_channels if transformable is None else transformable
         if not 0 <= moving <= out_channels:
             raise ValueError(f"transformable must be from 0 to {out_channels}, not {moving}")
-        if predictor not in _PREDICTORS:
-            raise ValueError(f"predictor must be one of {tuple(_PREDICTORS)}, not {predictor!r}")
-        self.in_channels, self.out_channels, self.transformable = in_channels, out_channels, moving
-        self.layout = TapLayout(kernel_size, padding)
-        bound = 1 / math.sqrt(in_channels * kernel_size)
-        weight = torch.empty(out_channels, in_channels, kernel_size).uniform_(-bound, bound)
-        self.weight = nn.Parameter(weight)
-        self.bias = nn.Parameter(torch.empty(out_channels).uniform_(-bound, bound))
-        self.static_offsets = nn.Parameter(torch.zeros(moving, len(self.layout.static)))
-        self.predictor: nn.Module | None = None
+        check_predictor(predictor, reach)
+        sizes = in_channels, out_channels, kernel_size, stride, padding, dilation
+        super().__init__(*sizes, groups, bias, padding_mode, device, dtype)
+        self.transformable = moving
+        margin = self.padding if isinstance(self.padding, str) else self.padding[0]
+        self.layout = TapLayout.of(self.kernel_size[0], margin, self.stride[0], self.dilation[0])
+        # Padding other than zeros is added to the input, which the taps then read as it stands.
+        self._reading = self.layout
+        if padding_mode != "zeros":
+            self._reading = replace(self.layout, padding=0, end_padding=0)
+        self.static_offsets = nn.Parameter(self.weight.new_zeros(moving, len(self.layout.static)))
+        self.predictor: ConvPredictor | Pointer | None = None
         if moving and self.layout.dynamic:
-            self.predictor = _PREDICTORS[predictor](in_channels, moving, self.layout, reach)
+            settings = in_channels, moving, self._reading, reach
+            made = ConvPredictor(*settings) if predictor == "conv" else Pointer(*settings, at_rest)
+            self.predictor = made.to(self.weight)
+
+    def reset_parameters(self) -> None:
+        super().reset_parameters()
+        if hasattr(self, "static_offsets"):  # not yet when Conv1d's constructor calls this
+            nn.init.zeros_(self.static_offsets)
+            if self.predictor is not None:
+                self.predictor.reset_parameters()
 
     def forward(self, x: Tensor, lengths: Tensor | None = None) -> Tensor:
-        return self.trace(x, lengths).output.contiguous()
+        output = self.trace(x, lengths).output.contiguous()
+        return output[0] if x.dim() == 2 else output
 
     def trace(
         self,
@@ -73,57 +103,106 @@ class TransformableConv1d(nn.Module):
         nudge: Tensor | None = None,
     ) -> ConvTrace:
         """The output with its offsets. `nudge` (filters, width) is added to those."""
-        if x.dim() < 3 or x.shape[-2] != self.in_channels:
+        if x.dim() < 2 or x.shape[-2] != self.in_channels:
             raise ValueError(f"x must be (batch, {self.in_channels}, length), not {tuple(x.shape)}")
-        static_on, dynamic_on = switched_on(offsets)
-        width, padding = self.layout.width, self.layout.padding
-        x = zero_past(x, lengths)
-        batch, out_length = x.shape[-3], output_length(x.shape[-1], width, padding)
-        # Filters that stay on the grid need no interpolation.
-        moving = self.transformable * (static_on or dynamic_on)
-        moving = moving if nudge is None else self.out_channels
-        moved = x.new_zeros(()).expand(batch, out_length, width, self.out_channels)
-        parts = []
+        if lengths is not None and self.padding_mode != "zeros":
+            raise ValueError(f"lengths need padding_mode 'zeros', not {self.padding_mode!r}")
+        x = zero_past(as_batch(x), lengths)
+        padded = self._with_padding_mode(x)
+        size = (x.shape[-3], self.layout.output_length(x.shape[-1]), self.layout.width)
+
+        moving = self._filters_to_interpolate(offsets, nudge)
         if moving:
-            projected = project(x, self.weight[:moving])
-            moved, hint = self._offsets(x, projected, out_length, static_on, dynamic_on)
-            if nudge is not None:
-                moved = _widen(moved, moving) + nudge.T
-            read = sum_taps(projected, moved, padding, self.training) + self.bias[:moving]
-            parts.append((read if hint is None else read + _widen(hint, moving)).mT)
-        if moving < self.out_channels:
-            weight, bias = self.weight[moving:], self.bias[moving:]
-            plain = conv1d(x.flatten(0, -3), weight, bias, padding=padding)
-            parts.append(plain.unflatten(0, x.shape[:-2]))
-        output = parts[0] if len(parts) == 1 else torch.cat(parts, -2)
-        moved = _widen(moved, self.out_channels)
+            moved, scores, output = self._read_moved(padded, size, moving, offsets, nudge)
+            if moving < self.out_channels:
+                output = torch.cat([output, self._read_plain(padded, first=moving)], -2)
+                moved = _widen(moved, self.out_channels)
+        else:
+            moved, scores = x.new_zeros(()).expand(*size, self.out_channels), None
+            output = self._read_plain(padded, first=0)
+
         if lengths is not None:
-            lengths = (lengths + 2 * padding - width + 1).clamp(min=0)
-        return ConvTrace(x, moved.permute(0, 3, 2, 1), zero_past(output, lengths), lengths)
+            lengths = self.layout.output_lengths(lengths)
+        return ConvTrace(x, moved.permute(0, 3, 2, 1), zero_past(output, lengths), lengths, scores)
 
     def scores(self, trace: ConvTrace) -> Tensor:
         """Each tap's term of Eq. 4: (..., batch, filters, width, out_length)."""
-        moved = trace.offsets.permute(0, 3, 2, 1)
-        scores = read_taps(project(trace.input, self.weight), moved, self.layout.padding)
+        scores = trace.moved_scores
+        if scores is None or scores.shape[-1] < self.out_channels:
+            projected = project(self._with_padding_mode(trace.input), self.weight, self.groups)
+            if trace.offsets.any():
+                moved = trace.offsets.permute(0, 3, 2, 1)
+                scores = interpolate_taps(projected, moved, self._reading)
+            else:
+                scores = unmoved_taps(projected, self._reading)
         return scores.transpose(-1, -3)
 
+    def _with_padding_mode(self, x: Tensor) -> Tensor:
+        if self.padding_mode == "zeros":
+            return x
+        margins = self.layout.padding, self.layout.end_padding
+        return pad(x.flatten(0, -3), margins, self.padding_mode).unflatten(0, x.shape[:-2])
+
+    def _filters_to_interpolate(self, offsets: Offsets, nudge: Tensor | None) -> int:
+        """How many, from the first. The rest stay on the grid, where `conv1d` is faster."""
+        any_move = any(switched_on(offsets)) and self.transformable > 0
+        if nudge is not None:
+            return self.out_channels
+        if not any_move:
+            return 0
+        return self.transformable if self.groups == 1 else self.out_channels  # groups stay whole
+
+    def _read_moved(
+        self, x: Tensor, size: tuple[int, ...], filters: int, on: Offsets, nudge: Tensor | None
+    ) -> tuple[Tensor, Tensor | None, Tensor]:
+        """The first filters' offsets, their taps' scores in eval mode, and their output."""
+        projected = project(x, self.weight[:filters], self.groups)
+        moved, hint = self._offsets(x, projected, size, on)
+        moved = _widen(moved, filters)
+        if nudge is not None:
+            moved = moved + nudge.T
+        if self.training:
+            scores, output = None, sum_taps(projected, moved, self._reading, training=True)
+        else:
+            scores = interpolate_taps(projected, moved, self._reading)
+            output = scores.sum(-2, dtype=scores.dtype)
+        if self.bias is not None:
+            output = output + self.bias[:filters].to(output.dtype)
+        if hint is not None:
+            output = output + _widen(hint, filters).to(output.dtype)
+        return moved, scores, output.mT
+
+    def _read_plain(self, x: Tensor, first: int) -> Tensor:
+        """The output of the filters from `first` on, as `Conv1d` gives it."""
+        bias = None if self.bias is None else self.bias[first:]
+        padding = self.padding if self.padding_mode == "zeros" else 0
+        settings = self.stride, padding, self.dilation, self.groups
+        output = conv1d(x.flatten(0, -3), self.weight[first:], bias, *settings)
+        return output.unflatten(0, x.shape[:-2])
+
     def _offsets(
-        self, x: Tensor, projected: Tensor, out_length: int, static_on: bool, dynamic_on: bool
+        self, x: Tensor, projected: Tensor, size: tuple[int, ...], on: Offsets
     ) -> tuple[Tensor, Tensor | None]:
-        size = (x.shape[-3], out_length)
-        static = (self.static_offsets.T * static_on).expand(*size, -1, -1)
+        """(batch, out_length, tap, transformable filter), and any hint from the predictor."""
+        static_on, dynamic_on = switched_on(on)
+        static = self.static_offsets.T if static_on else torch.zeros_like(self.static_offsets.T)
         if dynamic_on and self.predictor is not None:
             dynamic, hint = self.predictor(x if x.dim() == 3 else x.sum(0), projected)
         else:
-            dynamic, hint = x.new_zeros(*size, len(self.layout.dynamic), self.transformable), None
-        left, right = dynamic.tensor_split([self.layout.static.start], -2)
-        return torch.cat([left, static, right], -2), hint
+            dynamic = x.new_zeros(*size[:2], len(self.layout.dynamic), self.transformable)
+            hint = None
+        left, right = dynamic.to(static.dtype).tensor_split([self.layout.static.start], -2)
+        return torch.cat([left, static.expand(*size[:2], -1, -1), right], -2), hint
 
     def extra_repr(self) -> str:
-        return (
-            f"{self.in_channels}, {self.out_channels}, kernel_size={self.layout.width}, "
-            f"padding={self.layout.padding}, transformable={self.transformable}"
-        )
+        return f"{super().extra_repr()}, transformable={self.transformable}"
+
+
+def check_predictor(predictor: Predictor, reach: int) -> None:
+    if predictor not in ("conv", "pointer"):
+        raise ValueError(f"predictor must be one of ('conv', 'pointer'), not {predictor!r}")
+    if reach < 0:
+        raise ValueError(f"reach must be 0 or more, not {reach}")
 
 
 def _widen(values: Tensor, filters: int) -> Tensor:

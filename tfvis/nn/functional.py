@@ -5,47 +5,68 @@ scalars are interpolated. The layers lay offsets out as (batch, position, tap, f
 are short, so the filters make the better innermost axis.
 """
 
+import torch
 from torch import Tensor
-from torch.nn.functional import linear
+from torch.nn.functional import conv2d, linear
 
-from tfvis.nn.sampling import read_taps, worth_fusing
+from tfvis.nn.geometry import TapLayout
+from tfvis.nn.sampling import as_batch, runs_eagerly, sum_taps, worth_fusing
+
+_LARGE_BATCH = 16  # from which torch hands a 1×1 convolution to oneDNN
 
 
 def transformable_conv1d(
-    x: Tensor, weight: Tensor, offsets: Tensor, bias: Tensor | None = None, padding: int = 0
+    x: Tensor,
+    weight: Tensor,
+    offsets: Tensor,
+    bias: Tensor | None = None,
+    padding: int | str = 0,
+    *,
+    stride: int = 1,
+    dilation: int = 1,
+    groups: int = 1,
 ) -> Tensor:
     """y(p0) = Σ_i w(p_i) · x(p0 + p_i + Δp_i)  (Eq. 4). With zero offsets, torch's conv1d.
 
-    x is (batch, channels, length) and weight (filters, channels, width). offsets is (batch,
-    filters, width, out_length), or anything that broadcasts to it. x is zero outside its length.
+    x is (batch, channels, length) and weight (filters, channels / groups, width). offsets is
+    (batch, filters, width, out_length), or broadcasts to it. x is zero outside its length.
     """
-    filters, channels, width = weight.shape
-    if x.dim() != 3 or x.shape[1] != channels:
+    filters, channels, width = len(weight), weight.shape[1] * groups, weight.shape[2]
+    if x.dim() not in (2, 3) or x.shape[-2] != channels:
         raise ValueError(f"x must be (batch, {channels}, length), not {tuple(x.shape)}")
-    shape = (len(x), filters, width, output_length(x.shape[-1], width, padding))
+    layout, batch = TapLayout.of(width, padding, stride, dilation), as_batch(x)
+    shape = (batch.shape[0], filters, width, layout.output_length(x.shape[-1]))
     try:
         offsets = offsets.broadcast_to(shape)
     except RuntimeError:
         raise ValueError(f"offsets {tuple(offsets.shape)} do not broadcast to {shape}") from None
-    if worth_fusing(x, weight, offsets):
-        from tfvis.nn.fused import SumTapsAlongRows
 
-        projected = weight.mT.flatten(0, 1) @ x.transpose(0, 1).flatten(1)
-        projected = projected.view(filters, width, len(x), x.shape[-1])
-        output = SumTapsAlongRows.apply(projected, offsets.to(projected.dtype), padding)
+    def plain(x: Tensor, weight: Tensor, offsets: Tensor) -> Tensor:
+        projected = project(x, weight, groups)
+        return sum_taps(projected, offsets.permute(0, 3, 2, 1), layout, training=False).mT
+
+    if groups == 1 and worth_fusing(x, weight, offsets):
+        from tfvis.nn.fused import Convolve
+
+        output = Convolve.apply(batch, weight, offsets.to(x.dtype).contiguous(), layout, plain)
     else:
-        read = read_taps(project(x, weight), offsets.permute(0, 3, 2, 1), padding)
-        output = read.sum(-2).mT.contiguous()
-    return output if bias is None else output + bias[:, None]
+        output = plain(batch, weight, offsets).contiguous()
+    if bias is not None:
+        output = output + bias.to(output.dtype)[:, None]
+    return output[0] if x.dim() == 2 else output
 
 
-def output_length(length: int, width: int, padding: int) -> int:
-    if length + 2 * padding < width:
-        raise ValueError(f"length {length} with padding {padding} is shorter than width {width}")
-    return length + 2 * padding - width + 1
-
-
-def project(x: Tensor, weight: Tensor) -> Tensor:
+def project(x: Tensor, weight: Tensor, groups: int = 1) -> Tensor:
     """Every tap's dot product with every position: (..., batch, length, tap, filter)."""
-    filters, _, width = weight.shape
-    return linear(x.mT, weight.permute(2, 0, 1).flatten(0, 1)).unflatten(-1, (width, filters))
+    filters, channels, width = weight.shape
+    if groups > 1:
+        by_group = x.unflatten(-2, (groups, channels)), weight.unflatten(0, (groups, -1))
+        return torch.einsum("...gcl,gfct->...ltgf", *by_group).flatten(-2)
+    rows = weight.permute(2, 0, 1).flatten(0, 1)
+    if runs_eagerly() and x.is_cpu and x.shape[:-2].numel() >= _LARGE_BATCH:
+        # The same product, which oneDNN computes up to twice as fast as `linear` on an AMD CPU.
+        image = x.mT.flatten(0, -3).contiguous()[:, None].permute(0, 3, 1, 2)
+        products = conv2d(image, rows[:, :, None, None]).permute(0, 2, 3, 1)
+    else:
+        products = linear(x.mT, rows)
+    return products.reshape(*x.shape[:-2], x.shape[-1], width, filters)

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from tfvis.nn.sampling import Offsets, sum_taps, switched_on, zero_past
+from tfvis.nn.geometry import TapLayout
+from tfvis.nn.sampling import Offsets, as_batch, sum_taps, switched_on, zero_past
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class TransformableMaxPool1d(nn.Module):
                 nn.init.zeros_(parameter)
 
     def forward(self, x: Tensor, lengths: Tensor | None = None) -> Tensor:
-        return self.trace(x, lengths).output.contiguous()
+        output = self.trace(x, lengths).output.contiguous()
+        return output[0] if x.dim() == 2 else output
 
     def trace(
         self,
@@ -53,32 +55,40 @@ class TransformableMaxPool1d(nn.Module):
         hold: bool = False,
     ) -> PoolTrace:
         """With `hold`, no gradient passes through the offsets."""
-        if x.dim() != 3 or x.shape[1] != self.channels:
+        if x.dim() not in (2, 3) or x.shape[-2] != self.channels:
             raise ValueError(f"x must be (batch, {self.channels}, length), not {tuple(x.shape)}")
         static_on, dynamic_on = switched_on(offsets)
         size, length = self.kernel_size, x.shape[-1]
-        x = zero_past(x, lengths)
+        x = zero_past(as_batch(x), lengths)
         # (batch, chunks, sample, channels)
         samples = pad(x.mT, (0, 0, 0, -length % size)).unflatten(1, (-1, size))
         moved = x.new_zeros(()).expand_as(samples)
         if self.predictor is not None and (static_on or dynamic_on):
-            normalised = torch.zeros_like(samples)
-            if static_on:
-                normalised[:, :, self.static] = self.static_offsets.T
-            if dynamic_on:
-                predicted = self.predictor(samples.amax(2)).tanh()
-                normalised[:, :, self.dynamic] = predicted.unflatten(-1, (-1, self.channels))
-            own_length = length if lengths is None else lengths.to(x)[:, None, None, None]
+            normalised = self._normalised(samples, static_on, dynamic_on)
+            own_length = length if lengths is None else lengths.to(normalised)[:, None, None, None]
             moved = normalised * (self.mu * own_length)
             if hold:
                 moved = moved.detach()
             # Each sample is read as a filter of one tap would read it.
-            read = sum_taps(x.mT[:, :, None], moved.flatten(1, 2)[:, :, None], 0, self.training)
+            one_tap = x.mT[:, :, None], moved.flatten(1, 2)[:, :, None], TapLayout(width=1)
+            read = sum_taps(*one_tap, self.training)
             samples = read.unflatten(1, (-1, size))
         if lengths is not None:
             lengths = (lengths + size - 1) // size
         output = zero_past(samples.max(2).values.mT, lengths)
         return PoolTrace(x, moved.permute(0, 3, 1, 2), samples.permute(0, 3, 1, 2), output, lengths)
+
+    def _normalised(self, samples: Tensor, static_on: bool, dynamic_on: bool) -> Tensor:
+        """Δp̂, in float32 at least: a long text's offsets are too large for half precision."""
+        assert self.predictor is not None
+        dtype = torch.promote_types(samples.dtype, torch.float32)
+        normalised = torch.zeros_like(samples, dtype=dtype)
+        if static_on:
+            normalised[:, :, self.static] = self.static_offsets.T.to(dtype)
+        if dynamic_on:
+            predicted = self.predictor(samples.amax(2)).to(dtype).tanh()
+            normalised[:, :, self.dynamic] = predicted.unflatten(-1, (-1, self.channels))
+        return normalised
 
     def extra_repr(self) -> str:
         return f"{self.channels}, kernel_size={self.kernel_size}, mu={self.mu}"

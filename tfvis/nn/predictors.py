@@ -3,33 +3,14 @@
 Each takes x (batch, channels, length) and gives (batch, out_length, dynamic tap, filter).
 """
 
-from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv2d, pad
 
-
-@dataclass(frozen=True)
-class TapLayout:
-    """Which taps of a filter are static: the middle three, or fewer in a narrow filter."""
-
-    width: int
-    padding: int
-
-    @property
-    def static(self) -> range:
-        count = max(1, min(3, self.width - 2))
-        first = (self.width - count) // 2
-        return range(first, first + count)
-
-    @property
-    def dynamic(self) -> list[int]:
-        return [tap for tap in range(self.width) if tap not in self.static]
-
-    @property
-    def centre(self) -> int:
-        return (self.width - 1) // 2
+from tfvis.nn.geometry import TapLayout
+from tfvis.nn.sampling import runs_eagerly, worth_fusing
 
 
 class ConvPredictor(nn.Module):
@@ -39,20 +20,27 @@ class ConvPredictor(nn.Module):
 
     def __init__(self, channels: int, filters: int, layout: TapLayout, reach: int) -> None:
         super().__init__()
-        self.filters, self.reach = filters, reach
+        self.filters, self.layout, self.reach = filters, layout, reach
         # No bias, so that padding stays zero and a batch cannot change a result.
         self.narrow = nn.Linear(channels, self.HIDDEN, bias=False)
         self.conv = nn.Conv1d(
             self.HIDDEN,
             len(layout.dynamic) * filters,
-            layout.width + 2 * reach,
+            layout.span + 2 * reach,
+            stride=layout.stride,
             padding=layout.padding + reach,
         )
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
         for parameter in self.conv.parameters():
             nn.init.zeros_(parameter)
 
     def forward(self, x: Tensor, projected: Tensor) -> tuple[Tensor, Tensor | None]:
-        raw = self.conv(self.narrow(x.mT).mT).mT.unflatten(-1, (-1, self.filters))
+        hidden = self.narrow(x.mT).mT
+        if self.layout.end_padding > self.layout.padding:
+            hidden = pad(hidden, (0, self.layout.end_padding - self.layout.padding))
+        raw = self.conv(hidden).mT.unflatten(-1, (len(self.layout.dynamic), self.filters))
         return self.reach * raw.tanh(), None
 
 
@@ -60,53 +48,105 @@ class Pointer(nn.Module):
     """Each dynamic tap steps outwards to the word whose key is highest, within its reach.
 
     offset = Σ_s s · softmax_s(4 · key(base + s) + prior(s)), for steps s from 0 to `reach`.
+
+    A softmax is never all on step 0. So a pointer that starts `at_rest` also multiplies the odds of
+    every other step by |roam|, which is learned from zero: the tap is then exactly at home, and yet
+    has a gradient to leave it.
     """
 
     KEY_SCALE = 4.0
     KEY_LIMIT = 15.0  # bounded keys need no running maximum, so the softmax is two convolutions
 
-    def __init__(self, channels: int, filters: int, layout: TapLayout, reach: int) -> None:
+    def __init__(
+        self, channels: int, filters: int, layout: TapLayout, reach: int, at_rest: bool
+    ) -> None:
         super().__init__()
         self.filters, self.layout, self.reach = filters, layout, reach
         taps = len(layout.dynamic)
-        self.keys = nn.Parameter(torch.zeros(taps, filters, channels))
-        self.prior = nn.Parameter(-0.5 * torch.arange(reach + 1.0).repeat(taps, filters, 1))
+        self.keys = nn.Parameter(torch.empty(taps, filters, channels))
+        self.prior = nn.Parameter(torch.empty(taps, filters, reach + 1))
+        self.roam = nn.Parameter(torch.empty(taps, filters, 1)) if at_rest else None
+        self.reset_parameters()
+
+    @torch.no_grad()
+    def reset_parameters(self) -> None:
+        self.keys.zero_()
+        self.prior.copy_(-0.5 * torch.arange(self.reach + 1))
+        if self.roam is not None:
+            self.roam.zero_()
+
+    def _load_from_state_dict(self, state: dict[str, Tensor], prefix: str, *rest: Any) -> None:
+        # A pointer saved with no `roam` has the odds of its prior alone.
+        if self.roam is not None and f"{prefix}prior" in state:
+            state.setdefault(f"{prefix}roam", torch.ones_like(state[f"{prefix}prior"][..., :1]))
+        super()._load_from_state_dict(state, prefix, *rest)
 
     def forward(self, x: Tensor, projected: Tensor) -> tuple[Tensor, Tensor | None]:
         """The offsets and, in training, a zero whose gradient tells of every word in reach.
 
         Eq. 6's own gradient sees only the two words beside a tap.
         """
+        # exp(KEY_LIMIT) overflows float16, so this runs in float32 at least.
+        x = x.to(torch.promote_types(x.dtype, torch.float32))
+        if not x.is_meta and torch.is_autocast_enabled(x.device.type):
+            with torch.autocast(x.device.type, enabled=False):
+                return self._point(x, projected)
+        return self._point(x, projected)
+
+    def _point(self, x: Tensor, projected: Tensor) -> tuple[Tensor, Tensor | None]:
         steps = torch.arange(self.reach + 1, dtype=x.dtype, device=x.device)
-        distances, hint = {}, None
-        for tap, keys, prior in zip(self.layout.dynamic, self.keys, self.prior.exp(), strict=True):
-            key = (x.mT @ (self.KEY_SCALE * keys).T).clamp(-self.KEY_LIMIT, self.KEY_LIMIT)
-            appeal = self._align(key, tap).exp()
-            total = self._sum_over_reach(appeal, prior, tap)
-            distances[tap] = self._sum_over_reach(appeal, prior * steps, tap) / total
+        all_odds, distances, mean_scores = self._odds(x.dtype), {}, []
+        all_keys = x.mT @ (self.KEY_SCALE * self.keys.to(x.dtype)).flatten(0, 1).T
+        all_keys = all_keys.clamp(-self.KEY_LIMIT, self.KEY_LIMIT).split(self.filters, -1)
+        for number, tap in enumerate(self.layout.dynamic):
+            appeal, odds = self._align(all_keys[number], tap).exp(), all_odds[number]
+            total = self._sum_over_reach(appeal, odds, tap)
+            distances[tap] = self._sum_over_reach(appeal, odds * steps, tap) / total
             if self.training and torch.is_grad_enabled():
                 scores = self._align(projected[..., tap, : self.filters].detach(), tap)
-                mean_score = self._sum_over_reach(appeal * scores, prior, tap) / total
-                hint = mean_score if hint is None else hint + mean_score
-        return self._keep_order(distances), None if hint is None else hint - hint.detach()
+                mean_scores.append(self._sum_over_reach(appeal * scores, odds, tap) / total)
+        hint = _gradient_only(sum(mean_scores[1:], mean_scores[0])) if mean_scores else None
+        return self._keep_order(distances), hint
+
+    def _odds(self, dtype: torch.dtype) -> Tensor:
+        """Of each step, before any key: (dynamic tap, filter, step)."""
+        odds = self.prior.to(dtype).exp()
+        if self.roam is None:
+            return odds
+        roam = torch.where(self.roam < 0, -self.roam, self.roam)  # `abs` has no gradient at zero
+        return torch.cat([odds[..., :1], roam * odds[..., 1:]], -1)
 
     def _is_left(self, tap: int) -> bool:
         return tap < self.layout.static.start
 
     def _align(self, values: Tensor, tap: int) -> Tensor:
         """Pad (..., length, filter) so that window t holds the tap's reach at output position t."""
-        before = self.layout.padding - tap
-        after = self.layout.padding - (self.layout.width - 1 - tap)
+        layout = self.layout
+        before, after = layout.padding, layout.end_padding
         if self._is_left(tap):
-            return pad(values, (0, 0, before + self.reach, after))
-        return pad(values, (0, 0, before, after + self.reach))
+            before += self.reach
+        else:
+            after += self.reach
+        padded = pad(values, (0, 0, before, after))
+        taps_after = layout.width - 1 - tap
+        end = padded.shape[-2] - taps_after * layout.dilation
+        return padded[..., tap * layout.dilation : end, :]
 
     def _sum_over_reach(self, values: Tensor, by_step: Tensor, tap: int) -> Tensor:
-        kernel = by_step.flip(-1) if self._is_left(tap) else by_step
-        # As a channels-last image, which has the fast depthwise kernels.
-        image = values.flatten(0, -3).unsqueeze(1).permute(0, 3, 1, 2)
-        summed = conv2d(image, kernel[:, None, None], groups=self.filters)
-        return summed.permute(0, 2, 3, 1).squeeze(1).unflatten(0, values.shape[:-2])
+        """values (..., length, filter), weighted by (filter, step) in each window."""
+        kernel, stride = by_step.flip(-1) if self._is_left(tap) else by_step, self.layout.stride
+
+        def plain(values: Tensor, kernel: Tensor) -> Tensor:
+            # As a channels-last image, which has the fast depthwise kernels.
+            image = values.flatten(0, -3).unsqueeze(1).permute(0, 3, 1, 2)
+            summed = conv2d(image, kernel[:, None, None], stride=(1, stride), groups=self.filters)
+            return summed.permute(0, 2, 3, 1).squeeze(1).unflatten(0, values.shape[:-2])
+
+        if not (self.training and worth_fusing(values, kernel)):
+            return plain(values, kernel)
+        from tfvis.nn.fused import SumWindows
+
+        return SumWindows.apply(values.contiguous(), kernel.contiguous(), stride, plain)
 
     def _keep_order(self, distances: dict[int, Tensor]) -> Tensor:
         """An outer tap moves at least as far as the one inside it, so the two never meet."""
@@ -115,3 +155,21 @@ class Pointer(nn.Module):
             if inner in distances:
                 distances[tap] = torch.maximum(distances[tap], distances[inner].detach())
         return torch.stack([-d if self._is_left(tap) else d for tap, d in distances.items()], -2)
+
+
+def _gradient_only(value: Tensor) -> Tensor:
+    """Zero, with the gradient of `value`.
+
+    That is no derivative of the layer's output, so a pass that is differentiated twice drops it.
+    """
+    zero = value - value.detach()
+    twice = False
+
+    def drop_if_twice(gradient: Tensor) -> Tensor:
+        nonlocal twice
+        twice = twice or torch.is_grad_enabled()  # in a backward pass, only with `create_graph`
+        return torch.zeros_like(gradient) if twice else gradient
+
+    if runs_eagerly() and zero.requires_grad:
+        zero.register_hook(drop_if_twice)
+    return zero

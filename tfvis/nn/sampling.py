@@ -1,10 +1,14 @@
 """Reading a sequence between its positions, and the switches that say which offsets apply."""
 
+from functools import cache
+from importlib import import_module
 from typing import Literal, get_args
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
+
+from tfvis.nn.geometry import TapLayout
 
 Offsets = Literal["all", "static", "dynamic", "none"]
 _MARGIN = 2  # zeros at each end, so that a location outside has a zero on both sides
@@ -17,43 +21,72 @@ def switched_on(offsets: Offsets) -> tuple[bool, bool]:
     return offsets in ("all", "static"), offsets in ("all", "dynamic")
 
 
-def read_taps(values: Tensor, offsets: Tensor, padding: int) -> Tensor:
-    """x(p) = Σ_q max(0, 1 - |p - q|) · x(q), at p = position + tap - padding + offset (Eq. 5-6).
+def interpolate_taps(values: Tensor, offsets: Tensor, layout: TapLayout) -> Tensor:
+    """x(p) = Σ_q max(0, 1 - |p - q|) · x(q), at p = the tap's base + its offset (Eq. 5-6).
 
     values is (..., batch, length, tap, filter), and offsets (batch, out_length, tap, filter).
     At a whole p the derivative is x(p + 1) - x(p).
     """
     positions, taps = (torch.arange(size, device=offsets.device) for size in offsets.shape[1:3])
-    base = positions[:, None, None] + taps[:, None] - padding + _MARGIN
+    base = positions[:, None, None] * layout.stride + taps[:, None] * layout.dilation
     padded = pad(values, (0, 0, 0, 0, _MARGIN, _MARGIN))
     # The offset is split before the base is added, so long texts lose no precision.
     whole = offsets.detach().floor()
-    index = whole.long().add_(base).clamp_(0, padded.shape[-3] - 2)
+    index = whole.long().add_(base - layout.padding + _MARGIN).clamp(0, padded.shape[-3] - 2)
     index = index.expand(*values.shape[:-4], *index.shape)
     left, right = padded.gather(-3, index), padded[..., 1:, :, :].gather(-3, index)
     return left.lerp(right, (offsets - whole).to(values.dtype))
 
 
-def sum_taps(values: Tensor, offsets: Tensor, padding: int, training: bool) -> Tensor:
-    """`read_taps`, summed over the taps: (..., batch, out_length, filter)."""
+def unmoved_taps(values: Tensor, layout: TapLayout) -> Tensor:
+    """`interpolate_taps` with no offsets."""
+    padded = pad(values, (0, 0, 0, 0, layout.padding, layout.end_padding))
+    windows = padded.unfold(-3, layout.span, layout.stride)[..., :: layout.dilation]
+    return windows.diagonal(dim1=-3, dim2=-1).mT
+
+
+def sum_taps(values: Tensor, offsets: Tensor, layout: TapLayout, training: bool) -> Tensor:
+    """`interpolate_taps`, summed over the taps: (..., batch, out_length, filter)."""
+
+    def plain(values: Tensor, offsets: Tensor) -> Tensor:
+        return interpolate_taps(values, offsets, layout).sum(-2, dtype=values.dtype)
+
     if not (training and worth_fusing(values, offsets)):
-        return read_taps(values, offsets, padding).sum(-2)
+        return plain(values, offsets)
     from tfvis.nn.fused import SumTaps
 
-    tables = values.unsqueeze(0).flatten(0, -5)
-    output = SumTaps.apply(tables, offsets.to(values.dtype), padding)
-    return output.view(*values.shape[:-4], *output.shape[1:])
+    return SumTaps.apply(values.contiguous(), offsets.to(values.dtype).contiguous(), layout, plain)
 
 
 def worth_fusing(*inputs: Tensor) -> bool:
     """Only for a gradient: the compiled loops are slow to load, so callers import them late."""
     return (
-        torch.is_grad_enabled()
+        runs_eagerly()
+        and torch.is_grad_enabled()
         and any(each.requires_grad for each in inputs)
         and inputs[0].is_cpu
         and inputs[0].dtype in (torch.float32, torch.float64)
         and not torch.is_autocast_enabled("cpu")
+        and _has_numba()
     )
+
+
+def runs_eagerly() -> bool:
+    """False under torch's compilers and `torch.func`, which follow only torch's own operations."""
+    return not (
+        torch.compiler.is_compiling()
+        or torch.jit.is_tracing()
+        or torch._C._are_functorch_transforms_active()
+    )
+
+
+@cache
+def _has_numba() -> bool:
+    try:
+        import_module("numba")
+    except ImportError:
+        return False
+    return True
 
 
 def zero_past(x: Tensor, lengths: Tensor | None) -> Tensor:
@@ -62,3 +95,8 @@ def zero_past(x: Tensor, lengths: Tensor | None) -> Tensor:
         return x
     inside = torch.arange(x.shape[-1], device=x.device) < lengths.to(x.device)[:, None, None]
     return x * inside
+
+
+def as_batch(x: Tensor) -> Tensor:
+    """An unbatched input (channels, length) is a batch of one."""
+    return x[None] if x.dim() == 2 else x
