@@ -4,22 +4,15 @@ import streamlit as st
 
 from tfvis.errors import TfvisError
 from tfvis.text.markdown import literal
-from ui import link, turns
+from ui import browser, link, turns
 
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 4rem min(3rem, 4vw) 3rem; max-width: 1500px }
-[data-testid="stVerticalBlock"] { row-gap: 0.6rem }
-/* Its downloads would skip the caption and keep the theme's colours. */
-[class*="st-key-chart_"] [data-testid="stElementToolbar"] { display: none }
-.st-key-headline [data-testid="stText"] * { font-size: 1.15rem; font-weight: 600 }
-</style>"""
 # Drawn here, since Streamlit fetches its named page icons from a CDN.
 _ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">
 <path d="M1 3h4v12H1zM11 3h4v12h-4z" fill="#2f86d6"/>
 <path d="M0 14l5-1 3-11 3 11 5 1" fill="none" stroke="#e0452b" stroke-width="2"/></svg>"""
 
 st.set_page_config("tfvis", _ICON, layout="wide")
-st.html(_STYLE)
+browser.install()
 page = st.navigation(
     [
         st.Page(link.SENTENCE_PAGE, title="Sentence", default=True),
@@ -33,10 +26,12 @@ page = st.navigation(
 )
 link.begin(page.title)
 notices = st.empty()
+whole = True
 try:
     with turns.turn():
         page.run()
 except TfvisError as error:
+    whole = False
     st.warning(literal(error), icon=":material/info:")
-if problems := link.finish():
+if problems := link.finish(whole):
     notices.warning(literal(" ".join(problems)), icon=":material/link_off:")

@@ -1,5 +1,7 @@
 """Draws a chart, and offers it and its numbers as files."""
 
+import json
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -12,24 +14,48 @@ from tfvis.charts.export import FORMATS, render
 from tfvis.charts.style import AnyChart, Spec, to_spec
 from tfvis.tables.spreadsheet import to_csv
 
+OnPick = Callable[[dict[str, Any]], None]
 # A canvas would not take the theme's text colour, and its words could not be read aloud.
 _EMBEDDING = {"usermeta": {"embedOptions": {"renderer": "svg", "actions": False}}}
 
 
-def draw(
-    chart: AnyChart | Spec, name: str, on_pick: Callable[[dict[str, Any]], None] | None = None
-) -> None:
-    """`on_pick` gets the fields of the chart's selection called "picked"."""
+def draw(chart: AnyChart | Spec, name: str, on_pick: OnPick | None = None) -> None:
+    """`on_pick` gets the fields of the chart's selection called "picked", at every click."""
     key = f"chart_{name}"
-
-    def picked() -> None:
-        if on_pick and (points := st.session_state[key].selection.get("picked")):
-            on_pick(points[0])
-
     spec = to_spec(chart) | _EMBEDDING
     # Straight to Arrow: Streamlit would go through pandas, which costs more than the model.
     spec["datasets"] = {part: pa.Table.from_pylist(rows) for part, rows in spec["datasets"].items()}
-    st.vega_lite_chart(spec, width="stretch", key=key, on_select=picked if on_pick else "ignore")
+    if on_pick is None:
+        st.vega_lite_chart(spec, width="stretch", key=key)
+        return
+
+    before: Counter[str]
+
+    def picked() -> None:
+        nonlocal before
+        now = _points(st.session_state[key])
+        toggled, before = (now - before) or (before - now), now
+        if toggled:
+            on_pick(json.loads(list(toggled)[-1]))
+
+    before = _points(
+        st.vega_lite_chart(_toggling(spec), width="stretch", key=key, on_select=picked)
+    )
+
+
+def _toggling(spec: Spec) -> Spec:
+    """Streamlit reports only a change of selection, so each click adds its point or removes it."""
+    changed = dict(spec)
+    for part in ("layer", "vconcat", "hconcat", "params"):
+        if part in spec:
+            changed[part] = [_toggling(inner) for inner in spec[part]]
+    if spec.get("name") == "picked":
+        changed["select"] = spec["select"] | {"toggle": "true", "clear": False}
+    return changed
+
+
+def _points(state: Any) -> Counter[str]:
+    return Counter(map(json.dumps, state["selection"].get("picked", ())))
 
 
 def downloads(
@@ -67,7 +93,7 @@ def show(
     name: str,
     caption: str | Sequence[str],
     numbers: pd.DataFrame | Callable[[], pd.DataFrame],
-    on_pick: Callable[[dict[str, Any]], None] | None = None,
+    on_pick: OnPick | None = None,
 ) -> None:
     spec = to_spec(chart)
     draw(spec, name, on_pick)

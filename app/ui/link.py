@@ -1,20 +1,26 @@
 """The state of a view, which the address bar mirrors so that every view has a link.
 
-A page asks for each setting that it uses, saying what is allowed now. Streamlit's own binding
-drops a stale value without a word, and stores a choice by its label.
+A page asks for each setting that it uses, saying what is allowed now and which other settings
+outdate it. Streamlit's own binding drops a stale value without a word, and stores a choice by its
+label. Which changes become history entries is decided in the browser, by assets/page.js.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
-from urllib.parse import urlencode
 
 import streamlit as st
 
+from tfvis.checkpoint.shelf import DEFAULT_MODEL, FIRST_DEFAULT_MODEL
+from tfvis.errors import TfvisError
+from ui import address, browser
+from ui.address import Settings
+
 T = TypeVar("T")
 SENTENCE_PAGE = "views/sentence/sentence.py"
-_LONGEST_LINK = 8_000  # what proxies commonly accept
-# Settings that lose their meaning when another changes.
+_TOO_LONG = "This text is too long for a link, so a reload or a copy of the address will lose it."
+# For pages that do not yet pass `outdated_by`.
 _OUTDATES = {
     "model": ("layer", "filter", "position", "class", "versus", "shapes", "tap", "drag", "slide"),
     "text": ("position", "slide", "tap", "drag"),
@@ -33,6 +39,29 @@ _OUTDATES = {
 }
 
 
+@dataclass
+class _Tab:
+    """What one browser tab remembers between runs."""
+
+    settings: Settings = field(default_factory=dict)  # of every page that it has shown
+    outdates: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    address: Settings | None = None  # as Streamlit last had it
+    opened: Settings | None = None  # a link that was just opened, or returned to
+    shown: Settings = field(default_factory=dict)  # the last view's settings
+    used: Settings = field(default_factory=dict)  # this view's, so far
+    problems: list[str] = field(default_factory=list)
+    changed: set[str] = field(default_factory=set)  # names, since the last run began
+    cause: set[str] = field(default_factory=set)  # those that this run answers
+    page: str = ""
+    page_drawn: str = ""
+    next_page: str = ""
+
+    @property
+    def arrived(self) -> bool:
+        """Whether this page is new to the tab, or has yet to be drawn whole."""
+        return self.page != self.page_drawn
+
+
 @dataclass(frozen=True)
 class Setting(Generic[T]):
     name: str
@@ -46,96 +75,143 @@ class Setting(Generic[T]):
         name, state = self.name, st.session_state
         # On a new page the widget starts blank, though the last page's value is under its key.
         # Otherwise only on a difference: writing to a box while its user types would lose letters.
-        if _arrived() or relabelled or name not in state or state[name] != self.value:
+        if _tab().arrived or relabelled or name not in state or state[name] != self.value:
             state[name] = self.value
         return {"key": name, "on_change": lambda: update({name: st.session_state[name]})}
 
 
 def begin(page: str) -> None:
-    state = st.session_state
-    state.page = page
-    address, changed = _address(), state.pop("link_changed", False)
-    if "link" not in state:
-        state.link = address
-    elif not changed and address != state.get("address") and (address or not _arrived()):
-        # The browser's Back or Forward. The top bar, though, opens a page with an empty address.
-        left = state.get("address", {})
-        state.link = {name: v for name, v in state.link.items() if name not in left} | address
-    state.link_used, state.link_problems = {}, []
-    if following := state.pop("next_page", None):
+    tab, current = st.session_state.setdefault("link", _Tab()), _address()
+    tab.page, tab.used, tab.problems = page, {}, []
+    tab.cause, tab.changed = tab.changed, set()
+    # The top bar opens a page with an empty address, and the settings carry over.
+    by_top_bar = tab.address is not None and not current
+    if current != tab.address and not by_top_bar and not tab.cause:
+        _open(current)
+    if tab.next_page:
+        following, tab.next_page = tab.next_page, ""
         st.switch_page(following)
 
 
-def finish() -> list[str]:
-    """Writes the address bar. Returns what was wrong with the link that was opened."""
-    st.session_state.page_drawn = st.session_state.page
-    used = dict(st.session_state.link_used)
-    problems: list[str] = st.session_state.link_problems
-    if len(urlencode(used, doseq=True)) > _LONGEST_LINK:
-        used = {"model": used["model"]} if "model" in used else {}
-        st.caption("This text is too long for a link, so the address holds only the model.")
-    if used != _address():
-        st.query_params.from_dict(used)
-    st.session_state.address = used
-    return problems
+def finish(whole: bool) -> list[str]:
+    """Writes the address bar, and returns what the user should know about the link.
+
+    A page that was not drawn whole keeps the settings that it did not get as far as asking for.
+    """
+    tab = _tab()
+    view = {"model": tab.settings.get("model") or [DEFAULT_MODEL]} | tab.used
+    if not whole:
+        unasked = tab.opened or ({} if tab.arrived else tab.shown)
+        view |= {name: tab.settings[name] for name in unasked if name in tab.settings}
+    fitted = address.fitted(view)
+    if fitted is None:
+        fitted = {"model": view["model"]}
+        tab.problems.append(_TOO_LONG)
+    if tab.address is None and st.context.url:
+        # A new tab may not be running page.js yet, and Streamlit would add a history entry.
+        browser.replace_address(address.query(fitted))
+    elif fitted != _address():
+        st.query_params.from_dict(fitted)
+    tab.address, tab.shown, tab.page_drawn = _address(), view, tab.page
+    tab.opened = None
+    return tab.problems
 
 
 def update(changes: dict[str, object]) -> None:
     """None restores a setting's default."""
-    link, st.session_state.link_changed = st.session_state.link, True
+    tab = _tab()
+    tab.opened = None
+    tab.changed.update(changes)
     for name in changes:
-        for outdated in _OUTDATES.get(name, ()):
-            link.pop(outdated, None)
+        for outdated in (*tab.outdates[name], *_OUTDATES.get(name, ())):
+            tab.settings.pop(outdated, None)
     for name, value in changes.items():
-        link[name] = [] if value is None else value if isinstance(value, list) else [_spell(value)]
+        if value is None:
+            tab.settings.pop(name, None)
+        else:
+            tab.settings[name] = value if isinstance(value, list) else [_spell(value)]
+
+
+def only_changed(name: str) -> bool:
+    """Whether this run is for a change to that setting and no other, such as a keystroke."""
+    return _tab().cause == {name}
 
 
 def show_sentence(text: str, **settings: object) -> None:
-    """A callback that opens the Sentence page on `text`, with nothing switched off."""
+    """A callback that opens the Sentence page on `text`, with nothing switched off or pinned."""
     fresh = dict.fromkeys(("layer", "filter", "dynamic", "static", "mute", "pin"))
     update({"text": text, **fresh, **settings})
-    st.session_state.next_page = SENTENCE_PAGE
+    _tab().next_page = SENTENCE_PAGE
 
 
-def choice(name: str, options: Iterable[T], default: T) -> Setting[T]:
-    return _setting(name, default, {_spell(option): option for option in options}.__getitem__)
+def choice(
+    name: str, options: Iterable[T], default: T, outdated_by: Iterable[str] = ()
+) -> Setting[T]:
+    """A change to any setting in `outdated_by` restores this one's default."""
+    by_spelling = {_spell(option): option for option in options}
+    return _setting(name, default, by_spelling.__getitem__, outdated_by)
 
 
-def switch(name: str, default: bool = False) -> Setting[bool]:
-    return choice(name, (False, True), default)
+def switch(name: str, default: bool = False, outdated_by: Iterable[str] = ()) -> Setting[bool]:
+    return choice(name, (False, True), default, outdated_by)
 
 
-def text(name: str, default: str) -> Setting[str]:
+def text(name: str, default: str, outdated_by: Iterable[str] = ()) -> Setting[str]:
     # A one-line box would drop a line break, and join the words on either side.
-    return _setting(name, default, lambda value: " ".join(value.splitlines()))
+    return _setting(name, default, lambda value: " ".join(value.splitlines()), outdated_by)
 
 
 def texts(name: str, limit: int) -> Sequence[str]:
-    values = list(dict.fromkeys(st.session_state.link.get(name, [])))
+    values = list(dict.fromkeys(_given(name)))
     if len(values) > limit:
         discard(name, f"The link has more than {limit} of “{name}”, so the first are shown.")
     if values:
-        st.session_state.link[name] = st.session_state.link_used[name] = values[:limit]
+        _tab().settings[name] = _tab().used[name] = values[:limit]
     return values[:limit]
 
 
 def discard(name: str, problem: str) -> None:
-    st.session_state.link.pop(name, None)
-    st.session_state.link_used.pop(name, None)
-    st.session_state.link_problems.append(problem)
+    tab = _tab()
+    tab.settings.pop(name, None)
+    tab.used.pop(name, None)
+    tab.problems.append(problem)
 
 
-def _address() -> dict[str, list[str]]:
+def _tab() -> _Tab:
+    tab: _Tab = st.session_state.link
+    return tab
+
+
+def _address() -> Settings:
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
-def _arrived() -> bool:
-    """Whether this page is new to the tab, or has yet to be drawn whole."""
-    return st.session_state.page != st.session_state.get("page_drawn")
+def _open(current: Settings) -> None:
+    """A new tab, or the browser's Back or Forward."""
+    tab = _tab()
+    try:
+        opened = address.unpacked(current)
+    except TfvisError as error:
+        opened = {name: values for name, values in current.items() if name != "packed"}
+        tab.problems.append(str(error))
+    tab.opened = {"model": [FIRST_DEFAULT_MODEL if current else DEFAULT_MODEL]} | opened
+    tab.settings |= tab.opened
 
 
-def _setting(name: str, default: T, parse: Callable[[str], T]) -> Setting[T]:
-    if not (given := st.session_state.link.get(name)):
+def _given(name: str) -> list[str]:
+    tab = _tab()
+    if tab.opened is not None and name not in tab.opened:
+        tab.settings.pop(name, None)
+    return tab.settings.get(name, [])
+
+
+def _setting(
+    name: str, default: T, parse: Callable[[str], T], outdated_by: Iterable[str]
+) -> Setting[T]:
+    tab = _tab()
+    for other in outdated_by:
+        tab.outdates[other].add(name)
+    if not (given := _given(name)):
         return Setting(name, default)
     try:
         value = parse(given[-1])
@@ -143,7 +219,7 @@ def _setting(name: str, default: T, parse: Callable[[str], T]) -> Setting[T]:
         discard(name, f"The link's {name}, “{given[-1][:40]}”, is not available, so it is ignored.")
         return Setting(name, default)
     if value != default:
-        st.session_state.link_used[name] = given[-1:]
+        tab.used[name] = given[-1:]
     return Setting(name, value)
 
 

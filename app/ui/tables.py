@@ -1,18 +1,46 @@
-"""Tables whose rows can be clicked."""
+"""Tables whose rows can be clicked, or reached by keyboard.
 
-from collections.abc import Callable
+Streamlit's grid cannot do this: it takes Tab for a click, ignores a second click on a cell, and
+tells the server nothing of its order, which is lost with the page. So assets/table.js draws a
+plain HTML table, and the order and the place are kept here.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from ui import link
+from ui import browser, link
 
-_ROW_PIXELS = 35
+_PAGE_ROWS = 100
+_MOST_COLUMNS, _LONGEST_CELL = 30, 300
+Columns = Mapping[str, Any]  # a heading, None to hide it, or `percent` or `number`, by column
+
+
+@dataclass
+class _Place:
+    """Where a user is in a table. A row is its position as given; a rank, its position as shown."""
+
+    index: pd.Index  # tells when the table has become another
+    order: pd.Index = field(init=False)  # rows, by rank
+    sort: str | None = None
+    descending: bool = False
+    first: int = 0  # the rank that the page starts at
+    marked: int | None = None
+
+    @property
+    def page(self) -> list[int]:
+        return self.order[self.first : self.first + _PAGE_ROWS].tolist()
+
+    def mark(self, row: int) -> None:
+        rank = int((self.order == row).argmax())
+        self.marked, self.first = row, rank - rank % _PAGE_ROWS
 
 
 def percent(label: str, help: str | None = None) -> Any:
-    return st.column_config.NumberColumn(label, format="percent", help=help)
+    return st.column_config.NumberColumn(label, format="percent", step=0.001, help=help)
 
 
 def number(label: str, help: str | None = None) -> Any:
@@ -20,27 +48,115 @@ def number(label: str, help: str | None = None) -> Any:
 
 
 def clickable(
-    table: pd.DataFrame, name: str, on_row: Callable[[Any], None], rows: int = 8, **options: Any
+    table: pd.DataFrame,
+    name: str,
+    on_row: Callable[[Any], None],
+    rows: int = 8,
+    column_config: Columns | None = None,
+    marked: Hashable = None,
 ) -> None:
-    """A click on any cell passes that row to `on_row`."""
-    key = f"table_{name}"
+    """A click or Enter passes that row to `on_row`.
 
-    def clicked() -> None:
-        if cells := st.session_state[key].selection.cells:
-            on_row(table.iloc[cells[0][0]])
-
-    st.dataframe(
-        table,
-        key=key,
-        on_select=clicked,
-        selection_mode="single-cell",
-        hide_index=True,
-        height=_ROW_PIXELS * (min(rows, max(1, len(table))) + 1) + 3,
-        placeholder="",
-        **options,
-    )
+    The row whose index is `marked` stands out; by default, it is the one that was last clicked.
+    """
+    place = _place(table, name)
+    if marked in table.index and (row := list(table.index).index(marked)) != place.marked:
+        place.mark(row)
+    _draw(table, name, place, rows, column_config or {}, on_row)
 
 
 def of_texts(table: pd.DataFrame, name: str, index: int | None = None, **options: Any) -> None:
     """A click opens the row's text on the Sentence page, on conv1's filter `index` if given."""
     clickable(table, name, lambda row: link.show_sentence(row["text"], filter=index), **options)
+
+
+def current_row(
+    table: pd.DataFrame, name: str, rows: int = 8, column_config: Columns | None = None
+) -> Any:
+    """Draws a table to step through, by click or arrow key. Returns the current row's index."""
+    place = _place(table, name)
+    if place.marked not in place.page:
+        place.marked = place.page[0]
+    _draw(table, name, place, rows, column_config or {}, None)
+    return table.index[place.marked]
+
+
+def _place(table: pd.DataFrame, name: str) -> _Place:
+    places: dict[str, _Place] = st.session_state.setdefault("table_places", {})
+    if name not in places or not places[name].index.equals(table.index):
+        places[name] = _Place(table.index)
+    place = places[name]
+    place.order = pd.RangeIndex(len(table))
+    if place.sort in table:
+        values = table[place.sort].reset_index(drop=True)
+        if pd.api.types.is_object_dtype(values):  # they may be of several types
+            values = values.astype(str)
+        place.order = values.sort_values(ascending=not place.descending, kind="stable").index
+    return place
+
+
+def _draw(
+    table: pd.DataFrame,
+    name: str,
+    place: _Place,
+    rows: int,
+    config: Columns,
+    on_row: Callable[[Any], None] | None,
+) -> None:
+    key, page = f"table_{name}", place.page
+    names = [column for column in table if config.get(str(column), "") is not None]
+    shown = table.iloc[page][names[:_MOST_COLUMNS]]
+
+    def act() -> None:
+        match st.session_state[key]["action"]:
+            case {"row": int(rank)} if rank in range(len(table)):
+                place.mark(place.order[rank])
+                if on_row:
+                    on_row(table.iloc[place.order[rank]])
+            case {"first": int(rank)} if rank in range(len(table)):
+                place.first = rank
+            case {"sort": str(column)}:
+                place.descending = column == place.sort and not place.descending
+                place.sort, place.first = column, 0
+                if on_row is None:  # stepping starts again from the top
+                    place.marked = None
+
+    content = {
+        "columns": [_column(shown[column], config.get(str(column)), place) for column in shown],
+        "first": place.first,
+        "count": len(table),
+        "pageRows": _PAGE_ROWS,
+        "rowsInView": rows,
+        "arrowsChoose": on_row is None,
+    }
+    marked = place.first + page.index(place.marked) if place.marked in page else None
+    # Declared on each run, since the registry belongs to the runtime and this module outlives it.
+    component = st.components.v2.component(
+        "table", css=browser.asset("table.css"), js=browser.asset("table.js")
+    )
+    component(key=key, data={"content": content, "marked": marked}, on_action_change=act)
+
+
+def _column(values: pd.Series, config: Any, place: _Place) -> dict[str, Any]:
+    settings: dict[str, Any] = {"label": config} if isinstance(config, str) else config or {}
+    pattern = settings.get("type_config", {}).get("format")
+    order = "descending" if place.descending else "ascending"
+    return {
+        "name": values.name,
+        "label": settings.get("label") or values.name,
+        "help": settings.get("help"),
+        "numeric": pd.api.types.is_numeric_dtype(values),
+        "sorted": order if values.name == place.sort else None,
+        "cells": [_cell(value, pattern) for value in values.tolist()],
+    }
+
+
+def _cell(value: Any, pattern: str | None) -> str:
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if pattern:
+        return f"{value:.1%}" if pattern == "percent" else pattern % value
+    text = f"{value:g}" if isinstance(value, float) else str(value)
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"

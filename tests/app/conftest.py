@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 from urllib.request import urlopen
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
@@ -25,6 +26,11 @@ class App(AppTest):
 
     def charts(self):
         return [json.loads(element.proto.spec) for element in self.get("vega_lite_chart")]
+
+    def tables(self):
+        """The first page of each table of ui.tables, as text under its columns' names."""
+        drawn = (json.loads(each.proto.json)["content"] for each in self.get("bidi_component"))
+        return [pd.DataFrame({c["name"]: c["cells"] for c in table["columns"]}) for table in drawn]
 
     def press(self, label):
         return next(button for button in self.button if button.label == label).click().run()

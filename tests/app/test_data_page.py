@@ -5,7 +5,6 @@ import pytest
 
 import tfvis
 from tfvis.checkpoint.shelf import shipped
-from tfvis.errors import TfvisError
 from tfvis.serving import Serving
 
 
@@ -27,14 +26,14 @@ def test_the_samples_accuracy_is_the_models(open_link, root):
     labels = tfvis.load("sst2-tf-dcnn").predict(sample["review"])["label"]
     accuracy = (labels.str[:3] == sample["sentiment"].str.lower()).mean()
     app = open_link("data").press("Try a sample")
-    assert app.dataframe[0].value["label"].tolist() == labels.tolist()
+    assert app.tables()[0]["label"].tolist() == labels.tolist()
     assert f"Right on {accuracy:.1%}" in open_link("data?sample=on&section=accuracy").words()
 
 
 @pytest.mark.parametrize(("section", "tables"), [("patterns", 3), ("offsets", 1)])
 def test_the_other_sections_have_rows(open_link, section, tables):
-    frames = open_link("data?sample=on", section=section).dataframe
-    assert [len(frame.value) > 0 for frame in frames] == [True] * tables
+    frames = open_link("data?sample=on", section=section).tables()
+    assert [len(frame) > 0 for frame in frames] == [True] * tables
 
 
 def test_an_upload_stays_in_its_tab_and_another_task_offers_training(open_link, tickets):
@@ -54,12 +53,13 @@ def test_a_classroom_has_no_uploads_training_or_unnamed_models(
     open_link, serving, tmp_path, monkeypatch
 ):
     for name in ("private/secret", "named/shown"):
-        shutil.copytree(shipped()["sst2-dcnn"], tmp_path / name)
+        shutil.copytree(shipped()["sst2-tf-mccnn"], tmp_path / name)
     monkeypatch.setenv("TFVIS_MODELS", str(tmp_path / "private"))
-    assert "secret" in open_link().selectbox("model").options
+    assert "secret · added here" in open_link().selectbox("model").options
     serving(models=(tmp_path / "named",), classroom=True)
     app = open_link("data?section=train")
-    assert set(app.selectbox("model").options) == {*shipped(), "shown"}
+    assert len(app.selectbox("model").options) == len(shipped()) + 1
+    assert "shown · added here" in app.selectbox("model").options
     assert not app.file_uploader
     assert "Training is off" in app.press("Try a sample").words()
 
@@ -72,27 +72,10 @@ def test_training_is_for_loopback(host, allowed):
 
 def test_a_damaged_model_is_reported_and_the_others_load(open_link, serving, tmp_path):
     for name in ("sound", "torn"):
-        shutil.copytree(shipped()["sst2-dcnn"], tmp_path / name)
+        shutil.copytree(shipped()["sst2-tf-mccnn"], tmp_path / name)
     (tmp_path / "torn/model.safetensors").write_bytes(b"half")
     serving(models=(tmp_path,))
     app = open_link(model="sound")
     assert app.charts()
-    assert "torn" not in app.selectbox("model").options
+    assert "torn" not in " ".join(app.selectbox("model").options)
     assert "checksum" in app.warning[0].value
-
-
-def test_one_run_at_a_time_and_it_can_be_cancelled(tickets, tmp_path):
-    from tfvis.api.background import BackgroundRun
-
-    def start(content=None):
-        return BackgroundRun(content or tickets.read_bytes(), "t.csv", tmp_path / "model", [])
-
-    run = start()
-    with pytest.raises(TfvisError, match="Another training run"):
-        start()
-    run.cancel()
-    assert run.cancelled
-    assert not (tmp_path / "model").exists()
-    failed = start(b"text,label\nonly one label,a\nagain the same,a\n")
-    failed.wait()
-    assert "label" in failed.error

@@ -1,0 +1,80 @@
+// Draws one page of a table for tables.py, and reports a row, a heading or a page that is chosen.
+// The rows are one stop for Tab, and the arrow keys move among them.
+const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10 };
+
+function add(parent, tag, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+function drawHeadings(table, columns, send) {
+  const row = table.createTHead().insertRow();
+  for (const { name, label, help, numeric, sorted } of columns) {
+    const cell = add(row, "th", { className: numeric ? "number" : "", ariaSort: sorted });
+    const onclick = () => send({ sort: name });
+    add(cell, "button", { id: `sort-${cell.cellIndex}`, textContent: label, title: help ?? "", onclick });
+  }
+}
+
+function drawRows(table, { columns, first, count, arrowsChoose }, send) {
+  const body = table.createTBody();
+  columns[0].cells.forEach((_, index) => {
+    const rank = first + index;
+    const row = add(body, "tr", { id: `row-${rank}`, onclick: () => send({ row: rank }) });
+    for (const { cells, numeric } of columns) {
+      const text = cells[index];
+      const className = numeric ? "number" : text.length > 24 ? "long" : "";
+      add(row, "td", { textContent: text, className, dir: "auto", title: className === "long" ? text : "" });
+    }
+    row.onkeydown = (event) => {
+      if (event.key === "Enter" || event.key === " ") {
+        row.click();
+      } else if (event.key in STEPS) {
+        const next = Math.min(count - 1, Math.max(0, rank + STEPS[event.key]));
+        body.rows[next - first]?.focus();
+        if (arrowsChoose) send({ row: next });
+      } else {
+        return;
+      }
+      event.preventDefault();
+    };
+  });
+}
+
+function drawPages(root, { first, count, pageRows }, send) {
+  const bar = add(root, "div", { className: "pages" });
+  const [from, to, all] = [first + 1, Math.min(count, first + pageRows), count].map((n) => n.toLocaleString("en"));
+  add(bar, "span", { textContent: `${from} to ${to} of ${all}` });
+  for (const [label, start] of [["Previous", first - pageRows], ["Next", first + pageRows]]) {
+    const onclick = () => send({ first: start });
+    add(bar, "button", { id: label, textContent: `${label} page`, disabled: start < 0 || start >= count, onclick });
+  }
+}
+
+export default function ({ data: { content, marked }, parentElement, setTriggerValue }) {
+  const send = (action) => setTriggerValue("action", action);
+  const root = parentElement.querySelector(".root") ?? add(parentElement, "div", { className: "root" });
+  const focused = parentElement.activeElement;
+  const isNew = root.drawn !== JSON.stringify(content);
+  if (isNew) {
+    root.drawn = JSON.stringify(content);
+    root.replaceChildren();
+    root.style.setProperty("--rows", content.rowsInView);
+    const table = add(add(root, "div", { className: "frame" }), "table", { role: "grid" });
+    drawHeadings(table, content.columns, send);
+    drawRows(table, content, send);
+    if (content.count > content.pageRows) drawPages(root, content, send);
+  }
+
+  const rows = [...root.querySelector("tbody").rows];
+  const current = root.querySelector(`#row-${marked}`);
+  const stop = current ?? rows[0];
+  for (const row of rows) {
+    row.ariaSelected = row === current;
+    row.tabIndex = row === stop ? 0 : -1;
+  }
+  if (isNew && stop) {
+    const frame = root.querySelector(".frame");
+    if (!focused?.closest("th")) frame.scrollTop = stop.offsetTop - frame.clientHeight / 2;
+    if (focused) (root.querySelector(`#${focused.id}:not(:disabled)`) ?? stop).focus({ preventScroll: true });
+  }
+}
