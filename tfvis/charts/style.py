@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-RED, BLUE, AMBER, GREY = "#e0452b", "#2f86d6", "#c98a00", "#8a8f98"
+RED, BLUE, AMBER, GREY = "#e0452b", "#2f86d6", "#b97f00", "#8a8f98"
 INK = "currentColor"  # the page's own text colour, so that no chart needs to know the theme
 KIND_COLOURS = alt.Scale(domain=["dynamic", "static", "fixed"], range=[BLUE, INK, GREY])
 KIND_SHAPES = alt.Scale(
