@@ -19,14 +19,19 @@ OnPick = Callable[[dict[str, Any]], None]
 _EMBEDDING = {"usermeta": {"embedOptions": {"renderer": "svg", "actions": False}}}
 
 
-def draw(chart: AnyChart | Spec, name: str, on_pick: OnPick | None = None) -> None:
-    """`on_pick` gets the fields of the chart's selection called "picked", at every click."""
+def draw(
+    chart: AnyChart | Spec, name: str, on_pick: OnPick | None = None, alt: str | None = None
+) -> None:
+    """`on_pick` gets the fields of the chart's selection called "picked", at every click.
+
+    `alt` names the chart for a screen reader. A change to it makes the browser rebuild the chart.
+    """
     key = f"chart_{name}"
     spec = to_spec(chart) | _EMBEDDING
     # Straight to Arrow: Streamlit would go through pandas, which costs more than the model.
     spec["datasets"] = {part: pa.Table.from_pylist(rows) for part, rows in spec["datasets"].items()}
     if on_pick is None:
-        st.vega_lite_chart(spec, width="stretch", key=key)
+        st.vega_lite_chart(spec, width="stretch", key=key, alt=alt)
         return
 
     before: Counter[str]
@@ -39,7 +44,7 @@ def draw(chart: AnyChart | Spec, name: str, on_pick: OnPick | None = None) -> No
             on_pick(json.loads(list(toggled)[-1]))
 
     before = _points(
-        st.vega_lite_chart(_toggling(spec), width="stretch", key=key, on_select=picked)
+        st.vega_lite_chart(_toggling(spec), width="stretch", key=key, on_select=picked, alt=alt)
     )
 
 
@@ -96,5 +101,5 @@ def show(
     on_pick: OnPick | None = None,
 ) -> None:
     spec = to_spec(chart)
-    draw(spec, name, on_pick)
+    draw(spec, name, on_pick, caption if isinstance(caption, str) else " ".join(caption))
     downloads(spec, name, caption, numbers)

@@ -45,7 +45,8 @@ class _Tab:
 
     settings: Settings = field(default_factory=dict)  # of every page that it has shown
     outdates: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    address: Settings | None = None  # as Streamlit last had it
+    address: Settings | None = None  # as the last run left it
+    address_given: Settings = field(default_factory=dict)  # as this run found it
     opened: Settings | None = None  # a link that was just opened, or returned to
     shown: Settings = field(default_factory=dict)  # the last view's settings
     used: Settings = field(default_factory=dict)  # this view's, so far
@@ -88,6 +89,7 @@ def begin(page: str) -> None:
     by_top_bar = tab.address is not None and not current
     if current != tab.address and not by_top_bar and not tab.cause:
         _open(current)
+    tab.address_given = current
     if tab.next_page:
         following, tab.next_page = tab.next_page, ""
         st.switch_page(following)
@@ -107,13 +109,14 @@ def finish(whole: bool) -> list[str]:
     if fitted is None:
         fitted = {"model": view["model"]}
         tab.problems.append(_TOO_LONG)
-    if tab.address is None and st.context.url:
+    is_new, tab.address = tab.address is None, tab.address_given
+    if is_new and st.context.url:
         # A new tab may not be running page.js yet, and Streamlit would add a history entry.
         browser.replace_address(address.query(fitted))
-    elif fitted != _address():
+    elif fitted != tab.address:
         st.query_params.from_dict(fitted)
-    tab.address, tab.shown, tab.page_drawn = _address(), view, tab.page
-    tab.opened = None
+        tab.address = fitted
+    tab.opened, tab.shown, tab.page_drawn = None, view, tab.page
     return tab.problems
 
 
