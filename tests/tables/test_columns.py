@@ -2,15 +2,9 @@ import pandas as pd
 import pytest
 
 from tfvis.errors import TfvisError
-from tfvis.tables.columns import (
-    Columns,
-    find_columns,
-    label_candidates,
-    labels,
-    text_candidates,
-    texts,
-)
-from tfvis.tables.opening import Table
+from tfvis.tables.columns import Columns, find_columns
+from tfvis.tables.own import OwnTexts
+from tfvis.tables.table import Table
 
 BODIES = [f"the parcel came {days} days too late" for days in ("two", "six", "ten", "nine")]
 SUBJECTS = ["Late", "Very late", "", "Where is it"]
@@ -19,7 +13,11 @@ MOODS = ["pos", "neg", "neg", "pos"]
 
 def table(columns, problems=None):
     rows = pd.DataFrame(columns, dtype=str)
-    return Table(rows, pd.Series(problems or [""] * len(rows)), ())
+    return Table(rows, pd.Series(problems or [""] * len(rows)))
+
+
+def labels(table, column="y", **options):
+    return OwnTexts.of(table, Columns(("y",), column), **options).labels
 
 
 @pytest.mark.parametrize(
@@ -39,17 +37,20 @@ def table(columns, problems=None):
         ({"who": ["Al B", "Bo C", "Cy D", "Di E"], "said": BODIES}, "said", None),
         ({"text": ["good", "bad"] * 2, "label": ["1"] * 4}, "text", "label"),
         ({"text": BODIES, "label": [""] * 4}, "text", None),
+        ({"text": BODIES * 150, "label": [f"c{n // 2}" for n in range(600)]}, "text", "label"),
+        ({"said": BODIES * 50, "rating": [f"{n / 40}" for n in range(200)]}, "said", "rating"),
+        ({"v2": BODIES * 2, "column 2": [BODIES[0]] + [""] * 7}, "v2", None),
     ],
 )
 def test_columns_are_found(columns, text, label):
-    assert find_columns(table(columns)) == Columns((text,), label)
+    found = find_columns(table(columns))
+    assert (found.text, found.label) == ((text,), label)
 
 
 @pytest.mark.parametrize("body", ["body", "what happened"])
 def test_subject_and_body_are_ambiguous(body):
     tickets = table({"id": list("1234"), "subject": SUBJECTS, body: BODIES, "queue": MOODS})
-    assert text_candidates(tickets) == ["subject", body]
-    assert label_candidates(tickets) == ["queue"]
+    assert find_columns(tickets, [body]).label == "queue"
     with pytest.raises(TfvisError, match=f"'subject', '{body}'"):
         find_columns(tickets)
 
@@ -58,7 +59,10 @@ def test_named_columns_are_joined():
     tickets = table({"subject": SUBJECTS, "body": BODIES, "queue": MOODS})
     columns = find_columns(tickets, [" Subject", "BODY"], "Queue ")
     assert columns == Columns(("subject", "body"), "queue")
-    assert texts(tickets, columns).tolist()[1:3] == [f"Very late {BODIES[1]}", BODIES[2]]
+    assert OwnTexts.of(tickets, columns).texts.tolist()[1:3] == [
+        f"Very late {BODIES[1]}",
+        BODIES[2],
+    ]
 
 
 def test_refusals_name_the_cause():
@@ -80,15 +84,44 @@ def test_refusals_name_the_cause():
         (["-1", "1"], ["-1", "1"]),
         (["-1", "0", "1", "2"], ["-1", "0", "1", "2"]),
         (["0", "1", "NA", "#DIV/0!"], ["0", "1", "", ""]),
+        (["good", "#N/A", "#REF!", "bad"], ["good", "", "", "bad"]),
+        (["1", "2.5", "?", "5"], ["1", "2.5", "", "5"]),
+        (["+", "-"], ["+", "-"]),
         (["EU", "NA"], ["eu", "na"]),
         (["Pos.", "pos", "U.S."], ["pos", "pos", "u.s."]),
     ],
 )
 def test_labels_are_cleaned(given, expected):
-    assert labels(table({"y": given}), Columns((), "y")).tolist() == expected
+    assert labels(table({"y": given})).tolist() == expected
 
 
 def test_no_label_without_a_column_or_for_a_broken_row():
     reviews = table({"y": ["pos", "and cheap"]}, ["", "too many cells"])
-    assert labels(reviews, Columns((), "y")).tolist() == ["pos", ""]
-    assert labels(reviews, Columns((), None)).tolist() == ["", ""]
+    assert labels(reviews).tolist() == ["pos", ""]
+    assert labels(reviews, None) is None
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Film title": BODIES, "Comment": ["Loved it", "Too dull"] * 2},
+        {"Film title": BODIES, "Verdict": ["Loved it", "Too dull"] * 2},
+        {"Item description": BODIES, "Buyer wrote": BODIES},
+    ],
+)
+def test_a_title_or_a_description_is_not_taken_for_the_text(columns):
+    with pytest.raises(TfvisError, match="'{}', '{}'.*--text-column".format(*columns)):
+        find_columns(table(columns))
+
+
+def test_the_summary_names_the_columns_that_were_passed_over():
+    reviews = table({"text": BODIES, "reply": BODIES, "shop": list("abab"), "mood": MOODS})
+    summary = OwnTexts.of(reviews, find_columns(reviews)).summary()
+    assert "text not read from 'reply'; labels may be in 'shop', 'mood'" in summary
+
+
+def test_minus_one_is_counted_when_dropped_and_can_be_kept():
+    reviews = table({"y": ["-1", "0", "1", "-1"]})
+    summary = OwnTexts.of(reviews, Columns(("y",), "y")).summary()
+    assert "2 row(s) left without a label, since '-1' means none [--keep-minus-one]" in summary
+    assert labels(reviews, keep_minus_one=True).tolist() == ["-1", "0", "1", "-1"]

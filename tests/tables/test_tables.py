@@ -1,17 +1,25 @@
 import csv
+import gzip
 import io
+import json
 import os
 import zipfile
 from datetime import datetime
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tfvis.errors import TfvisError
-from tfvis.tables import opening
-from tfvis.tables.columns import find_columns, labels, texts
-from tfvis.tables.opening import read_table, read_table_file
+from tfvis.tables import table as limits
+from tfvis.tables import workbook as workbooks
+from tfvis.tables.columns import find_columns
+from tfvis.tables.opening import read_table
+from tfvis.tables.own import OwnTexts
+from tfvis.tables.table import Reading
 
 HEADER = ["text", "label"]
 ROWS = [
@@ -50,6 +58,10 @@ def cells(table):
     return table.rows.to_numpy().tolist()
 
 
+def notes(table):
+    return "; ".join(note.words for note in table.notes)
+
+
 SAME_TABLE = {
     "clean.csv": saved([HEADER, *ROWS]),
     "bom.csv": saved([HEADER, *ROWS], encoding="utf-8-sig"),
@@ -63,6 +75,14 @@ SAME_TABLE = {
     "joined.csv": saved([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
     "trailing.csv": saved([[*row, ""] for row in [HEADER, *ROWS]]),
     "title.xlsx": workbook(a=[["Reviews"], [], *([None, *row] for row in [HEADER, *ROWS])]),
+    "comma_title.csv": b"Reviews, May\n\n" + saved([HEADER, *ROWS]),
+    "packed.csv.gz": gzip.compress(saved([HEADER, *ROWS])),
+    "columns.json": pd.DataFrame(ROWS, columns=HEADER).to_json().encode(),
+    "index.json": pd.DataFrame(ROWS, columns=HEADER).to_json(orient="index", indent=1).encode(),
+    "wrapped.json": json.dumps(
+        {"count": 6, "reviews": [dict(zip(HEADER, row, strict=True)) for row in ROWS]}
+    ).encode(),
+    "codebook.xlsx": workbook(key=[["id", "description"], ["text", "Said"]], data=[HEADER, *ROWS]),
     "cover.xlsx": workbook(about=[["Made in May"]], data=[HEADER, *ROWS]),
 }
 
@@ -76,9 +96,12 @@ def test_files_as_people_save_them(name):
 
 
 def test_notes_say_what_was_left_out():
-    assert read_table(SAME_TABLE["clean.csv"], "a.csv").notes == ()
-    assert "2 title row" in read_table(SAME_TABLE["title.csv"], "a.csv").notes[0]
-    assert "'data'" in read_table(SAME_TABLE["cover.xlsx"], "a.xlsx").notes[0]
+    said = {name: notes(read_table(content, name)) for name, content in SAME_TABLE.items()}
+    assert "skipped" not in said["clean.csv"]
+    assert "encoding windows-1252, line 2 is not UTF-8; semicolon-separated" in said["excel.csv"]
+    assert "header in row 4; 2 row(s) above row 5 skipped" in said["title.csv"]
+    assert "1 repeat(s) of the header" in said["joined.csv"]
+    assert "sheet 'data', and not 'about'" in said["cover.xlsx"]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +118,7 @@ def test_no_header(rows):
     table = read_table(saved(rows), "a.csv")
     assert list(table.rows.columns) == ["column 1", "column 2"]
     assert cells(table) == rows
-    assert "No header" in table.notes[0]
+    assert "no header" in notes(table)
 
 
 def test_a_title_with_no_header():
@@ -105,8 +128,11 @@ def test_a_title_with_no_header():
 def test_an_unusual_header_is_guessed_and_can_be_overruled():
     content = saved([["Meinung", "Urteil"], *ROWS])
     assert list(read_table(content, "a.csv").rows.columns) == ["Meinung", "Urteil"]
-    assert cells(read_table(content, "a.csv", header=False)) == [["Meinung", "Urteil"], *ROWS]
-    assert cells(read_table(saved(ROWS), "a.csv", header=True)) == ROWS[1:]
+    assert cells(read_table(content, "a.csv", Reading(header=False))) == [
+        ["Meinung", "Urteil"],
+        *ROWS,
+    ]
+    assert cells(read_table(saved(ROWS), "a.csv", Reading(header=True))) == ROWS[1:]
 
 
 def test_column_names_are_unique():
@@ -146,7 +172,8 @@ def test_quoted_lines_that_resemble_rows_stay_one_cell(text, label):
 
 
 @pytest.mark.parametrize(
-    "text", ["Привет, мир", "好极了", "👍👍👍 !!! ??? $$$ ###", "naïve “so” €5"]
+    "text",
+    ["Привет, мир", "£5 €6", "wasnâ€™t", "好极了", "👍👍👍 !!! ??? $$$ ###", "naïve “so” €5"],
 )
 def test_utf8_is_read_as_utf8(text):
     assert cells(read_table(saved([HEADER, [text, "pos"]]), "a.csv")) == [[text, "pos"]]
@@ -201,6 +228,8 @@ def test_a_very_long_cell():
         (b"PK\x03\x04 cut short", "a.xlsx", "damaged"),
         (b"\xd0\xcf\x11\xe0", "a.xls", "Save it as .xlsx"),
         (b"{broken\n", "a.jsonl", "line 1"),
+        (b'{"name": "May", "texts": ["a", "b"]}', "a.json", "Give JSON Lines"),
+        (gzip.compress(b"text\n" * 99)[:-9], "a.csv.gz", "damaged .gz"),
         (b"a," * 2000, "a.csv", "1,000 columns"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -212,14 +241,14 @@ def test_refusals_name_the_cause(content, name, cause):
 
 @pytest.mark.parametrize("line", [b"so good\n", b"so good\t1\n", b'{"text": "so good"}\n'])
 def test_the_row_limit(monkeypatch, line):
-    monkeypatch.setattr(opening, "MAX_ROWS", 50)
+    monkeypatch.setattr(limits, "MAX_ROWS", 50)
     assert len(read_table(line * 50, "a.txt").rows) == 50
     with pytest.raises(TfvisError, match="more than 50 rows"):
         read_table(line * 51, "a.txt")
 
 
 def test_a_workbook_that_unpacks_too_far(monkeypatch):
-    monkeypatch.setattr(opening, "MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 2**20)
     content = io.BytesIO(SAME_TABLE["cover.xlsx"])
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * 2**20)
@@ -227,14 +256,122 @@ def test_a_workbook_that_unpacks_too_far(monkeypatch):
         read_table(content.getvalue(), "a.xlsx")
 
 
-def test_files_that_cannot_be_read(tmp_path):
-    with (tmp_path / "large.csv").open("wb") as file:
-        file.truncate(opening.MAX_BYTES + 1)
+def test_a_file_that_unpacks_too_far():
     with pytest.raises(TfvisError, match="larger than 100 MB"):
-        read_table_file(tmp_path / "large.csv")
-    for path in (tmp_path, tmp_path / "missing.csv"):
-        with pytest.raises(TfvisError, match="Cannot read"):
-            read_table_file(path)
+        read_table(gzip.compress(bytes(2**20)) * 101, "a.csv.gz")
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "cause"), [("MAX_ROWS", 5, "5 rows"), ("MAX_CELLS", 11, "11 cells")]
+)
+def test_a_large_workbook_is_refused_unopened(monkeypatch, limit, value, cause):
+    monkeypatch.setattr(limits, limit, value)
+    monkeypatch.delattr(openpyxl, "load_workbook")
+    with pytest.raises(TfvisError, match=f"more than {cause}"):
+        read_table(SAME_TABLE["cover.xlsx"], "a.xlsx")
+
+
+def test_valid_csv_is_never_second_guessed():
+    rows = [["Too dull", "1"], ["Cast, 4\nMusic, 2\nIn all, fine", "3"]]
+    assert cells(read_table(saved([HEADER, *rows]), "a.csv")) == rows
+
+
+def test_a_lone_quote_leaves_the_other_quoted_cells_whole():
+    table = read_table(saved([HEADER, *ROWS]) + b'"Wow" I said,pos', "a.csv")
+    assert cells(table) == [*ROWS, ['"Wow" I said', "pos"]]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Fine", "Slow", "No feedback", "It came late"],
+        ["Yes, it works.", "No, it broke.", "Yes, and it is cheap.", "No, never again."],
+        ["Slow, sadly.", "Quick, happily.", "Dull, sadly."],
+    ],
+)
+def test_a_list_of_answers_loses_nothing(lines):
+    assert cells(read_table("\n".join(lines).encode(), "a.csv")) == [[line] for line in lines]
+
+
+@pytest.mark.parametrize("line", ["__label__{1} {0}", "{0};{1}", "{1}|{0}", "{0}, {1}"])
+def test_a_label_in_a_text_file_is_split_off(line):
+    rows = [[f"it took {n} long days", "bad" if n > 2 else "good"] for n in range(6)]
+    table = read_table("\n".join(line.format(*row) for row in rows).encode(), "a.txt")
+    own = OwnTexts.of(table, find_columns(table))
+    assert [[*row] for row in zip(own.texts, own.labels, strict=True)] == rows
+
+
+@pytest.mark.parametrize("index", [True, False])
+def test_the_numbers_that_pandas_gives_to_columns_are_a_header(index):
+    table = read_table(pd.DataFrame(ROWS).to_csv(index=index).encode(), "a.csv")
+    assert table.rows[["0", "1"]].to_numpy().tolist() == ROWS
+
+
+def test_a_surveys_further_header_rows_are_skipped():
+    headers = [
+        ["Began", "Progress", "Q1"],
+        ["Start", "Progress", "Say why."],
+        ["{a}", "{b}", "{c}"],
+    ]
+    rows = [[f"2024-05-0{day}", "100", f"Answer {day}"] for day in range(1, 7)]
+    table = read_table(saved(headers + rows), "a.csv")
+    assert (list(table.rows), cells(table)) == (headers[0], rows)
+
+
+def test_each_finding_can_be_overruled():
+    content = saved([["a", "b"], ["c", "d"], ["e", "f"], ['"é', "h"]], ";", "mac-roman")
+    reading = Reading("mac-roman", "semicolon", quotes=False, header_row=2, first_row=4)
+    assert read_table(content, "a.csv", reading).rows.to_dict("list") == {
+        "c": ['"""é"'],
+        "d": ["h"],
+    }
+    months = workbook(May=[HEADER, *ROWS[:2]], June=[HEADER, *ROWS[2:]])
+    assert cells(read_table(months, "a.xlsx", Reading(sheet="June"))) == ROWS[2:]
+    with pytest.raises(TfvisError, match="The sheets are 'May', 'June'"):
+        read_table(months, "a.xlsx", Reading(sheet="July"))
+    with pytest.raises(TfvisError, match="'latin-99' is not an encoding"):
+        read_table(content, "a.csv", Reading("latin-99"))
+
+
+def test_one_stray_byte_is_placed_and_need_not_spoil_the_rest():
+    content = "text\nIt isn’t bad\n".encode() + b"caf\xe9\n"
+    assert "line 3 is not UTF-8" in notes(read_table(content, "a.csv"))
+    assert cells(read_table(content, "a.csv", Reading("utf-8"))) == [
+        ["It isn’t bad"],
+        ["caf\ufffd"],
+    ]
+
+
+def by_pandas(rows, delimiter):
+    return pd.DataFrame(rows[1:], columns=rows[0]).to_csv(sep=delimiter, index=False).encode()
+
+
+def by_openpyxl(rows, _):
+    return workbook(data=rows)
+
+
+CELLS = st.lists(st.sampled_from([*" ,;|\t\n\"'\\é好0-", "NA", "text", "1.0"]), max_size=6).map(
+    "".join
+)
+GRIDS = st.integers(1, 4).flatmap(
+    lambda width: st.lists(
+        st.lists(CELLS, min_size=width, max_size=width).filter(lambda row: "".join(row).strip()),
+        min_size=2,
+        max_size=6,
+        unique_by=tuple,  # A repeat of the header is dropped, and so is an empty row.
+    )
+)
+
+
+@pytest.mark.parametrize("write", [saved, by_pandas, by_openpyxl])
+@settings(max_examples=40, deadline=None)
+@given(GRIDS, st.sampled_from(["comma", "semicolon", "tab", "bar"]))
+def test_any_table_comes_back_cell_for_cell(write, rows, delimiter):
+    reading = Reading(delimiter=delimiter, quotes=True, header_row=1)
+    table = read_table(write(rows, limits.DELIMITERS[delimiter]), "a.csv", reading)
+    width = len(rows[0])  # A workbook does not store empty cells.
+    assert [[cell or "" for cell in [*row, *[""] * width][:width]] for row in table.source] == rows
+    assert not table.problems.any()
 
 
 @pytest.mark.skipif("TFVIS_DATA" not in os.environ, reason="TFVIS_DATA is not set")
@@ -249,7 +386,7 @@ def test_files_that_cannot_be_read(tmp_path):
 @pytest.mark.parametrize("suffix", ["", ".csv"])
 def test_public_files(path, count, suffix):
     table = read_table((Path(os.environ["TFVIS_DATA"]) / path).read_bytes(), path + suffix)
-    columns = find_columns(table)
+    own = OwnTexts.of(table, find_columns(table))
     assert len(table.rows) == count
-    assert set(labels(table, columns)) == {"0", "1"}
-    assert texts(table, columns).str.len().min() > 1
+    assert set(own.labels) == {"0", "1"}
+    assert own.texts.str.len().min() > 1

@@ -1,3 +1,5 @@
+import gzip
+
 import numpy as np
 import pytest
 import torch
@@ -14,7 +16,10 @@ BINARY = b"".join(w.encode() + b" " + np.array(r, "<f4").tobytes() + b"\n" for w
     ("name", "content"),
     [("glove.txt", TEXT), ("word2vec.txt", b"4 3\n" + TEXT), ("word2vec.bin", b"4 3\n" + BINARY)],
 )
-def test_each_format_gives_the_same_vectors(tmp_path, name, content):
+@pytest.mark.parametrize("packed", [False, True])
+def test_each_format_gives_the_same_vectors(tmp_path, name, content, packed):
+    if packed:
+        name, content = f"{name}.gz", gzip.compress(content)
     (tmp_path / name).write_bytes(content)
     found = read_vectors(tmp_path / name, first=1, wanted={"café"})
     assert found.words == ["the", "café"]
@@ -25,6 +30,12 @@ def test_another_kind_of_file_is_refused(tmp_path):
     (tmp_path / "notes.txt").write_text("these are not vectors\n")
     with pytest.raises(TfvisError, match="not a word2vec or GloVe file"):
         read_vectors(tmp_path / "notes.txt", 10, set())
+
+
+def test_a_whole_fasttext_model_is_named(tmp_path):
+    (tmp_path / "cc.bin").write_bytes(b"\xba\x16O/\x0c\0\0\0")
+    with pytest.raises(TfvisError, match=r"fastText model\. Give its \.vec"):
+        read_vectors(tmp_path / "cc.bin", 10, set())
 
 
 def test_narrowing_keeps_the_distances_of_low_rank_vectors():

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tfvis.checkpoint.contents import Checkpoint
     from tfvis.nn.sampling import Offsets
     from tfvis.scoring.scored import Scored
+    from tfvis.tables.own import OwnTexts
 
 _MISTAKES_SHOWN = 5
 
@@ -19,49 +20,56 @@ _MISTAKES_SHOWN = 5
 @click.command()
 @click.argument("model")
 @click.argument("file", type=options.PATH)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Write to a new file. An .xlsx holds your whole table, with the predictions beside it.",
+)
 @options.table
 @options.offsets
-def predict(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
+def predict(model: str, file: Path, out: Path | None, offsets: "Offsets", **table: Any) -> None:
     """Print a CSV row of predictions for each text in FILE."""
+    if out and out.exists() and file.exists() and out.samefile(file):
+        raise TfvisError("--out would replace the file that is being read. Give another name.")
+    own = options.read_texts(file, **table)  # before torch, so that a bad file is refused quickly
+
+    from tfvis.checkpoint.read import load_checkpoint
     from tfvis.tables.spreadsheet import to_csv
 
-    _, scored = _score(model, file, offsets, table)
-    click.echo(to_csv(scored.table), nl=False, color=True)
+    scored = _score(load_checkpoint(model), own, offsets)
+    if out is None:
+        click.echo(to_csv(scored.table), nl=False, color=True)
+    elif out.suffix.lower() == ".xlsx":
+        out.write_bytes(scored.to_xlsx())
+    else:
+        out.write_bytes(to_csv(scored.table).encode())
 
 
 @click.command()
 @click.argument("model")
 @click.argument("file", type=options.PATH)
-@click.option(
-    "--map",
-    "pairs",
-    multiple=True,
-    metavar="LABEL=MODEL_LABEL",
-    help="What one of the file's labels means, such as 5=positive; may be repeated.",
-)
 @options.table
 @options.offsets
-def evaluate(
-    model: str, file: Path, pairs: tuple[str, ...], offsets: "Offsets", **table: Any
-) -> None:
+def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
     """Compare the predictions for FILE with its labels."""
-    from tfvis.scoring import scored as scoring
+    own = options.read_unmapped(file, **table)
 
-    checkpoint, scored = _score(model, file, offsets, table)
-    found = scoring.file_labels(scored)
-    mapping = _mapping(found, checkpoint.labels, pairs)
-    result = scoring.evaluate(scored, mapping)
-    renamed = [f"{name} as {label}" for name, label in mapping.items() if name != label]
-    notes = {
-        f"Labels read: {', '.join(renamed)}.": renamed,
-        f"Labels left out: {', '.join(sorted(set(found) - set(mapping)))}.": set(found)
-        - set(mapping),
-        f"Left out {result.seen:,} rows that the model was trained or selected on.": result.seen,
-    }
+    from tfvis.checkpoint.read import load_checkpoint
+    from tfvis.scoring import accuracy
+    from tfvis.scoring.label_mapping import briefly, in_words, labels_of
+
+    checkpoint = load_checkpoint(model)
+    mapping = _mapping(own, checkpoint.labels, table["pairs"], table["label_column"])
+    scored = _score(checkpoint, own, offsets)
+    result = accuracy.evaluate(scored, mapping)
     click.echo(f"Accuracy: {result.accuracy:.1%} on {len(result.rows):,} texts")
     click.echo(f"Majority class: {result.majority:.1%}")
-    for note in filter(notes.get, notes):
-        click.echo(note)
+    if renamed := in_words(mapping):
+        click.echo(f"Labels read: {renamed}.")
+    if left_out := [name for name in labels_of(own) if name not in mapping]:
+        click.echo(f"Labels left out: {briefly(left_out)}.")
+    if result.seen:
+        click.echo(f"Left out {result.seen:,} rows that the model was trained or selected on.")
     for group, texts, share in result.by_group().itertuples(index=False):
         click.echo(f"{group}: {share:.1%} of {texts:,}")
     counts = result.confusion(checkpoint.labels).set_index(["truth", "label"])["texts"].unstack()
@@ -74,17 +82,12 @@ def evaluate(
         click.echo(f"  {row.label} {row.confidence:.0%}, truly {row.truth}: {text}")
 
 
-def _score(
-    model: str, file: Path, offsets: "Offsets", table: dict[str, Any]
-) -> tuple["Checkpoint", "Scored"]:
-    own = options.read_texts(file, **table)  # first, so that a bad file is refused quickly
-
+def _score(checkpoint: "Checkpoint", own: "OwnTexts", offsets: "Offsets") -> "Scored":
     from tqdm import tqdm
 
-    from tfvis.checkpoint.read import load_checkpoint
     from tfvis.scoring.scored import POOR_FIT, score
 
-    checkpoint = load_checkpoint(model)
+    click.echo(own.summary(), err=True)
     with tqdm(total=len(own.texts), unit=" rows", delay=2, leave=False, disable=None) as bar:
         scored = score(
             checkpoint, own, offsets, lambda done: bar.update(done * len(own.texts) - bar.n)
@@ -95,27 +98,35 @@ def _score(
         click.echo(
             f"Warning: the model does not know {scored.unknown_share:.0%} of the words.", err=True
         )
-    return checkpoint, scored
+    return scored
 
 
-def _mapping(found: list[str], labels: tuple[str, ...], pairs: tuple[str, ...]) -> dict[str, str]:
-    from tfvis.scoring.scored import guess_mapping
+def _mapping(
+    own: "OwnTexts", labels: tuple[str, ...], pairs: tuple[str, ...], named_column: str | None
+) -> dict[str, str]:
+    from tfvis.scoring.label_mapping import (
+        guess_mapping,
+        labels_of,
+        may_be_sentiment,
+        written_mapping,
+    )
+    from tfvis.tables.labels import spelling
+    from tfvis.tables.table import listed
 
-    if not found:
-        raise TfvisError("The file has no labels. Name their column with --label-column.")
-    mapping = guess_mapping(found, labels)
-    by_name = {label.casefold(): label for label in labels}
-    for pair in pairs:
-        name, _, label = (" ".join(part.casefold().split()) for part in pair.rpartition("="))
-        if name not in found or label not in by_name:
-            raise TfvisError(
-                f"--map {pair} must pair one of the file's labels ({', '.join(found[:20])}) with "
-                f"one of the model's ({', '.join(labels)})."
-            )
-        mapping[name] = by_name[label]
-    if not mapping:
+    found, column = labels_of(own), own.chosen.label
+    if not found or not column:
+        raise TfvisError(f"No labels were found. Choose them with --label-column. {own.summary()}")
+    by_name = {spelling(label): label for label in labels} | {"": ""}
+    mapping = guess_mapping(found, labels, bool(named_column or pairs) or may_be_sentiment(column))
+    for name, meaning in written_mapping(found, pairs).items():
+        if meaning not in by_name:
+            raise TfvisError(f"--map must end in one of the model's labels: {listed([*labels])}.")
+        mapping[name] = by_name[meaning]
+    if not any(mapping.values()):
         raise TfvisError(
-            f"The file's labels ({', '.join(found[:20])}) are not the model's "
-            f"({', '.join(labels)}). Pair them with --map, or make a model with tfvis train."
+            f"The labels in {column!r} ({listed(found)}) are not known to be the model's "
+            f"({listed([*labels])}). Pair them with --map, as in --map 4..={labels[-1]} for a "
+            "range; or choose another --label-column; or make a model with tfvis train. "
+            + own.summary()
         )
-    return mapping
+    return {name: label for name, label in mapping.items() if label}

@@ -1,19 +1,21 @@
-"""A user's table through a model: predictions, and how they compare with its labels."""
+"""A user's table through a model."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.datasets.probe_wording import NEGATORS
-from tfvis.errors import TfvisError
 from tfvis.nn.sampling import Offsets
+from tfvis.scoring.accuracy import Evaluation as Evaluation
+from tfvis.scoring.accuracy import evaluate as evaluate
+from tfvis.scoring.label_mapping import guess_mapping as guess_mapping
 from tfvis.scoring.predictions import CHUNK, prediction_table, probabilities
-from tfvis.tables.own import OwnTexts, text_hash, tokens_or_problem
+from tfvis.tables.own import OwnTexts, joined, text_hash, tokens_or_problem
+from tfvis.tables.spreadsheet import MAX_CELL_CHARACTERS, to_xlsx
 from tfvis.text.tokens import is_word
 
 POOR_FIT = 0.15  # the share of unknown words above which a model is likely to be out of its depth
@@ -22,45 +24,49 @@ Report = Callable[[float], object]
 
 @dataclass(frozen=True)
 class Scored:
-    table: pd.DataFrame  # `predict`'s columns, true_label, problem, then the file's other columns
+    own: OwnTexts
+    answers: pd.DataFrame  # `predict`'s columns, any reasons, true_label and problem
     facts: pd.DataFrame  # scored, confidence, words, unknown, negation, seen
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The answers, then the file's other columns."""
+        return self.identified(self.answers)
 
     @property
     def unknown_share(self) -> float:
         return float(self.facts["unknown"].sum() / max(1, self.facts["words"].sum()))
 
+    def identified(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """`frame`, indexed by row, with the file's columns other than its text and label."""
+        text, label = self.own.chosen.text, self.own.chosen.label
+        others = self.own.table.rows.drop(columns=[label] if label else [])
+        if len(text) == 1:
+            others = others.drop(columns=text[0])
+        names: list[str] = []
+        for name in others.columns:
+            free = name
+            while free in frame or free in names or (free != name and free in others):
+                free = f"file_{free}"
+            names.append(free)
+        return pd.concat([frame, others.set_axis(names, axis=1).loc[frame.index]], axis=1)
 
-@dataclass(frozen=True)
-class Evaluation:
-    rows: pd.DataFrame  # those that count: truth, label, right, confidence, negation
-    seen: int  # rows left out because the model was trained on them
-
-    @property
-    def accuracy(self) -> float:
-        return float(self.rows["right"].mean())
-
-    @property
-    def majority(self) -> float:
-        return float(self.rows["truth"].value_counts(normalize=True).max())
-
-    def by_group(self) -> pd.DataFrame:
-        """group, texts and accuracy: each class's recall, then with and without negation."""
-        negation = self.rows["negation"].map({True: "With negation", False: "Without negation"})
-        parts = [
-            self.rows["right"].groupby(group.rename("group")).agg(texts="size", accuracy="mean")
-            for group in ("Recall of " + self.rows["truth"], negation)
-        ]
-        return pd.concat(parts).reset_index()
-
-    def confusion(self, labels: Sequence[str]) -> pd.DataFrame:
-        """truth, label and texts, for every pair of labels."""
-        pairs = pd.MultiIndex.from_product([labels, labels], names=["truth", "label"])
-        counts = self.rows.groupby(["truth", "label"]).size().reindex(pairs, fill_value=0)
-        return counts.rename("texts").reset_index()
-
-    def mistakes(self) -> pd.DataFrame:
-        """The most confident first."""
-        return self.rows[~self.rows["right"]].sort_values("confidence", ascending=False)
+    def to_xlsx(self, extra: pd.DataFrame | None = None) -> bytes:
+        """The user's table exactly as it came, then the answers and any `extra` columns."""
+        source = self.own.table.source
+        ours = self.answers.drop(columns=["text", "true_label"], errors="ignore")
+        if extra is not None:
+            ours = ours.join(extra.drop(columns=[*ours, "text"], errors="ignore"))
+        cut = [any(len(str(cell)) > MAX_CELL_CHARACTERS for cell in row) for row in source[1:]]
+        if any(cut):
+            ours.loc[cut, "note"] = f"A cell was cut to Excel's {MAX_CELL_CHARACTERS:,} characters."
+        prefix, taken = "tfvis_", {str(name).strip().casefold() for name in source[0]}
+        while any(f"{prefix}{name}".casefold() in taken for name in ours):
+            prefix += "new_"
+        added = [ours.add_prefix(prefix).columns, *ours.to_numpy(object)]
+        width = max(map(len, source))
+        padded = ([*row, *[None] * (width - len(row))] for row in source)
+        return to_xlsx([*theirs, *mine] for theirs, mine in zip(padded, added, strict=True))
 
 
 def score(
@@ -88,54 +94,17 @@ def score(
     if own.labels is not None:
         table["true_label"] = own.labels
     table["problem"] = problems
-    for name, column in own.others.items():
-        table[_free_name(str(name), table.columns, own.others.columns)] = column
     known = pd.DataFrame(facts, columns=["words", "unknown", "negation", "seen"])
     # A training row is still one when it is read through other columns.
-    as_trained = own.read_from(model.recipe.get("data", {}).get("text_columns", ()))
-    if as_trained is not None:
-        known["seen"] |= as_trained.map(lambda t: text_hash(read(t, "")[0]) in seen)
-    return Scored(table, known.assign(scored=scored, confidence=chances.max(1)))
-
-
-def guess_mapping(found: Sequence[str], labels: Sequence[str]) -> dict[str, str]:
-    """The file's labels that plainly are the model's: the same word, or its beginning.
-
-    For sentiment, also 0/1, -1/1, and stars from 1 to 5 (3 stays out).
-    """
-    mapping = {}
-    for name in found:
-        exact = [label for label in labels if label.casefold() == name]
-        begun = [label for label in labels if len(name) > 2 and label.casefold().startswith(name)]
-        if len(exact or begun) == 1:
-            mapping[name] = (exact or begun)[0]
-    if mapping or set(labels) != {"negative", "positive"}:
-        return mapping
-    numbers = {name: re.sub(r" ?stars?$", "", name) for name in found}
-    present = set(numbers.values())
-    scale: dict[str, str] = {}
-    if present in ({"0", "1"}, {"-1", "1"}):
-        scale = {"-1": "negative", "0": "negative", "1": "positive"}
-    elif "5" in present and present <= set("12345"):
-        scale = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
-    return {name: scale[number] for name, number in numbers.items() if number in scale}
+    trained_on = tuple(model.recipe.get("data", {}).get("text_columns", ()))
+    if trained_on not in ((), own.chosen.text) and set(trained_on) <= set(own.table.rows):
+        as_trained = joined(own.table, trained_on)
+        known["seen"] |= as_trained.map(lambda text: text_hash(read(text, "")[0]) in seen)
+    return Scored(own, table, known.assign(scored=scored, confidence=chances.max(1)))
 
 
 def file_labels(scored: Scored) -> list[str]:
     return sorted(set(scored.table.get("true_label", ())) - {""})
-
-
-def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
-    """Counts the scored rows whose label is mapped, and that training never saw."""
-    truth = scored.table["true_label"].map(mapping)
-    usable = truth.notna() & scored.facts["scored"]
-    rows = scored.facts[["confidence", "negation"]].assign(truth=truth, label=scored.table["label"])
-    rows = rows[usable & ~scored.facts["seen"]]
-    if rows.empty:
-        cause = "the model was trained on them all" if usable.any() else "none has a usable label"
-        raise TfvisError(f"No row can be counted: {cause}.")
-    seen = int((usable & scored.facts["seen"]).sum())
-    return Evaluation(rows.assign(right=rows["truth"] == rows["label"]), seen)
 
 
 def _facts(model: Checkpoint, tokens: list[str], seen: set[int]) -> tuple[int, int, bool, bool]:
@@ -147,11 +116,3 @@ def _facts(model: Checkpoint, tokens: list[str], seen: set[int]) -> tuple[int, i
         not NEGATORS.isdisjoint(words),
         bool(seen) and text_hash(tokens) in seen,
     )
-
-
-def _free_name(name: str, taken: pd.Index, coming: pd.Index) -> str:
-    """A file's column keeps its name unless one of ours has it."""
-    free = name
-    while free in taken or (free != name and free in coming):
-        free = f"file_{free}"
-    return free

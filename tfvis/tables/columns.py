@@ -1,187 +1,156 @@
-"""Finds a table's text and label columns, and cleans their cells."""
-
-from __future__ import annotations
+"""Finds a table's text and label columns, by their names and by what they hold."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING, Literal
-
-import pandas as pd
 
 from tfvis.errors import TfvisError
+from tfvis.tables.labels import spelling
+from tfvis.tables.table import Note, Table, listed
 
-if TYPE_CHECKING:
-    from tfvis.tables.opening import Table
-
-Role = Literal["text", "heading", "label", "id"]
-
-_NAMES: dict[Role, str] = {
-    "text": "text sentence review body comment message content tweet description feedback "
-    "question utterance document phrase post",
+_NAMES = {
+    "text": "text sentence review body comment message tweet feedback utterance phrase",
+    "maybe text": "content description question document post",
     "heading": "subject title headline summary",
     "label": "label class target category sentiment polarity rating star score intent topic "
     "tag gold",
     "id": "id uuid guid idx index key no nr number row",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_NUMBER = re.compile(r"[+-]?\d{1,9}(\.\d+|,\d\d?)?(e[+-]?\d\d?)?")
-# How R, pandas, databases and spreadsheets write a missing number.
-MISSING = re.compile(r"n/?a|nan|null|none|#.+[!?]|#n/a", re.IGNORECASE)
-_DATE = re.compile(r"\d+[-/.]\w+[-/.]\d+")
-_SAMPLE_ROWS = 2000
-_MAX_CLASSES = 100
-_SHORT_WORDS = 3
+_TEXT_ROLES = ("text", "maybe text", "heading")
 
 
 @dataclass(frozen=True)
 class Columns:
     text: tuple[str, ...]
     label: str | None
+    notes: tuple[Note, ...] = ()  # what else might have been chosen
 
 
 def find_columns(table: Table, text: Sequence[str] = (), label: str | None = None) -> Columns:
-    """Takes the columns that the user named, and finds the rest where that is unambiguous."""
-    label = None if label is None else _column_called(table, label)
-    chosen = tuple(dict.fromkeys(_column_called(table, name) for name in text))
-    if label in chosen:
+    """Takes the columns that the user named, and finds the rest. `label` is "" for no labels."""
+    text = tuple(dict.fromkeys(_column_called(table, name) for name in text))
+    label = label and _column_called(table, label)
+    if label in text:
         raise TfvisError(f"Column {label!r} cannot be both the text and the label.")
-    chosen = chosen or (_find_text(table, label),)
-    return Columns(chosen, label or _find_label(table, chosen))
+    samples, notes = _samples(table, leave_out=[*text, label]), []
+    if not text:
+        text = (_find_text(table, samples),)
+        del samples[text[0]]
+        if others := [name for name, cells in samples.items() if _is_prose(cells)]:
+            notes.append(Note(f"text not read from {listed(others)}"))
+    if label is None:
+        found = _label_candidates(samples)
+        label = found[0] if len(found) == 1 else None
+        if len(found) > 1:
+            notes.append(Note(f"labels may be in {listed(found)}"))
+    return Columns(text, label or None, tuple(notes))
 
 
-def text_candidates(table: Table) -> list[str]:
-    """The columns that could hold the text, in the file's order."""
-    samples = _samples(table)
-    worded = [name for name, cells in samples.items() if _is_worded(cells)]
-    varied = [name for name in worded if not _is_classes(samples[name])]
-    named = [name for name in samples if role_of(name) == "text"]
-    prose = [name for name in varied if _mean_words(samples[name]) > _SHORT_WORDS]
-    likely = [n for n in varied if n in prose or role_of(n) in ("text", "heading")]
-    phrases = [name for name in varied if _mean_words(samples[name]) > 1]
-    others = [name for name in varied or worded if role_of(name) != "label"]
-    return likely or named or phrases or others
+def name_words(name: str) -> list[str]:
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", re.sub(r"\(.*\)$", "", name[:80]))
+    return [word.lower() for word in words]
 
 
-def label_candidates(table: Table) -> list[str]:
-    """The columns that could hold the label, in the file's order."""
-    return [
-        name
-        for name, cells in _samples(table).items()
-        if _is_classes(cells) or (role_of(name) == "label" and len(set(cells)) <= _MAX_CLASSES)
-    ]
-
-
-def texts(table: Table, columns: Columns) -> pd.Series:
-    rows = zip(*(table.rows[name].tolist() for name in columns.text), strict=True)
-    return pd.Series([" ".join(filter(None, cells)) for cells in rows], dtype=str)
-
-
-def labels(table: Table, columns: Columns) -> pd.Series:
-    """One spelling for each class, and "" for a row with no label or with a problem."""
-    if columns.label is None:
-        return pd.Series("", index=table.rows.index, dtype=str)
-    cleaned = table.rows[columns.label].where(table.problems == "", "").map(_spelling)
-    classes = set(cleaned) - {""}
-    numbers = set(filter(_NUMBER.fullmatch, classes))
-    unlabelled = {"-1"} if numbers == {"-1", "0", "1"} else set()
-    if not numbers or not all(map(MISSING.fullmatch, classes - numbers)):
-        return cleaned
-    return cleaned.mask(cleaned.isin(unlabelled | (classes - numbers)), "")
-
-
-def role_of(name: str) -> Role | None:
-    """What a conventional name, such as `review_text` or `TicketID`, says that a column holds."""
-    words = _NAME_WORD.findall(re.sub(r"\(.*\)$", "", name[:80]))
-    if not 0 < len(words) <= _SHORT_WORDS or name.endswith("!"):
+def role_of(name: str) -> str | None:
+    """What a usual name, such as `review_text` or `TicketID`, says that a column holds."""
+    words = name_words(name)
+    if not 0 < len(words) <= 3 or name.endswith("!"):
         return None
-    last = words[-1].lower()
-    return _ROLES.get(last) or _ROLES.get(last.removesuffix("s"))
+    return _ROLES.get(words[-1]) or _ROLES.get(words[-1].removesuffix("s"))
 
 
-def _find_text(table: Table, label: str | None) -> str:
-    candidates = [name for name in text_candidates(table) if name != label]
-    named = [name for name in candidates if role_of(name) in ("text", "heading")]
-    # A subject alone does not rule out a body under an unusual name.
-    if any(role_of(name) == "text" for name in named):
-        candidates = named
-    if not candidates:
-        raise TfvisError(f"No column holds text. The columns are {_listed(list(table.rows))}.")
-    if len(candidates) > 1:
-        raise TfvisError(f"Several columns hold text: {_listed(candidates)}. Choose one or more.")
-    return candidates[0]
+def is_name(cell: str) -> bool:
+    """`review` or `review text`, but not `great review` or `no comment`."""
+    words = cell[:80].split()
+    usual = bool(role_of(cell)) and all(map(role_of, words)) and words[-1][-1].isalpha()
+    return usual and not cell.strip().lower().startswith("no ")
 
 
-def _find_label(table: Table, text: Sequence[str]) -> str | None:
-    candidates = [name for name in label_candidates(table) if name not in text]
-    exact = [name for name in candidates if _spelling(name) in ("label", "labels")]
-    named = [name for name in candidates if role_of(name) == "label"]
-    best = exact or named or candidates
-    return best[0] if len(best) == 1 else None
+def is_numbers(cells: list[str]) -> bool:
+    """Whether most of the cells are numbers, dates or IDs."""
+    digits = [sum(map(str.isdigit, cell)) for cell in cells]
+    enough = [
+        n > (len(cell) / 2 if " " in cell else 0) for n, cell in zip(digits, cells, strict=True)
+    ]
+    return 2 * sum(enough) > len(cells)
+
+
+def is_classes(cells: list[str], most: int = 100) -> bool:
+    classes = set(cells)
+    repeats = len(classes) <= min(most, max(len(cells) // 2, min(len(cells) - 1, 5)))
+    dates = any(re.match(r"\d+[-/.]\w+[-/.]\d+", cell) for cell in classes)
+    return (
+        len(classes) > 1 and (repeats or classes == {"0", "1"}) and _words(cells) <= 3 and not dates
+    )
+
+
+def _find_text(table: Table, samples: dict[str, list[str]]) -> str:
+    worded = [name for name, cells in samples.items() if _is_worded(cells)]
+    varied = [name for name in worded if not is_classes(samples[name])]
+    named = [name for name in worded if role_of(name) == "text"]
+    likely = [n for n in varied if role_of(n) in _TEXT_ROLES or _is_prose(samples[n])]
+    phrases = [name for name in worded if _words(samples[name]) > 1.5 and role_of(name) != "label"]
+    if set(named) & set(varied):  # A column named as the text gives way only to another named one.
+        found = [name for name in likely if role_of(name) in _TEXT_ROLES]
+    elif len(likely) == 1 and role_of(likely[0]) == "heading":  # The comments may just be short.
+        found = [name for name in worded if name in likely + named + phrases]
+    else:
+        found = [name for name in worded if name in likely + named]
+    found = found or [name for name in samples if role_of(name) in _TEXT_ROLES[:2]]
+    found = found or [name for name in varied if _words(samples[name]) > 1]
+    found = found or [name for name in varied or worded if role_of(name) != "label"]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise TfvisError(f"Several columns hold text: {listed(found)}. Choose with --text-column.")
+    names = listed(list(table.rows))
+    raise TfvisError(f"No column holds text. The columns are {names}. Choose with --text-column.")
+
+
+def _label_candidates(samples: dict[str, list[str]]) -> list[str]:
+    """The first of these that the table has: `label`, a usual name, or any repeating values."""
+    named = [name for name in samples if role_of(name) == "label"]
+    few = [name for name in named if len(set(samples[name])) <= 100]
+    many = [name for name in named if _words(samples[name]) <= 3]
+    exact = [
+        name for name in samples if name in few + many and spelling(name) in ("label", "labels")
+    ]
+    repeating = ([name for name in samples if is_classes(samples[name], n)] for n in (100, 500))
+    return exact or few or many or next(filter(None, repeating), [])
 
 
 def _column_called(table: Table, wanted: str) -> str:
     names = list(table.rows.columns)
-    if wanted in names:
-        return wanted
-    for name in names:
-        if _spelling(name) == _spelling(wanted):
-            return name
-    raise TfvisError(f"There is no column {wanted!r}. The columns are {_listed(names)}.")
+    alike = [name for name in names if spelling(name) == spelling(wanted)]
+    if not alike:
+        raise TfvisError(f"There is no column {wanted!r}. The columns are {listed(names)}.")
+    return wanted if wanted in names else alike[0]
 
 
-def _samples(table: Table) -> dict[str, list[str]]:
-    """Filled cells from all over each column that is not an ID: files are often sorted."""
-    usable = table.rows[table.problems == ""]
+def _samples(table: Table, leave_out: list[str | None]) -> dict[str, list[str]]:
+    """Filled cells from all over each column that is not an ID, since files are often sorted."""
     samples = {}
-    for name in usable.columns:
-        filled = usable[name][usable[name] != ""]
-        if len(filled) and role_of(name) != "id":
-            sample = filled.sample(min(len(filled), _SAMPLE_ROWS), random_state=0)
-            samples[name] = [_spelling(cell[:200]) for cell in sample]
-    return {name: cells for name, cells in samples.items() if not _is_ids(cells)}
-
-
-def _is_ids(cells: list[str]) -> bool:
-    unique = len(set(cells)) == len(cells) > 2
-    if unique and all(re.fullmatch(r"-?\d", cell) for cell in cells):
-        return False  # In a file this short, they may as well be stars.
-    return unique and all(" " not in cell and re.search(r"\d", cell) for cell in cells)
+    for name, column in table.rows[table.problems == ""].items():
+        filled = column[column != ""]
+        cells = [spelling(c[:200]) for c in filled.sample(min(len(filled), 2000), random_state=0)]
+        # A few stray cells under no name have only overflowed from the column before.
+        stray = samples and re.fullmatch(r"column \d+", name) and 4 * len(filled) < len(column)
+        codes = all(re.fullmatch(r"(?=\S*\d)\S\S+", cell) for cell in cells)
+        ids = codes and len(set(cells)) == len(cells) > 2 and role_of(name) != "label"
+        if cells and not stray and not ids and role_of(name) != "id" and name not in leave_out:
+            samples[name] = cells
+    return samples
 
 
 def _is_worded(cells: list[str]) -> bool:
-    joined = "".join(cells)
-    return sum(map(str.isalpha, joined)) > sum(map(str.isdigit, joined))
+    return sum(map(str.isalpha, "".join(cells))) > sum(map(str.isdigit, "".join(cells)))
 
 
-def _is_classes(cells: list[str]) -> bool:
-    classes = set(cells)
-    repeats = len(classes) <= min(_MAX_CLASSES, max(len(cells) // 2, min(len(cells) - 1, 5)))
-    binary = classes == {"0", "1"}
-    return (
-        len(classes) > 1
-        and (repeats or binary)
-        and _mean_words(cells) <= _SHORT_WORDS
-        and not any(map(_DATE.match, classes))
-    )
+def _is_prose(cells: list[str]) -> bool:
+    return _words(cells) > 3 and _is_worded(cells)
 
 
-def _mean_words(cells: list[str]) -> float:
+def _words(cells: list[str]) -> float:
     return fmean(len(cell.split()) for cell in cells)
-
-
-def _spelling(cell: str) -> str:
-    text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
-    text = text.replace("\N{MINUS SIGN}", "-")
-    text = re.sub(r"^([\w ]+)\.$", r"\1", text)  # Typists end a label with a full stop.
-    if _NUMBER.fullmatch(text) and re.search("[.,e+]", text):  # 01 may be a code, so it stays.
-        return f"{float(text.replace(',', '.')):.15g}"
-    return text
-
-
-def _listed(names: Sequence[object]) -> str:
-    shown = ", ".join(repr(str(name)[:60]) for name in names[:20])
-    return shown if len(names) <= 20 else f"{shown} and {len(names) - 20} more"

@@ -1,4 +1,4 @@
-"""A user's table as texts to score, and as a dataset to train on."""
+"""A user's table as texts and labels, with an account of how it was read."""
 
 import hashlib
 import random
@@ -10,9 +10,9 @@ import pandas as pd
 
 from tfvis.datasets.readers import Dataset, Labelled
 from tfvis.errors import TfvisError
-from tfvis.tables import columns
 from tfvis.tables.columns import Columns
-from tfvis.tables.opening import Table
+from tfvis.tables.labels import clean_labels, spelling
+from tfvis.tables.table import Note, Table, listed
 from tfvis.text.tokens import LATEST_TOKENIZER, Tokenizer
 
 MAX_CLASSES = 500
@@ -27,22 +27,43 @@ class OwnTexts:
     texts: pd.Series
     labels: pd.Series | None  # "" where a row has none
     problems: pd.Series
-    others: pd.DataFrame  # the columns that are neither the one text nor the label
     table: Table
     chosen: Columns
+    notes: tuple[Note, ...]
 
     @classmethod
-    def of(cls, table: Table, chosen: Columns) -> "OwnTexts":
-        used = [*(chosen.text if len(chosen.text) == 1 else ()), *filter(None, [chosen.label])]
-        labels = None if chosen.label is None else columns.labels(table, chosen)
-        others = table.rows.drop(columns=used)
-        return cls(columns.texts(table, chosen), labels, table.problems, others, table, chosen)
+    def of(cls, table: Table, chosen: Columns, keep_minus_one: bool = False) -> "OwnTexts":
+        label = f"labels in {chosen.label!r}" if chosen.label else "no labels"
+        notes = [*table.notes, Note(f"text in {listed([*chosen.text])}", "--text-column")]
+        notes += [Note(label, "--label-column"), *chosen.notes]
+        labels = None
+        if chosen.label:
+            cells = table.rows[chosen.label].where(table.problems == "", "")
+            labels = clean_labels(cells, keep_minus_one)
+            for name, count in cells[labels == ""].map(spelling).value_counts().items():
+                words = f"{count:,} row(s) left without a label, since {name!r} means none"
+                if name:
+                    notes.append(Note(words, "--keep-minus-one" if name == "-1" else ""))
+        if len(broken := table.problems[table.problems != ""]):
+            notes.append(Note(f"{len(broken):,} row(s) unusable, the first since {broken.iloc[0]}"))
+        return cls(joined(table, chosen.text), labels, table.problems, table, chosen, tuple(notes))
 
-    def read_from(self, names: Sequence[str]) -> pd.Series | None:
-        """The texts that other columns give, if the table has them and they are not the chosen."""
-        if not names or tuple(names) == self.chosen.text or not set(names) <= set(self.table.rows):
-            return None
-        return columns.texts(self.table, Columns(tuple(names), None))
+    @classmethod
+    def from_lists(cls, texts: Sequence[str], labels: Sequence[str]) -> "OwnTexts":
+        rows = pd.DataFrame({"text": list(texts), "label": list(labels)}, dtype=str)
+        table = Table(rows, pd.Series("", rows.index, str))
+        return cls.of(table, Columns(("text",), "label"))
+
+    def summary(self, with_flags: bool = True) -> str:
+        facts = [
+            f"{words} [{flag}]" if flag and with_flags else words for words, flag in self.notes
+        ]
+        return f"Read {len(self.texts):,} row(s): {'; '.join(facts)}."
+
+
+def joined(table: Table, columns: Sequence[str]) -> pd.Series:
+    rows = zip(*(table.rows[name].tolist() for name in columns), strict=True)
+    return pd.Series([" ".join(filter(None, cells)) for cells in rows], dtype=str)
 
 
 def tokens_or_problem(text: str, problem: str, tokenizer: Tokenizer) -> tuple[list[str], str]:
@@ -64,7 +85,7 @@ def text_hash(tokens: Sequence[str]) -> int:
 def split_for_training(own: OwnTexts, seed: int) -> Dataset:
     """70/15/15 within each class. Copies of a text stay together, so none leaks into test."""
     if own.labels is None:
-        raise TfvisError("Training needs a label column, and none was found. Name one.")
+        raise TfvisError("Training needs labels, and found none. Choose them with --label-column.")
     copies: dict[int, list[tuple[str, str]]] = defaultdict(list)
     for text, label, problem in zip(own.texts, own.labels, own.problems, strict=True):
         tokens, _ = tokens_or_problem(text, problem, LATEST_TOKENIZER)
@@ -83,7 +104,8 @@ def split_for_training(own: OwnTexts, seed: int) -> Dataset:
         if len(groups) < _MIN_TEXTS_A_CLASS:
             raise TfvisError(
                 f"The label {name!r} has {len(groups)} distinct text(s); each needs "
-                f"{_MIN_TEXTS_A_CLASS} or more. Merge it with another, or clear it."
+                f"{_MIN_TEXTS_A_CLASS} or more. Merge it with another or leave it out, with --map. "
+                "If it is part of the header, say where the texts begin with --first-row."
             )
         chance.shuffle(groups)
         held = max(1, round(_HELD_OUT_SHARE * len(groups)))

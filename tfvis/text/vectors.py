@@ -1,9 +1,11 @@
 """Word vectors: reading a user's file, and bringing any to a common width and scale."""
 
+import gzip
+import zlib
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from io import BufferedIOBase
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 import torch
@@ -12,6 +14,7 @@ from torch import Tensor
 from tfvis.errors import TfvisError
 
 DEVIATION = 0.25
+_FASTTEXT_MODEL = (793712314).to_bytes(4, "little")  # how fastText's own .bin begins
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,19 @@ def standardise(vectors: Tensor, width: int) -> Tensor:
 
 
 def read_vectors(path: Path, first: int, wanted: Set[str]) -> WordVectors:
-    """The `first` words of a GloVe or word2vec file (text, or `.bin`), and any `wanted` ones.
+    """The `first` words of a GloVe or word2vec file (text or `.bin`), and any `wanted` ones.
 
-    Words are lower-cased. These files put common words first, so the first spelling wins.
+    The file may be gzipped. Words are lower-cased. Common words come first, so the first
+    spelling wins.
     """
     found: dict[str, np.ndarray] = {}
     try:
-        with path.open("rb") as file:
-            binary = path.suffix.lower() == ".bin"
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            if file.peek(4).startswith(_FASTTEXT_MODEL):
+                raise TfvisError(
+                    f"{path} is a whole fastText model. Give its .vec or .vec.gz file."
+                )
+            binary = path.name.lower().removesuffix(".gz").endswith(".bin")
             for spelling, numbers in _binary_entries(file) if binary else _text_entries(file):
                 word = spelling.decode("utf-8-sig", "replace").casefold()
                 if word not in found and (len(found) < first or word in wanted):
@@ -47,12 +55,16 @@ def read_vectors(path: Path, first: int, wanted: Set[str]) -> WordVectors:
         vectors = np.stack(list(found.values()))
         if len(vectors) < 2 or not np.isfinite(vectors).all() or not vectors.std(0).any():
             raise ValueError("its numbers are not usable")
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise TfvisError(f"{path} is a damaged .gz archive.") from error
+    except TfvisError:
+        raise
     except ValueError as error:
         raise TfvisError(f"{path} is not a word2vec or GloVe file: {error}.") from error
     return WordVectors(list(found), torch.from_numpy(vectors))
 
 
-def _text_entries(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
+def _text_entries(file: BufferedIOBase) -> Iterator[tuple[bytes, bytes]]:
     width = 0
     for line in filter(None, map(bytes.strip, file)):
         fields = line.split()
@@ -65,7 +77,7 @@ def _text_entries(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
         yield b" ".join(fields[:-width]), b" ".join(fields[-width:])
 
 
-def _binary_entries(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
+def _binary_entries(file: BufferedIOBase) -> Iterator[tuple[bytes, bytes]]:
     count, width = map(int, file.readline(100).split())
     for _ in range(count):
         word = bytearray()

@@ -13,15 +13,16 @@ import streamlit as st
 
 from tfvis.errors import TfvisError
 from tfvis.scoring.scored import Report
-from tfvis.tables import opening
-from tfvis.tables.columns import Columns, find_columns, text_candidates
+from tfvis.tables.columns import Columns, find_columns
+from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts
+from tfvis.tables.table import MAX_ROWS, Reading, Table
 from tfvis.text.markdown import literal
 from ui import link
+from views.data import data_reading
 
 T = TypeVar("T")
 _SAMPLE = Path(__file__).with_name("sample.csv")
-_HEADERS = {"find out": None, "yes": True, "no": False}
 _SERIALS = count()
 
 
@@ -30,6 +31,8 @@ class Upload:
     name: str
     content: bytes
     serial: int = field(default_factory=lambda: next(_SERIALS))  # keeps files' widgets apart
+    sheets: tuple[str, ...] = ()  # kept, so that one that cannot be read can be left again
+    raised_doubt: bool = False  # if so, the preview opens by itself
     _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     def remember(self, task: str, inputs: object, compute: Callable[[Report], T]) -> T:
@@ -47,15 +50,26 @@ class Upload:
 @dataclass(frozen=True)
 class OpenFile:
     upload: Upload
-    header: bool | None
-    columns: Columns
+    reading: Reading
+    keep_minus_one: bool
     own: OwnTexts
 
+    @property
+    def columns(self) -> Columns:
+        return self.own.chosen
+
+    @property
+    def header(self) -> bool | None:
+        return self.reading.header
+
     def remember(self, task: str, inputs: object, compute: Callable[[Report], T]) -> T:
-        return self.upload.remember(task, (self.header, self.columns, inputs), compute)
+        choices = (self.reading, self.columns, self.keep_minus_one)
+        return self.upload.remember(task, (choices, inputs), compute)
 
     def key(self, name: str) -> str:
-        return f"{name}_{self.upload.serial}_{self.header}_{self.columns.label}"
+        """A widget's key, which changes with the file, its reading and its labels."""
+        choices = (self.reading, self.columns.label, self.keep_minus_one)
+        return f"{name}_{self.upload.serial}_{hash(choices)}"
 
 
 def choose(uploads: bool) -> OpenFile | None:
@@ -68,53 +82,73 @@ def choose(uploads: bool) -> OpenFile | None:
     upload: Upload = state.upload
     row = st.container(horizontal=True, vertical_alignment="bottom")
     text_slot, label_slot = row.container(), row.container(width=200)
-    key = f"header_{upload.serial}"
-    choice = row.selectbox("Header row", _HEADERS, key=key, width=130, persist_state="session")
     row.button(f"Close {literal(upload.name[:30])}", icon=":material/close:", on_click=_close)
-    header = _HEADERS[choice]
-    table, text, label = upload.remember("Reading", header, lambda _: _read(upload, header))
-    names = list(table.rows.columns)
+    account = st.container()
+
+    reading = data_reading.chosen(upload.serial)
+    table, found, doubt = upload.remember("Reading", reading, lambda _: _read(upload, reading))
+    upload.raised_doubt |= bool(doubt)
+    panel = st.expander("Preview the file, or change how it is read", upload.raised_doubt)
+    with panel:
+        data_reading.controls(upload.serial, upload.sheets)
+    if table is None:
+        account.warning(literal(doubt))
+        return None
+
+    key, names = f"{upload.serial}_{hash(reading)}", list(table.rows.columns)
     text = text_slot.multiselect(
         "Text (several columns are joined)",
         names,
-        text,
-        key=f"text_{key}_{header}",
+        found.text,
+        key=f"text_{key}",
         persist_state="session",
     )
+    if text and not found.text:  # The label can be looked for once the text is settled.
+        found = upload.remember("Finding labels", (key, text), lambda _: find_columns(table, text))
     label = label_slot.selectbox(
         "Label",
         [None, *names],
-        0 if label is None else 1 + names.index(label),
+        [None, *names].index(found.label),
         format_func=lambda name: "(none)" if name is None else name,
-        key=f"label_{key}_{header}",
+        key=f"label_{key}_{found.label}",
         persist_state="session",
     )
-    if table.notes:
-        st.caption(literal(" ".join(table.notes)))
-    if not text:
-        likely = ", ".join(text_candidates(table))
-        raise TfvisError("Choose the column of text." + f" It may be: {likely}." * bool(likely))
-    if label in text:
-        raise TfvisError(f"{label} cannot be both the text and the label.")
     columns = Columns(tuple(text), label)
-    own = upload.remember("Joining", (header, columns), lambda _: OwnTexts.of(table, columns))
-    return OpenFile(upload, header, columns, own)
+    if (columns.text, label) == (found.text, found.label):
+        columns = found  # with its notes on what else might have been chosen
+    with panel:
+        data_reading.preview(table, columns)
+    if not text or label in text:
+        unclear = "" if text else doubt
+        account.warning(literal(unclear or "Choose a column for the text, and another for labels."))
+        return None
+
+    keep = bool(state.get(f"minus_one_{key}"))
+    inputs = (reading, columns, keep)
+    own = upload.remember("Joining", inputs, lambda _: OwnTexts.of(table, columns, keep))
+    account.caption(literal(own.summary(with_flags=False)))
+    if keep or any(note.flag == "--keep-minus-one" for note in own.notes):
+        account.checkbox("-1 is a class", key=f"minus_one_{key}", persist_state="session")
+    return OpenFile(upload, reading, keep, own)
 
 
-def _read(upload: Upload, header: bool | None) -> tuple[opening.Table, list[str], str | None]:
-    table = opening.read_table(upload.content, upload.name, header)
+def _read(upload: Upload, reading: Reading) -> tuple[Table | None, Columns, str]:
+    """The table and its likely columns, as far as they are found, and what stopped the search."""
+    table = None
     try:
-        found = find_columns(table)
-    except TfvisError:
-        return table, [], None
-    return table, list(found.text), found.label
+        table = read_table(upload.content, upload.name, reading)
+        upload.sheets = table.sheets
+        return table, find_columns(table), ""
+    except TfvisError as error:
+        words = str(error).replace("with --text-column", "one or more above")
+        return table, Columns((), None), words.replace("--encoding", "encoding below")
 
 
 def _ask(uploads: bool) -> None:
     if uploads:
         st.file_uploader(
-            f"CSV, TSV, xlsx, JSON Lines, or plain text with one text a line; up to "
-            f"{opening.MAX_ROWS:,} rows. Only this browser tab sees it.",
+            f"CSV, TSV, xlsx, JSON, or plain text with one text a line; up to "
+            f"{MAX_ROWS:,} rows. Only this browser tab sees it.",
             key="uploader",
             on_change=_keep_upload,
         )

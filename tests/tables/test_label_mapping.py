@@ -1,0 +1,48 @@
+import pytest
+
+from tfvis.errors import TfvisError
+from tfvis.scoring.label_mapping import (
+    SENTIMENT,
+    guess_mapping,
+    labels_of,
+    may_be_sentiment,
+    renamed,
+    written_mapping,
+)
+from tfvis.tables.own import OwnTexts
+
+
+@pytest.mark.parametrize(
+    ("found", "negative", "positive"),
+    [
+        ("neg pos neutral", "neg", "pos"),
+        ("0 1", "0", "1"),
+        ("-1 0 1", "-1", "1"),
+        ("1 2 3 4 5", "1 2", "4 5"),
+        ("0.5 2 2.5 3.5 4.5 unsure", "0.5 2", "4.5"),
+        ("1 2 3", "", ""),
+        ("1 5 10", "", ""),
+    ],
+)
+def test_the_guess(found, negative, positive):
+    expected = dict.fromkeys(negative.split(), "negative")
+    expected |= dict.fromkeys(positive.split(), "positive")
+    assert guess_mapping(found.split(), SENTIMENT) == expected
+
+
+def test_numbers_are_sentiment_only_under_a_fitting_name_or_none():
+    assert all(map(may_be_sentiment, ["Label", "star_rating", "column 2", "1"]))
+    assert not any(map(may_be_sentiment, ["verified purchase", "is_spam", "priority"]))
+
+
+def test_pairs_are_spelled_as_the_files_labels_are():
+    assert written_mapping(["1", "up"], ["1.0=Bad", " UP =good"]) == {"1": "bad", "up": "good"}
+    with pytest.raises(TfvisError, match="one of the file's labels"):
+        written_mapping(["1", "up"], ["down=bad"])
+
+
+def test_ranges_group_ratings_for_training_and_leave_out_the_rest():
+    own = OwnTexts.from_lists(list("abcde"), ["0.7", "4", "5.5", "10", "spam"])
+    grouped = renamed(own, written_mapping(labels_of(own), ["..4=low", "7..10=high"]))
+    assert grouped.labels.tolist() == ["low", "low", "", "high", "spam"]
+    assert "0.7, 4 as low, 10 as high, which leaves out 1 row(s)" in grouped.summary()

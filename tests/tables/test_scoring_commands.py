@@ -1,0 +1,87 @@
+import subprocess
+import sys
+from datetime import datetime
+
+import openpyxl
+import pytest
+from click.testing import CliRunner
+
+from tfvis.cli.main import tfvis as commands
+from tfvis.errors import TfvisError
+
+
+@pytest.fixture
+def run(tmp_path):
+    def command(name, content, *flags):
+        if content:
+            (tmp_path / "mine").with_suffix(".csv").write_text(content)
+        file = next(tmp_path.glob("mine.*"))
+        arguments = [name, "sst2-mccnn", str(file), *map(str, flags)]
+        return CliRunner().invoke(commands, arguments, catch_exceptions=False)
+
+    return command
+
+
+def read_back(path):
+    sheet = openpyxl.load_workbook(path).active
+    assert all(cell.data_type != "f" for row in sheet for cell in row)
+    return [list(row) for row in sheet.values]
+
+
+def test_one_line_says_how_the_file_was_read(run):
+    (line,) = run("predict", "My reviews\ntext;label\ngood;pos\nbad;neg\n").stderr.splitlines()
+    for fact in ("2 row(s)", "utf-8 [--encoding]", "header in row 2", "labels in 'label'"):
+        assert fact in line
+
+
+def test_an_unrelated_column_of_0_and_1_is_not_sentiment(run):
+    rows = "a wonderful film,0\na dull film,1\n"
+    with pytest.raises(TfvisError, match=r"'verified purchase'.*--map"):
+        run("evaluate", "text,verified purchase\n" + rows)
+    assert "Accuracy: 0.0% on 2" in run("evaluate", rows).stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "report"),
+    [
+        ([], "on 2 texts"),
+        (["--map", "-1.0=negative"], "100.0% on 2 texts"),
+        (["--map", "..0=negative", "--map", "1..=positive"], "on 3 texts"),
+    ],
+)
+def test_minus_one_becomes_a_class_when_it_is_mapped(run, flags, report):
+    result = run("evaluate", "text,label\nawful,-1\nso so,0\nwonderful,1\n", *flags)
+    assert report in result.stdout
+    assert ("1 row(s) left without a label" in result.stderr) == (not flags)
+
+
+def test_a_csv_file_comes_back_whole_as_xlsx(run, tmp_path):
+    rows = [
+        ["Text", "Label", "phone", "phone", "TFVIS_label"],
+        [" =great fun ", "Pos.", "+44 20", "007", "<r><t>a</t></r>"],
+        ["dull", "N/A", "=1+1", "1.0", "{=A1}"],
+    ]
+    run("predict", "\n".join(map(",".join, rows)), "--out", tmp_path / "out.xlsx")
+    back = read_back(tmp_path / "out.xlsx")
+    assert [row[:5] for row in back] == rows
+    assert [row[5] for row in back] == ["tfvis_new_label", "positive", "negative"]
+
+
+def test_a_workbook_comes_back_with_its_types(run, tmp_path):
+    rows = [["text", "day", "paid", "price"], ["great fun", datetime(2024, 5, 2, 9), True, 2.5]]
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "mine.xlsx")
+    run("predict", None, "--out", tmp_path / "out.xlsx")
+    assert [row[:4] for row in read_back(tmp_path / "out.xlsx")] == rows
+    with pytest.raises(TfvisError, match="would replace"):
+        run("predict", None, "--out", tmp_path / "mine.xlsx")
+
+
+def test_a_file_past_a_limit_is_refused_before_torch_is_imported(tmp_path):
+    (tmp_path / "wide.csv").write_text("a," * 2000)
+    command = [sys.executable, "-X", "importtime", "-m", "tfvis", "predict", "any", "wide.csv"]
+    errors = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert "more than 1,000 columns" in errors
+    assert " torch\n" not in errors
