@@ -2,10 +2,12 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from tfvis.nn.convolution import Predictor
 from tfvis.settings import Settings
+
+Ending = Literal["max", "mean", "chunks"]
 
 
 class NetworkConfig(Settings):
@@ -17,6 +19,8 @@ class NetworkConfig(Settings):
     reach: tuple[PositiveInt, ...]
     predictor: Predictor = "conv"
     transformable_pooling: bool = False
+    pooling_mu: PositiveFloat = 0.1  # μ: how far pooling's samples may move, as a share of the text
+    ending: Ending = "max"  # how a DCNN's last pooling layer reaches the classifier
     word_dropout: float = Field(0.0, ge=0, lt=1)
     dropout: float = Field(0.5, ge=0, lt=1)
 
@@ -31,6 +35,8 @@ class NetworkConfig(Settings):
             raise ValueError("conv2 needs an even number of filters, to fold them in pairs")
         if self.architecture == "mccnn" and (self.filters[0] < 3 or self.transformable_pooling):
             raise ValueError("an MCCNN needs 3 filters or more, and has no chunk pooling")
+        if self.architecture == "mccnn" and self.ending != "max":
+            raise ValueError('an MCCNN\'s ending is always "max"')
         return self
 
     @property

@@ -6,12 +6,13 @@ from typing import ClassVar
 import torch
 from torch import Tensor, nn
 
-from tfvis.models.config import NetworkConfig
+from tfvis.models.config import Ending, NetworkConfig
 from tfvis.models.layer import BankPass, ConvLayer, Intervention
 from tfvis.nn.pooling import PoolTrace, TransformableMaxPool1d
 from tfvis.text.vocabulary import PADDING
 
 UNCHANGED = Intervention()
+ENDING_CHUNKS = 3  # m in Eq. 7
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Network(nn.Module):
         super().__init__()
         self.config, self.classes = config, classes
         self.words = _table(vectors, frozen=False)
-        self.word_dropout = nn.Dropout(config.word_dropout)
+        self.word_dropout = _QuickDropout(config.word_dropout)
         self.dropout = nn.Dropout(config.dropout)
 
     @property
@@ -63,22 +64,20 @@ class MCCNN(Network):
 
 
 class DCNN(Network):
-    """Words → conv(5) → pool(7) → conv(6) → fold → pool(5) → max over time → linear."""
+    """Words → conv(5) → pool(7) → conv(6) → fold → pool(5) → ending → linear."""
 
     SOURCES: ClassVar[dict[str, str]] = {"pool1": "conv1", "conv2": "pool1", "pool2": "conv2"}
 
     def __init__(self, config: NetworkConfig, vectors: Tensor, classes: int) -> None:
         super().__init__(config, vectors, classes)
-        first, folded, moving = (
-            config.filters[0],
-            config.filters[1] // 2,
-            config.transformable_pooling,
-        )
+        first, folded = config.filters[0], config.filters[1] // 2
+        moving, mu = config.transformable_pooling, config.pooling_mu
         self.conv1 = ConvLayer(config, 0, vectors.shape[1], widths=(5,))
-        self.pool1 = TransformableMaxPool1d(first, 7, transformable=moving)
+        self.pool1 = TransformableMaxPool1d(first, 7, mu=mu, transformable=moving)
         self.conv2 = ConvLayer(config, 1, first, widths=(6,))
-        self.pool2 = TransformableMaxPool1d(folded, 5, transformable=moving)
-        self.output = nn.Linear(folded, classes)
+        self.pool2 = TransformableMaxPool1d(folded, 5, mu=mu, transformable=moving)
+        features = folded * ENDING_CHUNKS if config.ending == "chunks" else folded
+        self.output = nn.Linear(features, classes)
 
     def forward(self, rows: Tensor, lengths: Tensor, change: Intervention = UNCHANGED) -> Pass:
         (conv1,) = self.conv1(self.word_dropout(self.words(rows)).mT, lengths, change)
@@ -90,12 +89,42 @@ class DCNN(Network):
         pool2 = self.pool2.trace(
             folded, conv2.trace.lengths, offsets=change.offsets, hold=change.ledger
         )
-        logits = self.output(self.dropout(pool2.output.max(-1).values))
+        logits = self.output(self.dropout(_summarise(pool2, self.config.ending)))
         return Pass(logits, {"conv1": [conv1], "conv2": [conv2]}, {"pool1": pool1, "pool2": pool2})
 
 
 def build_network(config: NetworkConfig, vectors: Tensor, classes: int) -> Network:
     return {"dcnn": DCNN, "mccnn": MCCNN}[config.architecture](config, vectors, classes)
+
+
+def _summarise(pool: PoolTrace, ending: Ending) -> Tensor:
+    """A text's chunks, however many, as (batch, features). No value is below the padding's zero."""
+    if ending == "max":
+        return pool.output.max(-1).values
+    assert pool.lengths is not None
+    lengths = pool.lengths[:, None]
+    if ending == "mean":
+        return pool.output.sum(-1) / lengths
+    # Part i of m runs from ⌊i·l/m⌋ to ⌈(i + 1)·l/m⌉, so none is empty (Eq. 7).
+    positions = torch.arange(pool.output.shape[-1], device=lengths.device)
+    maxima = []
+    for part in range(ENDING_CHUNKS):
+        start, end = part * lengths // ENDING_CHUNKS, (part + 1) * lengths / ENDING_CHUNKS
+        inside = (positions >= start) & (positions < end)
+        maxima.append(pool.output.where(inside[:, None], 0).max(-1).values)
+    return torch.cat(maxima, -1)
+
+
+class _QuickDropout(nn.Dropout):
+    """Draws 16 bits a value, which on a CPU is several times faster than torch's Bernoulli draw."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training or self.p == 0:
+            return x
+        bits = torch.empty(x.numel() // 4 + 1, dtype=torch.int64, device=x.device)
+        draws = bits.random_(-(2**63), None).view(torch.int16)[: x.numel()].view(x.shape)
+        threshold = int(self.p * 2**16) - 2**15
+        return x * draws.to(x.dtype).ge_(threshold).div_(1 - self.p)
 
 
 def _table(vectors: Tensor, frozen: bool) -> nn.Embedding:
