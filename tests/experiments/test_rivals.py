@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from tfvis.experiments.rivals import RIVALS
+from tfvis.experiments.networks.rivals import RIVALS
 from tfvis.models.batches import pad_rows
 
 ROWS = [[2], [3, 4, 5], [6, 7, 8, 9, 10, 11, 12, 2, 3, 4, 5, 6, 7, 8, 9, 10]]

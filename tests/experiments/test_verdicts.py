@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from tfvis.experiments.claims import claims
-from tfvis.experiments.estimates import contrast
-from tfvis.experiments.plan import Run, fingerprint, plan, recipe_of
-from tfvis.experiments.results import finished, pack, read_results, record, unpack
+from tfvis.experiments.findings.claims import claims
+from tfvis.experiments.findings.estimates import contrast
+from tfvis.experiments.runs.plan import Run, fingerprint, plan, recipe_of
+from tfvis.experiments.runs.results import finished, pack, read_results, record, unpack
 from tfvis.training.recipe import is_plain_twin
 
 
@@ -42,7 +42,8 @@ def test_intervals_cover_a_true_gain_of_nothing():
 
 
 @pytest.mark.parametrize(
-    ("won", "lost", "verdict"), [(30, 5, "holds"), (2, 2, "doesn't hold"), (30, 28, "can't tell")]
+    ("won", "lost", "verdict"),
+    [(30, 5, "reproduced"), (2, 2, "not reproduced here"), (30, 28, "can't tell")],
 )
 def test_a_verdict_follows_the_interval(tmp_path, won, lost, verdict):
     """On Books the paper's gains are 2.3 and 1.6 points."""

@@ -12,7 +12,7 @@ from tfvis.cli import options
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
-    from tfvis.experiments.plan import Run
+    from tfvis.experiments.runs.plan import Run
 
 
 @click.command()
@@ -29,9 +29,9 @@ if TYPE_CHECKING:
 @options.data_dir
 def reproduce(results: Path | None, keep_checkpoints: Path | None, **given: Any) -> None:
     """Run the paper's Tables 2 and 3. Runs that are already in the results file are skipped."""
-    from tfvis.experiments import schedule
-    from tfvis.experiments.report import report
-    from tfvis.experiments.results import SHIPPED, read_results
+    from tfvis.experiments.findings.report import report
+    from tfvis.experiments.runs import schedule
+    from tfvis.experiments.runs.results import SHIPPED, read_results
 
     results = results or SHIPPED
     if given["report"]:
@@ -58,7 +58,7 @@ def reproduce(results: Path | None, keep_checkpoints: Path | None, **given: Any)
 
 
 def _choose(wanted: dict[str, Sequence[object]]) -> list["Run"]:
-    from tfvis.experiments.plan import plan
+    from tfvis.experiments.runs.plan import plan
 
     runs = plan()
     for field, values in wanted.items():

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from tfvis.charts.gains import gains_chart
-from tfvis.charts.markup import verdict_list
-from tfvis.experiments import comparison, report
-from tfvis.experiments.claims import claims
-from tfvis.experiments.results import read_results
+from tfvis.charts.verdicts import verdict_list
+from tfvis.experiments.findings import comparison, report
+from tfvis.experiments.findings.claims import claims
+from tfvis.experiments.runs.results import read_results
 from ui import figure, link
 
 results = read_results()

@@ -11,10 +11,10 @@ from typing import Any
 from tfvis.checkpoint.write import check_destination
 from tfvis.datasets.readers import load_dataset
 from tfvis.errors import TfvisError
-from tfvis.experiments.perform import perform
-from tfvis.experiments.plan import Run
-from tfvis.experiments.results import SHIPPED, finished, read_results, record
-from tfvis.experiments.rivals import RIVALS
+from tfvis.experiments.networks.rivals import RIVALS
+from tfvis.experiments.runs.perform import perform
+from tfvis.experiments.runs.plan import Run
+from tfvis.experiments.runs.results import SHIPPED, finished, read_results, record
 
 _UNTIMED_SECONDS = 60
 

@@ -1,6 +1,8 @@
 """One run, from its name to its row."""
 
 import time
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +14,31 @@ from tfvis.cards.metrics import with_card_and_atlas
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.checkpoint.write import save_checkpoint
 from tfvis.datasets.readers import Dataset, load_dataset
-from tfvis.experiments.plan import Run, fingerprint, recipe_of
-from tfvis.experiments.results import pack
-from tfvis.experiments.rivals import RIVALS
+from tfvis.experiments.networks.peaks import PeakMCCNN, recast
+from tfvis.experiments.networks.rivals import RIVALS
+from tfvis.experiments.runs.plan import Run, fingerprint, recipe_of
+from tfvis.experiments.runs.results import pack
+from tfvis.models.networks import MCCNN
 from tfvis.negation.sweep import run_sweep
 from tfvis.scoring.predictions import correct
 from tfvis.training.fit import fit
+from tfvis.training.recipe import Recipe
 
 
-def perform(run: Run, data_dir: Path | None, checkpoints: Path | None) -> dict[str, Any]:
+def train(run: Run, recipe: Recipe, dataset: Dataset, data_dir: Path | None) -> Checkpoint:
     # On one thread, so that a result does not depend on how many runs share the machine.
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    config = recipe.network
+    if run.model in RIVALS or config.architecture == "dcnn" or config.predictor == "pointer":
+        return fit(run.name, recipe, dataset, data_dir, rival=RIVALS.get(run.model))
+    model = fit(run.name, recipe, dataset, data_dir, rival=partial(recast, kind=PeakMCCNN))
+    return replace(model, network=recast(model.network, MCCNN).requires_grad_(False))
+
+
+def perform(run: Run, data_dir: Path | None, checkpoints: Path | None) -> dict[str, Any]:
     start, dataset = time.process_time(), load_dataset(run.dataset, data_dir)
-    model = fit(run.name, recipe_of(run), dataset, data_dir, rival=RIVALS.get(run.model))
+    model = train(run, recipe_of(run), dataset, data_dir)
     right = correct(model, dataset.test)
     row = run._asdict() | pack(right)
     row |= {

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from tfvis.experiments.estimates import Estimate, average, contrast, over_runs
+from tfvis.experiments.findings.estimates import Estimate, average, contrast, over_runs
 from tfvis.experiments.paper import TABLE_2, TABLE_3
-from tfvis.experiments.plan import VARIANTS
+from tfvis.experiments.runs.plan import VARIANTS
 
-Verdict = Literal["holds", "doesn't hold", "can't tell"]
+Verdict = Literal["reproduced", "not reproduced here", "can't tell"]
 _VISIBLE_SPAN = 0.1  # of a position
 _MOST = 50  # percent
 
@@ -53,13 +53,13 @@ def claims(results: pd.DataFrame) -> dict[str, Finding]:
 
 def _judge(estimate: Estimate, above: float, claimed: float) -> Verdict:
     if estimate.low > above:
-        return "holds"
-    return "doesn't hold" if estimate.high < claimed else "can't tell"
+        return "reproduced"
+    return "not reproduced here" if estimate.high < claimed else "can't tell"
 
 
 def _all(parts: Iterable[Finding]) -> Finding:
     verdicts, evidence = zip(*parts, strict=True)
-    order: tuple[Verdict, ...] = ("doesn't hold", "can't tell", "holds")
+    order: tuple[Verdict, ...] = ("not reproduced here", "can't tell", "reproduced")
     text = "; ".join(dict.fromkeys(evidence))
     return Finding(min(verdicts, key=order.index), f"{text[0].upper()}{text[1:]}.")
 

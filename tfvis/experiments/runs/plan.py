@@ -97,4 +97,4 @@ def fingerprint(run: Run) -> str:
 
 @cache
 def _protocol() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("protocol.toml").read_text("utf-8"))
+    return tomllib.loads((Path(__file__).parents[1] / "protocol.toml").read_text("utf-8"))

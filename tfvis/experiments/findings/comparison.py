@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from tfvis.experiments.estimates import average, contrast
+from tfvis.experiments.findings.estimates import average, contrast
 from tfvis.experiments.paper import DATASETS, TABLE_2, TABLE_3
-from tfvis.experiments.plan import VARIANTS, plan
-from tfvis.experiments.results import finished
+from tfvis.experiments.runs.plan import VARIANTS, plan
+from tfvis.experiments.runs.results import finished
 
 TF_MODELS = ("tf-dcnn", "tf-mccnn")
 CELL_KEY = "Test accuracy in percent: our mean ± the deviation over seeds (the paper's figure)."

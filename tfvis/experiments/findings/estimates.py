@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from tfvis.experiments.results import unpack
+from tfvis.experiments.runs.results import unpack
 
 _Z = 1.96
 

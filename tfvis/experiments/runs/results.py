@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
-from tfvis.experiments.plan import Run, fingerprint
+from tfvis.experiments.runs.plan import Run, fingerprint
 from tfvis.files import write_atomically
 
-SHIPPED = Path(__file__).with_name("results.csv")
+SHIPPED = Path(__file__).parents[1] / "results.csv"
 _KEY = ["model", "dataset", "seed"]
 _FIGURES = [
     "test_accuracy",

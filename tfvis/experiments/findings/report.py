@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from tfvis.experiments import comparison
-from tfvis.experiments.claims import claims
+from tfvis.experiments.findings import comparison
+from tfvis.experiments.findings.claims import claims
 from tfvis.text.markdown import table
 
 _MECHANISM_KEY = (
