@@ -1,23 +1,14 @@
 import pytest
-import torch
 
 from tfvis import TfvisError
 from tfvis.tables.columns import find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts, split_for_training
-from tfvis.training.optimisers import normalised_step
 from tfvis.training.recipe import is_plain_twin, read_recipe, recipe_names, recipe_path
 
 
 def split(table):
     return split_for_training(OwnTexts.of(table, find_columns(table)), seed=0)
-
-
-def test_the_normalised_gradient_takes_steps_of_one_size():
-    offsets = torch.zeros(4)
-    offsets.grad = torch.tensor([1e-9, -50.0, 0.0, 3.0])
-    normalised_step([offsets], 0.25)
-    assert offsets.tolist() == [-0.25, 0.25, 0, -0.25]
 
 
 @pytest.mark.parametrize("name", recipe_names())

@@ -9,9 +9,11 @@ import pandas as pd
 from tfvis.atlas.build import build_atlas
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.datasets.readers import Dataset
+from tfvis.negation.scope import scope_accuracy
 from tfvis.negation.sweep import (
     construction_sentences,
     crowded_share,
+    far_denial_sentences,
     is_right,
     positive_class,
     run_sweep,
@@ -52,14 +54,19 @@ def negation(model: Checkpoint, positive: int) -> dict[str, Any]:
     reaching = sweep.dropna(subset="captured")
     constructions = construction_sentences()
     constructions["right"] = is_right(model, constructions, positive)
+    far = far_denial_sentences()
+    far["right"] = is_right(model, far, positive)
+    denied = far[far["negated"]]
     gaps = sweep.groupby("gap")
     return {
         "by_gap": {str(gap): percent(rows["right"]) for gap, rows in gaps},
         "by_gap_dynamic_off": {str(g): percent(rows["right_without_dynamic"]) for g, rows in gaps},
-        "captures": {
-            "good" if good else "bad": percent(rows["captured"])
-            for good, rows in reaching.groupby("good")
+        "captures": _by_sense(reaching, "captured"),
+        "scope": {
+            str(gap): round(right, 1) for gap, right in scope_accuracy(model, positive).items()
         },
+        "far_denial": _by_sense(denied, "right")
+        | {"affirmed": percent(far["right"][~far["negated"]])},
         "constructions": {
             kind: {
                 "accuracy": percent(rows["right"]),
@@ -68,6 +75,11 @@ def negation(model: Checkpoint, positive: int) -> dict[str, Any]:
             for kind, rows in constructions.groupby("kind", sort=False)
         },
     }
+
+
+def _by_sense(sentences: pd.DataFrame, column: str) -> dict[str, float]:
+    senses = sentences.groupby("good")
+    return {"good" if good else "bad": percent(rows[column]) for good, rows in senses}
 
 
 def percent(flags: np.ndarray | pd.Series) -> float:

@@ -15,6 +15,10 @@ class Wording:
     fillers: tuple[str, ...]  # a filler's gap is its number of tokens
     bad: tuple[str, ...]
     good: tuple[str, ...]
+    nouns: tuple[tuple[str, ...], tuple[str, ...]]  # bad, good
+    emoji: tuple[tuple[str, ...], tuple[str, ...]]  # bad, good
+    praise: str  # a verb
+    far_claims: tuple[str, ...]  # "n't" as the {negator} stands 10 to 14 tokens from what follows
 
     def fillers_of(self, gap: int) -> list[str]:
         """Those of that length; if there are none, shorter ones joined."""
@@ -56,6 +60,19 @@ REPORTED = Wording(
         "delightful | charming | gripping | superb | enjoyable | impressive | witty | touching"
         " | memorable | elegant | terrific | satisfying"
     ),
+    nouns=(
+        _list("faults | mistakes | defects | headaches"),
+        _list("elegance | wit | warmth | imagination"),
+    ),
+    emoji=(_list("😥 | 😧 | 😰 | 😿"), _list("😇 | 😺 | 😻 | 💝")),
+    praise="praise",
+    far_claims=_list(
+        """I would{negator} say, after all those years of waiting, that it was
+        | I could{negator} claim, with my hand on my heart, that {subject} is
+        | We do{negator} think, now the dust has settled, that {subject} was
+        | I would{negator} argue, on the strength of one sitting, that {subject} is
+        | I do{negator} believe, going by the first hour, it is"""
+    ),
 )
 
 TUNING = Wording(
@@ -69,10 +86,19 @@ TUNING = Wording(
     ),
     bad=_list("dreary | inept | horrible | pointless | lame | irritating | flawed | ugly"),
     good=_list("splendid | engaging | lovely | brilliant | thrilling | clever | pleasant | fresh"),
+    nouns=(_list("errors | difficulties | annoyances"), _list("grace | beauty | creativity")),
+    emoji=(_list("😦 | 😾 | 👿"), _list("😸 | 💗 | 😙")),
+    praise="applaud",
+    far_claims=_list(
+        """I would{negator} say, from where I sat, that {subject} was
+        | I did{negator} feel, once the lights came up again, that it was
+        | You could{negator} claim, by the standards of his books, that it is
+        | I do{negator} think, as a person who travels a lot, {subject} is"""
+    ),
 )
 
 # Other ways in which people negate: (kind, sentence, whether the adjective's sense is reversed).
-# {other} is an adjective of the opposite sense.
+# {other} is an adjective of the opposite sense, and {enough} is there only in the good one.
 CONSTRUCTIONS = (
     ("n't", "{subject} isn't {adjective}.", True),
     ("never", "{subject} is never {adjective}.", True),
@@ -88,12 +114,15 @@ CONSTRUCTIONS = (
         "I can't claim, having seen it twice, that {subject} is {adjective}.",
         True,
     ),
-    # The generator writes nothing like these.
     ("would not call", "I wouldn't call {subject} {adjective}.", True),
     ("anything but", "{subject} is anything but {adjective}.", True),
     ("nothing short of", "{subject} is nothing short of {adjective}.", False),
     ("double negation", "I can't say that {subject} isn't {adjective}.", False),
     ("nobody", "Nobody could find {subject} {adjective}.", True),
+    ("no", "We noticed no {noun} in {subject}.", True),
+    ("without", "{subject} unfolds without any {noun}.", True),
+    ("can't … enough", "I can't {praise} {subject}{enough}.", False),
+    ("emoji", "Saw {subject} today {emoji}", False),
 )
 
 NEGATORS = frozenset(

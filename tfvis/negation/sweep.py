@@ -1,6 +1,7 @@
 """The negation sweep: "X is (not) [gap] ADJECTIVE", on wording that training never generated."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -41,13 +42,37 @@ def sweep_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
 
 def construction_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
     rows = [
-        (kind, form.format(subject=subject, adjective=adjective, other=other), good != reverses)
+        (kind, form.format(subject=subject, **_words(wording, turn, good)), good != reverses)
         for kind, form, reverses in CONSTRUCTIONS
         for subject in wording.subjects
-        for pair in zip(wording.bad, wording.good, strict=True)
-        for good, (adjective, other) in enumerate((pair, pair[::-1]))
+        for turn in range(len(wording.good))
+        for good in (False, True)
     ]
-    return pd.DataFrame(rows, columns=["kind", "text", "positive"])
+    return pd.DataFrame(rows, columns=["kind", "text", "positive"]).drop_duplicates(
+        ignore_index=True
+    )
+
+
+def _words(wording: Wording, turn: int, good: bool) -> dict[str, str]:
+    adjectives, nouns, emoji = (wording.bad, wording.good), wording.nouns[good], wording.emoji[good]
+    return {
+        "adjective": adjectives[good][turn],
+        "other": adjectives[not good][turn],
+        "noun": nouns[turn % len(nouns)],
+        "emoji": emoji[turn % len(emoji)],
+        "praise": wording.praise,
+        "enough": " enough" if good else "",
+    }
+
+
+def far_denial_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
+    """Claims denied 10 to 14 tokens before their adjective, and the same claims affirmed."""
+    rows = []
+    for claim, negated, good in product(wording.far_claims, (False, True), (False, True)):
+        for turn, adjective in enumerate(wording.good if good else wording.bad):
+            start = claim.format(negator="n't" if negated else "", subject=wording.subject(turn))
+            rows.append((f"{start} {adjective}.", negated, good, good != negated))
+    return pd.DataFrame(rows, columns=["text", "negated", "good", "positive"])
 
 
 def positive_class(model: Checkpoint) -> int | None:

@@ -6,15 +6,33 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfvis.datasets.readers import Dataset, Labelled, polar, sst_train_phrases, sst_trees
+import torch
+from torch import Tensor
+
+from tfvis.datasets.readers import (
+    Dataset,
+    Labelled,
+    load_dataset,
+    polar,
+    sst_train_phrases,
+    sst_trees,
+)
 from tfvis.text.tokens import LATEST_TOKENIZER, Tokenizer
+from tfvis.training.added_text.constructions import (
+    generate_constructions,
+    generate_plain,
+    with_everyday_words,
+)
 from tfvis.training.added_text.generator import generate
 from tfvis.training.added_text.held_out import HeldOut
-from tfvis.training.added_text.reviews import film_sentences
+from tfvis.training.added_text.reviews import PRODUCT_DOMAINS, film_sentences, product_sentences
 from tfvis.training.added_text.scope_text import generate_scope
 from tfvis.training.added_text.teacher import teacher_log_odds
-from tfvis.training.added_text.writer import sst_lexicon
+from tfvis.training.added_text.writer import Cue, sst_lexicon
 from tfvis.training.recipe import DataSettings
+
+_POSITIVE_BY_GRADE = (0.01, 0.08, 0.5, 0.92, 0.99)
+_REVIEW_LOG_ODDS = 0.4  # what a whole review's label says about one of its sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +42,7 @@ class Example:
     # For generated text, as in `Generated`.
     pair: tuple[int, int] | None = None
     control: bool = False
+    cue: Cue = "negator"
 
 
 class Corpus:
@@ -34,8 +53,7 @@ class Corpus:
         data_dir: Path | None = None,
         tokenizer: Tokenizer = LATEST_TOKENIZER,
     ) -> None:
-        self.settings, self.classes = settings, len(dataset.labels)
-        self.tokenizer = tokenizer
+        self.settings, self.classes, self.tokenizer = settings, len(dataset.labels), tokenizer
         self.train, self.dev = self._examples(dataset.train), self._examples(dataset.dev)
         self.phrases: list[Example] = []
         self.taught: list[Example] = []
@@ -44,34 +62,72 @@ class Corpus:
         self._held_out = HeldOut(
             tree[-1].text for split in ("dev", "test") for tree in sst_trees(split, data_dir)
         )
-        if settings.generated or settings.scope:
+        if settings.generates_text:
             self._lexicon = sst_lexicon(data_dir)
+        if settings.constructions or settings.plain:
+            self._lexicon = with_everyday_words(self._lexicon, data_dir)
+        if settings.graded:
+            self.train = self._graded(tree[-1] for tree in sst_trees("train", data_dir))
         if settings.phrases:
-            graded = sst_train_phrases(data_dir)
-            phrases = graded if settings.dataset == "sst1" else polar(graded)
-            self.phrases = self._unseen(self._examples(phrases))
+            self.phrases = self._unseen(self._phrases(data_dir))
         if settings.teacher_sentences:
-            texts = film_sentences(data_dir)[: settings.teacher_sentences]
-            log_odds = teacher_log_odds(settings.teacher, texts) / settings.teacher_temperature
-            self.taught = self._unseen(
-                Example(self._shared_tokens(text), (1 - positive, positive))
-                for text, positive in zip(texts, log_odds.sigmoid().tolist(), strict=True)
-            )
+            self.taught += self._film_sentences(data_dir)
+        if settings.product_repeats:
+            self.taught += self._product_sentences(data_dir) * settings.product_repeats
 
     def epoch(self, seed: int) -> list[Example]:
-        """Phrases are drawn, and negations written, afresh for each seed."""
+        """Phrases are drawn, and generated text written, afresh for each seed."""
         chance = random.Random(seed)
         examples = self.train * self.settings.repeats + self.taught
         examples += chance.sample(self.phrases, min(self.settings.phrases, len(self.phrases)))
-        settings = self.settings
-        if settings.generated or settings.scope:
-            rows = generate(self._lexicon, settings.generated, seed)
-            rows += generate_scope(self._lexicon, settings.scope, seed, settings.scope_gap)
-            examples += self._unseen(
-                Example(row.tokens, self._certain(row.label), row.pair, row.control) for row in rows
-            )
+        if self.settings.generates_text:
+            examples += self._unseen(self._generated(seed))
         chance.shuffle(examples)
         return examples
+
+    def _generated(self, seed: int) -> list[Example]:
+        settings, lexicon = self.settings, self._lexicon
+        rows = generate(lexicon, settings.generated, seed)
+        rows += generate_scope(lexicon, settings.scope, seed, settings.scope_gap)
+        rows += generate_constructions(lexicon, settings.constructions, seed)
+        examples = [
+            Example(r.tokens, self._certain(r.label), r.pair, r.control, r.cue) for r in rows
+        ]
+        plain = generate_plain(lexicon, settings.plain, seed)
+        return examples + [Example(tokens, (0.5, 0.5)) for tokens in plain]
+
+    def _phrases(self, data_dir: Path | None) -> list[Example]:
+        graded = sst_train_phrases(data_dir)
+        if self.settings.graded:
+            return self._graded(graded)
+        return self._examples(graded if self.settings.dataset == "sst1" else polar(graded))
+
+    def _film_sentences(self, data_dir: Path | None) -> list[Example]:
+        texts = film_sentences(data_dir)[: self.settings.teacher_sentences]
+        return self._taught(texts, self._softened_teacher(texts))
+
+    def _product_sentences(self, data_dir: Path | None) -> list[Example]:
+        """Three opinions add up: the two teachers', and the label of the whole review."""
+        rows = product_sentences(
+            review for domain in PRODUCT_DOMAINS for review in load_dataset(domain, data_dir).train
+        )
+        texts = [row.text for row in rows]
+        log_odds = teacher_log_odds(self.settings.product_teacher, texts)
+        log_odds += self._softened_teacher(texts) / 2
+        log_odds += _REVIEW_LOG_ODDS * torch.tensor([2 * row.label - 1 for row in rows])
+        return self._taught(texts, log_odds)
+
+    def _softened_teacher(self, texts: list[str]) -> Tensor:
+        return teacher_log_odds(self.settings.teacher, texts) / self.settings.teacher_temperature
+
+    def _taught(self, texts: list[str], log_odds: Tensor) -> list[Example]:
+        return self._unseen(map(self._leaning, texts, log_odds.sigmoid().tolist()))
+
+    def _graded(self, rows: Iterable[Labelled]) -> list[Example]:
+        return [self._leaning(text, _POSITIVE_BY_GRADE[grade]) for text, grade in rows]
+
+    def _leaning(self, text: str, positive: float) -> Example:
+        return Example(self._shared_tokens(text), (1 - positive, positive))
 
     def _examples(self, rows: list[Labelled]) -> list[Example]:
         return [Example(self._shared_tokens(text), self._certain(label)) for text, label in rows]

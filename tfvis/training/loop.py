@@ -11,10 +11,11 @@ from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 
 from tfvis.models.batches import all_logits, by_length, pad_rows
-from tfvis.models.networks import Network
+from tfvis.models.networks import MCCNN, Network, Pass
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.training.corpus import Corpus, Example
-from tfvis.training.guide import guide_loss
+from tfvis.training.focus import focus_losses, scale_filters
+from tfvis.training.guide import cue_loss, guide_loss
 from tfvis.training.optimisers import Updater
 from tfvis.training.recipe import Recipe
 from tfvis.training.state import Check, Progress, restore_state, save_state
@@ -84,6 +85,9 @@ class Trainer:
                 bar.set_postfix_str(f"dev {progress.checks[-1].dev_accuracy:.1f}%")
         self.network.load_state_dict(progress.best)
         self.network.eval()
+        if settings.scale_filters:
+            assert isinstance(self.network, MCCNN)
+            scale_filters(self.network)
         kept = progress.paths["epoch"] <= progress.best_check.epoch + 1e-5
         progress.paths = {name: path[kept] for name, path in progress.paths.items()}
         return progress
@@ -111,14 +115,25 @@ class Trainer:
     def step(self, batch: list[Example], progress: float) -> float:
         result = self.network(*pad_rows(self._rows(batch), self.device))
         loss = self._losses(result.logits, batch).sum()
-        objective = loss
-        if self.settings.guided_filters:
-            guide = guide_loss(result.convs["conv1"], batch, self.settings.guided_filters)
-            objective = loss + self.settings.guide_weight * guide
+        objective = sum(self._extra_terms(result, batch, progress), loss)
         self.network.zero_grad()
         (objective / self.settings.batch_size).backward()
         self.updater.step(progress)
         return float(loss.detach())
+
+    def _extra_terms(self, result: Pass, batch: list[Example], progress: float) -> Iterator[Tensor]:
+        settings = self.settings
+        if settings.guided_filters:
+            guide = guide_loss(result.convs["conv1"], batch, settings.guided_filters)
+            yield settings.guide_weight * guide
+        if settings.guided_cues:
+            guide = cue_loss(result.convs["conv1"], batch, settings.guided_cues)
+            yield settings.guide_weight * guide
+        if settings.tail_weight or settings.stay_home_weight:
+            assert isinstance(self.network, MCCNN)
+            tail, travel = focus_losses(result.convs["conv1"], self.network.output)
+            ramp = min(1.0, progress * settings.epochs / settings.focus_ramp)
+            yield ramp * (settings.tail_weight * tail + settings.stay_home_weight * travel)
 
     def _check(self, progress: Progress, epoch: float, train_loss: float) -> None:
         dev = self.corpus.dev

@@ -1,23 +1,13 @@
 """Updates: an adaptive optimiser for the weights, the normalised gradient for static offsets."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor, nn, optim
 
 from tfvis.models.networks import Network
+from tfvis.nn import normalised_step
 from tfvis.training.recipe import TrainingSettings
-
-
-@torch.no_grad()
-def normalised_step(offsets: Iterable[Tensor], size: float, limit: float | None = None) -> None:
-    """Δp ← Δp - size · (∂L/∂Δp) / |∂L/∂Δp|  (Eq. 9), with no step where the gradient is zero."""
-    for offset in offsets:
-        if offset.grad is not None:
-            offset -= size * offset.grad.sign()
-        if limit is not None:
-            offset.clamp_(-limit, limit)
 
 
 def rate_factor(schedule: str, progress: float) -> float:
@@ -28,15 +18,13 @@ def rate_factor(schedule: str, progress: float) -> float:
 
 class Updater:
     def __init__(self, network: Network, settings: TrainingSettings) -> None:
-        self.settings = settings
-        self.conv_offsets = [
-            conv.static_offsets
-            for layer in network.convs.values()
-            for _, conv in layer.numbered_banks()
+        self.network, self.settings = network, settings
+        apart = {"words.weight"} | {
+            n for n, _ in network.named_parameters() if n.endswith("static_offsets")
+        }
+        weights = [
+            p for name, p in network.named_parameters() if p.requires_grad and name not in apart
         ]
-        self.pool_offsets = [pool.static_offsets for pool in network.pools.values()]
-        apart = {id(p) for p in (*self.conv_offsets, *self.pool_offsets, network.words.weight)}
-        weights = [p for p in network.parameters() if p.requires_grad and id(p) not in apart]
         self.rates = (settings.learning_rate, settings.word_learning_rate or settings.learning_rate)
         self.optimisers = self._build(weights, network.words)
 
@@ -44,8 +32,10 @@ class Updater:
         for optimiser, rate in zip(self.optimisers, self.rates, strict=True):
             optimiser.param_groups[0]["lr"] = rate * rate_factor(self.settings.schedule, progress)
             optimiser.step()
-        normalised_step(self.conv_offsets, self.settings.static_step, self.settings.static_limit)
-        normalised_step(self.pool_offsets, self.settings.pooling_static_step)
+        for layer in self.network.convs.values():
+            normalised_step(layer, self.settings.static_step, self.settings.static_limit)
+        for pool in self.network.pools.values():
+            normalised_step(pool, self.settings.pooling_static_step)
 
     def state(self) -> dict[str, Tensor]:
         return {

@@ -18,6 +18,7 @@ from tfvis.datasets.readers import DatasetName
 from tfvis.errors import TfvisError
 from tfvis.models.config import NetworkConfig
 from tfvis.settings import Settings, first_problem
+from tfvis.training.added_text.writer import Cue
 
 RECIPES = Path(__file__).parent / "recipes"
 
@@ -31,17 +32,30 @@ class DataSettings(Settings):
     text_columns: tuple[str, ...] = ()
     repeats: PositiveInt = 1
     phrases: NonNegativeInt = 0
+    graded: bool = False  # SST's five grades as targets from 0 to 1, with its neutral text
     generated: NonNegativeInt = 0
+    constructions: NonNegativeInt = 0
+    plain: NonNegativeInt = 0  # generated statements and questions, with a target of one half
     scope: NonNegativeInt = 0
     scope_gap: NonNegativeInt = 8  # the longest
     teacher_sentences: NonNegativeInt = 0
     teacher: str = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     teacher_temperature: PositiveFloat = 2.0
+    product_repeats: NonNegativeInt = 0  # of every sentence in two Amazon sets' train reviews
+    product_teacher: str = "nlptown/bert-base-multilingual-uncased-sentiment"
+
+    @property
+    def generates_text(self) -> bool:
+        return bool(self.generated or self.constructions or self.plain or self.scope)
+
+    @property
+    def adds_text(self) -> bool:
+        return bool(self.generates_text or self.teacher_sentences or self.product_repeats)
 
     @model_validator(mode="after")
     def _added_text_is_for_sst(self) -> Self:
-        if self.dataset != "sst2" and (self.generated or self.scope or self.teacher_sentences):
-            raise ValueError("generated, scope and teacher_sentences are for sst2 only")
+        if self.dataset != "sst2" and (self.adds_text or self.graded):
+            raise ValueError("graded, generated and teacher-labelled text are for sst2 only")
         if self.dataset not in ("sst1", "sst2") and self.phrases:
             raise ValueError("phrases are for sst1 and sst2 only")
         return self
@@ -55,12 +69,20 @@ class VectorSettings(Settings):
     width: PositiveInt = 128
     # Words that occur this often in the dataset's train split join the vocabulary.
     min_count: PositiveInt = 2
-    second_table: Literal["random", "pretrained"] = "random"
+    # Through the encoder: every emoji's name, and the added text's commonest unknown words.
+    emoji: bool = False
+    added_words: NonNegativeInt = 0
+    # "tuned" is the shipped vectors as the model that ships them went on to train them.
+    second_table: Literal["random", "pretrained", "tuned"] = "random"
 
     @model_validator(mode="after")
     def _file_is_named(self) -> Self:
         if (self.source == "file") != (self.file is not None):
             raise ValueError('source = "file" and file go together')
+        if self.source != "shipped" and (
+            self.emoji or self.added_words or self.second_table == "tuned"
+        ):
+            raise ValueError('emoji, added_words and a tuned table need source = "shipped"')
         return self
 
 
@@ -76,7 +98,13 @@ class TrainingSettings(Settings):
     pooling_static_step: NonNegativeFloat = 0.001
     static_limit: PositiveFloat | None = None
     guided_filters: int = Field(0, ge=0, multiple_of=4)
+    guided_cues: tuple[Cue, ...] = ()  # in place of guided_filters: one for each width
     guide_weight: NonNegativeFloat = 0.3
+    # An MCCNN's two focus terms, which grow to these weights over the first `focus_ramp` epochs.
+    tail_weight: NonNegativeFloat = 0.0
+    stay_home_weight: NonNegativeFloat = 0.0
+    focus_ramp: PositiveFloat = 1.0
+    scale_filters: bool = False
     balance_classes: bool = False
     checks_per_epoch: PositiveInt = 1
     patience: PositiveInt | None = None
@@ -98,6 +126,17 @@ class Recipe(Settings):
         guided = self.training.guided_filters
         if guided and (guided * banks > self.network.transformable[0] or not self.data.generated):
             raise ValueError("guided_filters needs generated text and enough transformable filters")
+        cues = self.training.guided_cues
+        if cues and (guided or len(cues) > banks or 2 * banks > self.network.transformable[0]):
+            raise ValueError("each of guided_cues needs a width with two transformable filters")
+        return self
+
+    @model_validator(mode="after")
+    def _focus_is_for_mccnn(self) -> Self:
+        training = self.training
+        focused = training.tail_weight or training.stay_home_weight or training.scale_filters
+        if focused and self.network.architecture != "mccnn":
+            raise ValueError("tail_weight, stay_home_weight and scale_filters are for an MCCNN")
         return self
 
     def with_training(self, **changes: object) -> Self:
@@ -110,7 +149,7 @@ class Recipe(Settings):
             "description": "A plain twin: the same filters and training text, with no offsets.",
             "network": self.network.plain_twin(),
         }
-        return self.with_training(guided_filters=0).model_copy(update=changes)
+        return self.with_training(guided_filters=0, guided_cues=()).model_copy(update=changes)
 
 
 def recipe_names() -> list[str]:

@@ -2,14 +2,18 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from typing import Literal
 
 from tfvis.datasets.probe_wording import NEGATORS, REPORTED, TUNING
 from tfvis.datasets.readers import SST_NEUTRAL, Labelled, sst_trees
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.added_text import phrases
+
+# What reverses an adjective: "not … good", "wouldn't say … good", or "good … but".
+Cue = Literal["negator", "denial", "but"]
 
 _INTENSIFIERS = {"very", "too", "so", "quite", "pretty", "more", "most", "as", "really", "rather"}
 _ADJECTIVE_ENDINGS = ("ful", "less", "ous", "ive", "ble", "ic", "al", "ant", "ent", "ing", "y")
@@ -17,7 +21,7 @@ _COMMON = (
     "bad bad bad boring dull awful terrible poor stupid weak worse".split(),
     "good good good great funny interesting nice fun original better convincing".split(),
 )
-_NOT_NEUTRAL = NEGATORS | {"but", "yet", "only", "less", "far", "little", "too", "few", "least"}
+NOT_NEUTRAL = NEGATORS | {"but", "yet", "only", "less", "far", "little", "too", "few", "least"}
 _GAPS = (0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 6, 7, 8)
 
 
@@ -25,14 +29,16 @@ _GAPS = (0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 6, 7, 8)
 class Generated:
     tokens: list[str]
     label: int
-    pair: tuple[int, int] | None = None  # where a negator and the adjective that it reverses stand
-    control: bool = False  # has no negator at all
+    pair: tuple[int, int] | None = None  # where the cue and its adjective stand, in their order
+    control: bool = False  # nothing in it is reversed
+    cue: Cue = "negator"
 
 
 @dataclass(frozen=True)
 class Lexicon:
     adjectives: tuple[list[str], list[str]]  # bad, good
     neutral: list[str]  # with repeats, so that common words are drawn more often
+    neutral_phrases: list[list[str]] = field(default_factory=list)
 
 
 def sst_lexicon(data_dir: Path | None = None) -> Lexicon:
@@ -42,7 +48,7 @@ def sst_lexicon(data_dir: Path | None = None) -> Lexicon:
     for tree in sst_trees("train", data_dir):
         words = [Labelled(text.lower(), grade) for text, grade in tree if " " not in text]
         for (before, _), (word, grade) in pairwise(words):
-            if not word.isalpha() or word in _NOT_NEUTRAL:
+            if not word.isalpha() or word in NOT_NEUTRAL:
                 continue
             if grade == SST_NEUTRAL:
                 neutral[word] += 1
@@ -74,6 +80,8 @@ class Writer:
         reserved |= {filler[0] for filler in self.probe_fillers if len(filler) == 1}
         self.adjectives = [[w for w in ws if w not in reserved] for ws in lexicon.adjectives]
         self.neutral = [word for word in lexicon.neutral if word not in reserved]
+        reserved |= {word for p in probes for nouns in p.nouns for word in nouns}
+        self.neutral_phrases = [p for p in lexicon.neutral_phrases if reserved.isdisjoint(p)]
 
     def filler(self) -> list[str]:
         return self.filler_of(self.random.choice(_GAPS))
@@ -104,6 +112,8 @@ class Writer:
         words = self.pick(phrases.ASIDES)
         if self.chance(0.3):
             words = self.neutral_words(self.random.randint(1, 4))
+        elif self.neutral_phrases and self.chance(0.3):
+            words = self.random.choice(self.neutral_phrases)
         return [",", *words, ","]
 
     def subject(self) -> list[str]:
