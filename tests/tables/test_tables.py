@@ -230,6 +230,7 @@ def test_a_very_long_cell():
         (b"{broken\n", "a.jsonl", "line 1"),
         (b'{"name": "May", "texts": ["a", "b"]}', "a.json", "Give JSON Lines"),
         (gzip.compress(b"text\n" * 99)[:-9], "a.csv.gz", "damaged .gz"),
+        (b'["a"]\n["b"]', "a.json", "Give JSON Lines"),
         (b"a," * 2000, "a.csv", "1,000 columns"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

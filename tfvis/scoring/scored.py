@@ -14,8 +14,8 @@ from tfvis.scoring.accuracy import Evaluation as Evaluation
 from tfvis.scoring.accuracy import evaluate as evaluate
 from tfvis.scoring.label_mapping import guess_mapping as guess_mapping
 from tfvis.scoring.predictions import CHUNK, prediction_table, probabilities
+from tfvis.scoring.whole_table import whole_table
 from tfvis.tables.own import OwnTexts, joined, text_hash, tokens_or_problem
-from tfvis.tables.spreadsheet import MAX_CELL_CHARACTERS, to_xlsx
 from tfvis.text.tokens import is_word
 
 POOR_FIT = 0.15  # the share of unknown words above which a model is likely to be out of its depth
@@ -53,20 +53,10 @@ class Scored:
 
     def to_xlsx(self, extra: pd.DataFrame | None = None) -> bytes:
         """The user's table exactly as it came, then the answers and any `extra` columns."""
-        source = self.own.table.source
         ours = self.answers.drop(columns=["text", "true_label"], errors="ignore")
         if extra is not None:
             ours = ours.join(extra.drop(columns=[*ours, "text"], errors="ignore"))
-        cut = [any(len(str(cell)) > MAX_CELL_CHARACTERS for cell in row) for row in source[1:]]
-        if any(cut):
-            ours.loc[cut, "note"] = f"A cell was cut to Excel's {MAX_CELL_CHARACTERS:,} characters."
-        prefix, taken = "tfvis_", {str(name).strip().casefold() for name in source[0]}
-        while any(f"{prefix}{name}".casefold() in taken for name in ours):
-            prefix += "new_"
-        added = [ours.add_prefix(prefix).columns, *ours.to_numpy(object)]
-        width = max(map(len, source))
-        padded = ([*row, *[None] * (width - len(row))] for row in source)
-        return to_xlsx([*theirs, *mine] for theirs, mine in zip(padded, added, strict=True))
+        return whole_table(self.own.table.source, ours)
 
 
 def score(

@@ -78,7 +78,7 @@ def _check(rows: Iterator[list[str]]) -> None:
     width = 0
     for count, row in enumerate(filter(any, rows), 1):
         width = max(width, len(row))
-        check_size(count - TOP_ROWS, width)
+        check_size(count - 1, width)  # One may be the header.
 
 
 def _find_delimiter(sample: str, is_csv: bool) -> str:
@@ -108,7 +108,7 @@ def _separates(mark: str, rows: list[list[str]], is_csv: bool) -> bool:
         return True
     # Otherwise it must set off numbers or labels. "Well, it was" and "..., sadly." are neither.
     first, last = ([row[end].strip() for row in split] for end in (0, -1))
-    if any(row[0].istitle() and row[0].isalpha() and row[1][:2].islower() for row in split[1:]):
+    if any(re.match(r"[A-Z][a-z ]*, [a-z]", mark.join(row)) for row in split[1:]):
         first = []
     if any(cell.endswith((".", "!", "?")) for cell in last):
         last = []

@@ -21,16 +21,16 @@ def table_from_grid(grid: Grid, reading: Reading, notes: list[Note], plain: bool
     top = top_rows(grid, 1 if plain else 200)
     if not top:
         raise TfvisError("The file has no rows.")
-    header = reading.header_row
-    if header is None and reading.header is not False:
-        header = find_header(top) or (_first_full_row(top) if reading.header else None)
-    if header and header > len(grid):
+    header, first = reading.header_row or 0, 1
+    if not header and reading.header:
+        header = find_header(top) or _first_full_row(top)
+    elif not header and reading.header is None:
+        header = find_header(top)
+        first = _first_data_row(top, header)
+    if header > len(grid):
         raise TfvisError(f"The file has no row {header}.")
     names = list(grid[header - 1]) if header else []
-    told = reading.header_row or reading.header is not None
-    first = max(
-        reading.first_row or (1 if told else _first_data_row(top, header)), (header or 0) + 1
-    )
+    first = max(reading.first_row or first, header + 1)
     below = [row for row in grid[first - 1 :] if any(map(as_text, row))]
     rows = [row for row in below if row != names]  # Joined exports repeat the header.
     notes.append(Note(f"header in row {header}" if header else "no header", "--header-row"))
@@ -78,18 +78,17 @@ def top_rows(grid: Iterable[Sequence[object]], count: int) -> Top:
     return dict(islice(((number, row) for number, row in rows if any(row)), count))
 
 
-def find_header(top: Top) -> int | None:
-    """The first row with two usual names, or else the table's first if it is unlike the rest."""
-    numbers = list(top)[:TOP_ROWS]
+def find_header(top: Top) -> int:
+    """The first row with two usual names, or the table's first if it is unlike the rest, or 0."""
+    rows = dict(islice(top.items(), TOP_ROWS))
     if not any(any(row[1:]) for row in top.values()):
-        named = [n for n in numbers[:3] if is_name(top[n][0]) and role_of(top[n][0]) != "id"]
-        return max(named, default=1 if top.get(1) == ["0"] else None)
-    named = [
-        n for n in numbers if len([*filter(role_of, top[n])]) > 1 and any(map(is_name, top[n]))
-    ]
+        named = [n for n in list(rows)[:3] if is_name(rows[n][0]) and role_of(rows[n][0]) != "id"]
+        return max(named, default=1 if rows.get(1) == ["0"] else 0)
+    named = [n for n, row in rows.items() if any(map(is_name, row))]
+    named = [n for n in named if sum(bool(role_of(cell)) for cell in rows[n]) > 1]
     # A title with a comma in it is as wide as a row, but an empty line sets it off.
-    after_gap = [n for n in numbers[1:4] if n - 1 not in top][:1]
-    return next((n for n in [*named, *after_gap, _first_full_row(top)] if _is_header(top, n)), None)
+    after_gap = [n for n in list(rows)[1:4] if n - 1 not in rows and n + 1 in rows]
+    return next((n for n in [*named, *after_gap, _first_full_row(top)] if _is_header(top, n)), 0)
 
 
 def _is_header(top: Top, number: int) -> bool:
@@ -108,8 +107,8 @@ def _is_header(top: Top, number: int) -> bool:
     return usual or bool(unlike and all(map(_could_be_name, names)))
 
 
-def _first_data_row(top: Top, header: int | None) -> int:
-    if header is None:  # Only lines with no delimiter in them are surely titles.
+def _first_data_row(top: Top, header: int) -> int:
+    if not header:  # Only lines with no delimiter in them are surely titles.
         start = _first_full_row(top)
         return start if all(len(row) == 1 for n, row in top.items() if n < start) else 1
     # A survey's export has up to two more rows of headings.

@@ -51,7 +51,7 @@ def _read_text(content: bytes, suffix: str, reading: Reading) -> Table:
     if len(re.findall("[\0-\x08]", sample)) > 2 + len(sample) // 50:
         raise TfvisError("The file is not text. Save it as UTF-8, or name its --encoding.")
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*{\s*"[^"\n]*"\s*:', sample):
-        table = read_json(lines)
+        table = read_json(lines, sample)
     else:
         table = read_delimited(lines, sample, suffix in (".csv", ".tsv"), reading)
     words = f"encoding {encoding(False).removeprefix('sloppy-').removesuffix('-variants')}"

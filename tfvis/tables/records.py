@@ -3,36 +3,34 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import Any
-
-import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.tables.header import make_table
-from tfvis.tables.table import MAX_ROWS, Note, Table, check_size
+from tfvis.tables.table import Note, Table, check_size
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-_ITEM_START = re.compile(r"[^\s,]")
 _LAYOUTS = 'JSON Lines, a list of objects or texts, {"name": [objects]}, or an object of columns'
 
 
-def read_json(lines: Callable[[bool], Iterator[str]]) -> Table:
-    first = list(islice(filter(str.strip, lines(True)), 3))
-    if len(first) > 1 and all(line.lstrip()[0] in '{"' and line.strip() != "{" for line in first):
+def read_json(lines: Callable[[bool], Iterator[str]], sample: str) -> Table:
+    first, _, rest = sample.strip().replace("\r", "\n").partition("\n")
+    if rest and not re.search(r"^\[|[\[{]\s*$", first):  # The first line leaves nothing open.
         check_size(sum(not line.isspace() for line in lines(True)), 1)
-        values = {
-            f"line {n}": _line(line) for n, line in enumerate(lines(False), 1) if line.strip()
-        }
+        unit, values = "line", [_line(line) if line.strip() else {} for line in lines(False)]
     else:
-        items = islice(_items("".join(lines(False))), MAX_ROWS + 1)
-        values = {f"item {n}": item for n, item in enumerate(items, 1)}
+        if len(re.findall(r"\[\s*{", sample)) == 1:  # In one flat list, rows are quick to count.
+            check_size(1 + len(re.findall(r'}\s*,\s*{\s*(")', "".join(lines(True)))), 1)
+        try:
+            unit, values = "item", _items(_DECODER.decode("".join(lines(False))))
+        except (ValueError, RecursionError) as error:
+            raise TfvisError(f"The JSON cannot be read ({error}). Give {_LAYOUTS}.") from error
     records, problems = [], []
-    for place, value in values.items():
+    for number, value in enumerate(values, 1):
         record = {"text": value} if isinstance(value, str) else value
         if record != {}:
             records.append(record if isinstance(record, dict) else {})
-            problems.append("" if records[-1] else f"{place} is not a valid JSON object")
+            problems.append("" if records[-1] else f"{unit} {number} is not a valid JSON object")
     names = list(dict.fromkeys(name for record in records for name in record))
     check_size(len(records), len(names))
     rows = [[_cell(record.get(name)) for name in names] for record in records]
@@ -46,39 +44,25 @@ def _line(line: str) -> Any:
         return None
 
 
-def _items(text: str) -> Iterator[Any]:
-    try:
-        if not (opening := re.match(r"\s*\[", text)):
-            yield from _unwrapped(_DECODER.decode(text))
-            return
-        end = opening.end()  # An item at a time, so that a list past the limit is not all parsed.
-        while (start := _ITEM_START.search(text, end)) and start[0] != "]":
-            item, end = _DECODER.raw_decode(text, start.start())
-            yield item
-    except (ValueError, RecursionError) as error:
-        raise TfvisError(f"The JSON cannot be read ({error}). Give {_LAYOUTS}.") from error
-
-
-def _unwrapped(whole: Any) -> list[Any]:
-    parts = list(whole.values()) if isinstance(whole, dict) else []
-    tables = [
-        part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)
-    ]
+def _items(whole: Any) -> list[Any]:
+    if not isinstance(whole, dict):
+        return whole if isinstance(whole, list) else [whole]
+    parts = list(whole.values())
+    tables = [part for part in parts if isinstance(part, list) and dict in map(type, part)]
     if len(tables) == 1:
         return tables[0]
     if not any(isinstance(part, list | dict) for part in parts):
         return [whole]
     if tables or "data" in whole or len(set(map(type, parts))) > 1:
         raise ValueError("its layout is not a table's")
-    check_size(max(map(len, parts)), 1)
     if isinstance(parts[0], dict) and not all(map(str.isdigit, parts[0])):
-        return parts  # rows by their IDs
-    return pd.DataFrame(whole, dtype=object).to_dict("records")
+        return parts  # rows, by their IDs
+    check_size(len(parts[0]), len(parts))
+    columns = [part if isinstance(part, list) else map(part.get, parts[0]) for part in parts]
+    return [dict(zip(whole, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _cell(value: Any) -> object:
-    if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str):  # JSON can spell half of an emoji, which no encoding can store.
-        return value.encode(errors="replace").decode()
-    return None if pd.isna(value) else value
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+    # JSON can spell half of an emoji, which no encoding can store.
+    return text.encode(errors="replace").decode() if isinstance(text, str) else value
