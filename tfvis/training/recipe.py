@@ -123,8 +123,8 @@ class Recipe(Settings):
     @model_validator(mode="after")
     def _guide_has_what_it_needs(self) -> Self:
         banks = 1 if self.network.architecture == "dcnn" else 3
-        guided = self.training.guided_filters
-        if guided and (guided * banks > self.network.transformable[0] or not self.data.generated):
+        guided, generated = self.training.guided_filters, self.data.generates_text
+        if guided and (guided * banks > self.network.transformable[0] or not generated):
             raise ValueError("guided_filters needs generated text and enough transformable filters")
         cues = self.training.guided_cues
         if cues and (guided or len(cues) > banks or 2 * banks > self.network.transformable[0]):
