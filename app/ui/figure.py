@@ -68,9 +68,10 @@ def downloads(
     name: str,
     caption: str | Sequence[str],
     numbers: pd.DataFrame | Callable[[], pd.DataFrame],
+    label: str = "Download",
 ) -> None:
     menu = st.popover(
-        "Download",
+        label,
         icon=":material/download:",
         type="tertiary",
         key=f"save_{name}",
