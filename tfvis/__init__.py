@@ -6,15 +6,19 @@ from typing import TYPE_CHECKING
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
-    from tfvis.api.model import Model, Trace, load
+    from tfvis.api.model import Model, load
+    from tfvis.api.trace import Trace
+    from tfvis.api.training import train
 
-__all__ = ["Model", "TfvisError", "Trace", "load"]
+__all__ = ["Model", "TfvisError", "Trace", "load", "train"]
+
+_HOMES = {"Model": "model", "load": "model", "Trace": "trace", "train": "training"}
 
 
 def __getattr__(name: str) -> object:
     # Lazily, so that `tfvis.nn` needs only torch and `tfvis.charts` needs none.
-    if name in __all__:
-        return getattr(import_module("tfvis.api.model"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"tfvis.api.{_HOMES[name]}"), name)
     if name in ("nn", "charts"):
         return import_module(f"tfvis.{name}")
     raise AttributeError(f"module 'tfvis' has no attribute {name!r}")

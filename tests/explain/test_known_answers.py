@@ -8,8 +8,8 @@ from tfvis.atlas.browse import overview, search
 from tfvis.atlas.build import build_atlas
 from tfvis.atlas.static_shapes import dilation_verdict, layer_summary
 from tfvis.explain.effects import rank_filters
-from tfvis.explain.filter_view import explain, filter_view
 from tfvis.explain.reading import Reading
+from tfvis.explain.views.filter_view import explain, filter_view
 from tfvis.negation.frames import compare_curves, fill, find_carrier, gap_curves
 from tfvis.scoring.reliance import offset_dependence, relied_patterns
 from tfvis.scoring.scored import evaluate, guess_mapping, score

@@ -7,11 +7,11 @@ import pytest
 import torch
 
 from tfvis import Model, TfvisError
-from tfvis.explain import lesson
 from tfvis.explain.effects import probabilities_without, word_effects
-from tfvis.explain.filter_view import filter_view, layer_map, view_of_same_text
-from tfvis.explain.pooling_view import pooling_view
 from tfvis.explain.reading import Reading
+from tfvis.explain.views import lesson
+from tfvis.explain.views.filter_view import filter_view, layer_map, view_of_same_text
+from tfvis.explain.views.layer_views import pooling_view
 
 
 def test_scores_and_bias_add_up_to_the_activation(any_model, texts):

@@ -11,8 +11,8 @@ from tfvis.charts.export import save
 from tfvis.charts.figure5.marks import sampling_spec
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.checkpoint.read import load_checkpoint
-from tfvis.explain.filter_view import filter_view
-from tfvis.explain.reading import Reading
+from tfvis.explain.views.filter_view import filter_view
+from tfvis.scoring.readings import read_text
 
 
 def write_figures(
@@ -20,10 +20,12 @@ def write_figures(
 ) -> Iterator[str]:
     """Yields a line of report for each figure."""
     models = [load_checkpoint(each) for each in filter(None, (name, beside))]
-    views = [filter_view(Reading(models[0], text)) for text in texts or FIGURE_5_SENTENCES]
+    views = [filter_view(read_text(models[0], text)) for text in texts or FIGURE_5_SENTENCES]
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"figure5.{kind}"
-    caption = f"{models[0].name}, conv1, the most active filter in each, {views[0].switches}"
+    caption = (
+        f"{models[0].name}, {views[0].layer}, the most active filter in each, {views[0].switches}"
+    )
     save(sampling_spec(views), path, caption)
     yield str(path)
 

@@ -5,53 +5,23 @@ from pathlib import Path
 
 import pandas as pd
 
+from tfvis.api import arguments
+from tfvis.api.trace import Trace
 from tfvis.atlas.static_shapes import conv_shapes
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.checkpoint.read import load_checkpoint
-from tfvis.explain.captures import captures
-from tfvis.explain.filter_view import FilterView, filter_view
-from tfvis.explain.reading import Reading
+from tfvis.errors import TfvisError
 from tfvis.nn.sampling import Offsets
-from tfvis.scoring.predictions import predict
-
-
-class Trace:
-    """One text's way through a model. Made by `Model.trace`; a notebook shows it as Figure 5."""
-
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-
-    @property
-    def tokens(self) -> list[str]:
-        return list(self._reading.tokens)
-
-    def taps(self) -> pd.DataFrame:
-        """A row a tap of each filter, at the filter's strongest position."""
-        layers = self._reading.model.network.convs
-        return pd.concat([self._reading.taps(name).table() for name in layers], ignore_index=True)
-
-    def captures(self) -> pd.DataFrame:
-        """A row for each skip capture in conv1, strongest first."""
-        return captures(self._reading.taps("conv1"), self._reading.words)
-
-    def view(
-        self, layer: str = "conv1", filter: int | None = None, position: int | None = None
-    ) -> FilterView:
-        """What `tfvis.charts.sampling_chart` draws. By default, the most active filter's peak."""
-        return filter_view(self._reading, layer, filter, position)
-
-    def __repr__(self) -> str:
-        return f"<Trace of {len(self.tokens)} tokens through {self._reading.model.name}>"
-
-    def _repr_svg_(self) -> str:
-        from tfvis.charts.export import render
-        from tfvis.charts.figure5.marks import sampling_chart
-
-        return render(sampling_chart(self.view()), "svg").decode()
+from tfvis.scoring.explained import explained_table, peak_activations
+from tfvis.scoring.predictions import predict_texts
+from tfvis.scoring.readings import read_text
 
 
 class Model:
-    """Made by `load`. Safe to share between threads."""
+    """Made by `load` or `train`. Safe to share between threads.
+
+    Wherever it takes texts, a Series' index is kept, and an empty text gets no answer.
+    """
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._checkpoint = checkpoint
@@ -65,12 +35,38 @@ class Model:
 
         `offsets` says which stay on: "all", "static", "dynamic" or "none".
         """
-        return predict(
-            self._checkpoint, [texts] if isinstance(texts, str) else list(texts), offsets
-        )
+        listed, index = arguments.checked_texts(self._checkpoint, texts)
+        table = predict_texts(self._checkpoint, listed, arguments.checked_offsets(offsets))
+        return table.set_axis(index)
 
-    def trace(self, text: str, offsets: Offsets = "all") -> Trace:
-        return Trace(Reading(self._checkpoint, text, offsets))
+    def explain(
+        self, texts: str | Iterable[str], top: int = 3, offsets: Offsets = "all"
+    ) -> pd.DataFrame:
+        """`predict`'s columns, then the largest reasons: reason_1, effect_1, reason_2, ..."""
+        if not isinstance(top, int) or top < 0:
+            raise TfvisError(f"top must be a whole number, 0 or more, not {top!r}.")
+        listed, index = arguments.checked_texts(self._checkpoint, texts)
+        table = explained_table(self._checkpoint, listed, top, arguments.checked_offsets(offsets))
+        return table.set_axis(index)
+
+    def activations(self, texts: str | Iterable[str], layer: str = "conv1") -> pd.DataFrame:
+        """A row a text, and a column a filter: its highest activation."""
+        listed, index = arguments.checked_texts(self._checkpoint, texts)
+        layer = arguments.checked_layer(self._checkpoint, layer)
+        peaks = peak_activations(self._checkpoint, listed, layer)
+        return pd.DataFrame(peaks, index).rename_axis(columns="filter")
+
+    def trace(
+        self, text: str, offsets: Offsets = "all", mute: Iterable[tuple[str, int]] = ()
+    ) -> Trace:
+        """`mute` lists filters to turn off, such as [("conv1", 3)]."""
+        reading = read_text(
+            self._checkpoint,
+            arguments.checked_text(text),
+            offsets=arguments.checked_offsets(offsets),
+            mute=arguments.checked_filters(self._checkpoint, mute),
+        )
+        return Trace(reading)
 
     def shapes(self) -> pd.DataFrame:
         """A row a static tap: layer, filter, tap, base, initial, offset, location."""

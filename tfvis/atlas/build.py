@@ -7,19 +7,18 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
-import torch
 
 from tfvis.checkpoint.atlas_file import Atlas, AtlasEntry, Pattern
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
-from tfvis.explain.captures import in_order, spell, words_read
-from tfvis.explain.effects import reliances
-from tfvis.explain.taps import NO_WORD, Taps, read_taps
-from tfvis.text.tokens import is_word
+from tfvis.explain.ledger import filter_effects
+from tfvis.explain.naming import named_words, words_by_tap
+from tfvis.explain.taps import NO_WORD, peak_taps
+from tfvis.models.record import contest
+from tfvis.scoring.readings import ReadBatch, read_batches
 
 PLACEHOLDER = "_"
 _MAX_TEXTS, _MAX_TOKENS = 7_000, 150_000
-_TEXTS_FOR_CLASS = 500
 _WORDS, _PATTERNS = 6, 6
 _MAX_EXAMPLE_GAP = 20
 
@@ -35,51 +34,54 @@ class _Seen:
 
 
 def build_atlas(model: Checkpoint, texts: Sequence[str]) -> Atlas:
-    tokens = _sample(model, texts)
+    sample = _sample(model, texts)
     layers = model.network.convs
     seen = {name: [_Seen() for _ in range(layer.filters)] for name, layer in layers.items()}
-    for batch, reliance in reliances(model, tokens):
-        for name in layers:
-            taps = read_taps(reliance.result, name, reliance.lengths)
-            _record(seen[name], taps, [tokens[index] for index in batch])
-    favours = _favoured_classes(model, tokens[:_TEXTS_FOR_CLASS])
+    totals = {name: np.zeros((len(model.labels), each.filters)) for name, each in layers.items()}
+    for batch in read_batches(model, sample, ledger=True):
+        labels, rivals = contest(batch.record.logits)
+        for name, effects in filter_effects(batch.record).items():
+            np.add.at(totals[name], labels, effects)
+            np.add.at(totals[name], rivals, -effects)
+            _note_peaks(seen[name], batch, name)
     entries = [
-        _entry(name, index, filter_seen, len(tokens), favours[name][index])
+        _entry(name, index, filter_seen, len(sample), _favoured(model, totals[name][:, index]))
         for name in layers
         for index, filter_seen in enumerate(seen[name])
     ]
-    return Atlas(texts=len(tokens), filters=entries)
+    return Atlas(texts=len(sample), filters=entries)
 
 
-def _sample(model: Checkpoint, texts: Sequence[str]) -> list[list[str]]:
+def _sample(model: Checkpoint, texts: Sequence[str]) -> list[str]:
     sample, total = [], 0
     for text in random.Random(0).sample(list(texts), min(len(texts), _MAX_TEXTS)):
         if total < _MAX_TOKENS and (tokens := model.tokenizer.split(text)):
-            sample.append(tokens)
+            sample.append(text)
             total += len(tokens)
     if not sample:
         raise TfvisError("There is no text to build an atlas from.")
     return sample
 
 
-def _record(seen: list[_Seen], taps: Taps, texts: list[list[str]]) -> None:
-    dynamic = [np.flatnonzero(kinds == "dynamic").tolist() for kinds in taps.kind]
-    main_words = words_read(taps)
-    for text, tokens in enumerate(texts):
-        word_count = sum(map(is_word, tokens))
-        offsets, words, scores = (a[text].tolist() for a in (taps.offset, taps.word, taps.score))
-        for index in np.flatnonzero(taps.activation[text] > 0).tolist():
-            record = seen[index]
-            record.fired += 1
-            for tap in dynamic[index]:
-                record.offsets[tap].append(offsets[index][tap])
-            for tap, (word, score) in enumerate(zip(words[index], scores[index], strict=True)):
-                if word != NO_WORD and score > record.words[tap].get(tokens[word], 0):
-                    record.words[tap][tokens[word]] = score
-            read = in_order(main_words[text, index])
-            if read and sum(is_word(tokens[i]) for i in read) < word_count:  # never a whole text
-                activation = float(taps.activation[text, index])
-                record.patterns.append((activation, spell(read, tokens), _example(read, tokens)))
+def _note_peaks(seen: list[_Seen], batch: ReadBatch, layer: str) -> None:
+    taps, kinds = peak_taps(batch.record, layer), batch.record.convs[layer].kind
+    dynamic = [np.flatnonzero(row == "dynamic").tolist() for row in kinds]
+    named = named_words(batch.record, taps, batch.nameable)
+    words, scores = (each.tolist() for each in words_by_tap(batch.record, taps, batch.nameable))
+    offsets, word_counts = taps.offset.tolist(), batch.nameable.sum(1)
+    for stand in np.flatnonzero(taps.activation > 0).tolist():
+        text, index = taps.text[stand], taps.filter[stand]
+        typed, own = batch.texts[text], seen[index]
+        own.fired += 1
+        for tap in dynamic[index]:
+            own.offsets[tap].append(offsets[stand][tap])
+        for tap, (word, score) in enumerate(zip(words[stand], scores[stand], strict=True)):
+            if word != NO_WORD and score > own.words[tap].get(typed.tokens[word], 0):
+                own.words[tap][typed.tokens[word]] = score
+        read = named[stand]
+        if 0 < len(read) < word_counts[text]:  # never a whole text
+            pattern, example = typed.spell(read).lower(), _example(list(read), typed.tokens)
+            own.patterns.append((float(taps.activation[stand]), pattern, example))
 
 
 def _example(read: list[int], tokens: list[str]) -> str:
@@ -89,17 +91,8 @@ def _example(read: list[int], tokens: list[str]) -> str:
     return " ".join(parts)
 
 
-def _favoured_classes(model: Checkpoint, tokens: list[list[str]]) -> dict[str, list[str | None]]:
-    classes = len(model.labels)
-    totals = {name: np.zeros((classes, c.filters)) for name, c in model.network.convs.items()}
-    for batch, reliance in reliances(model, tokens):
-        for label in range(classes):
-            for name, effects in reliance.on(torch.full((len(batch),), label)).items():
-                totals[name][label] += effects.sum(0)
-    return {
-        name: [model.labels[column.argmax()] if column.max() > 0 else None for column in total.T]
-        for name, total in totals.items()
-    }
+def _favoured(model: Checkpoint, totals: np.ndarray) -> str | None:
+    return model.labels[totals.argmax()] if totals.max() > 0 else None
 
 
 def _entry(layer: str, index: int, seen: _Seen, texts: int, favours: str | None) -> AtlasEntry:

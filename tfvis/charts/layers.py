@@ -24,8 +24,8 @@ from tfvis.charts.style import (
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-    from tfvis.explain.filter_view import FilterView
-    from tfvis.explain.pooling_view import PoolingView
+    from tfvis.explain.views.filter_view import FilterView
+    from tfvis.explain.views.layer_views import PoolingView
 
 
 def heatmap(activations: pd.DataFrame, view: FilterView, outlined: int | None) -> AnyChart:

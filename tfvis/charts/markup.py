@@ -1,4 +1,4 @@
-"""Pictures that are mostly text, as HTML: probabilities, each word's effect, verdicts."""
+"""Pictures that are mostly text, as HTML: probabilities and each word's effect."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -9,7 +9,6 @@ import pandas as pd
 from tfvis.charts.style import AMBER, BLUE, GREY
 
 _LABELS_SHOWN = 6
-_VERDICT_COLOURS = {"holds": BLUE, "doesn't hold": AMBER, "can't tell": GREY}
 
 
 def probability_row(labels: Sequence[str], runs: Mapping[str, np.ndarray]) -> str:
@@ -42,18 +41,6 @@ def coloured_text(effects: pd.DataFrame, label: str) -> str:
     legend = [shaded(f"+ towards {label}", largest), shaded("− away from it", -largest)]
     key = f'<div style="margin-top:8px;font-size:0.85em">{_flex(legend, "4px")}</div>'
     return _flex(words, "4px 2px") + key
-
-
-def verdict_list(claims: Mapping[str, tuple[str, str]]) -> str:
-    """A line for each claim: its verdict, then the evidence."""
-    cells = (
-        f'<span style="background:{_VERDICT_COLOURS[verdict]}55;font-weight:600;text-align:center;'
-        f'padding:1px 10px;border-radius:6px">{escape(verdict)}</span>'
-        f"<span><b>{escape(claim)}.</b> <small>{escape(evidence)}</small></span>"
-        for claim, (verdict, evidence) in claims.items()
-    )
-    style = "display:grid;grid-template-columns:max-content 1fr;align-items:baseline;gap:5px 12px"
-    return f'<div style="{style}">{"".join(cells)}</div>'
 
 
 def _bar(label: str, chance: float, wins: bool) -> str:

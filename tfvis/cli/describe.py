@@ -18,26 +18,14 @@ if TYPE_CHECKING:
 @click.option("--filter", "index", type=int, help="Default: the most active.")
 @options.offsets
 def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offsets") -> None:
-    """Print the prediction for TEXT, and where one filter read."""
+    """Print the answer for TEXT, its reasons, and where one filter read."""
     from tfvis.checkpoint.read import load_checkpoint
-    from tfvis.explain.captures import captures
-    from tfvis.explain.filter_view import explain, filter_view
-    from tfvis.explain.reading import Reading
+    from tfvis.explain.views.filter_view import filter_view
+    from tfvis.explain.views.printout import printout
+    from tfvis.scoring.readings import read_text
 
-    reading = Reading(load_checkpoint(model), text, offsets)
-    view = filter_view(reading, layer, index)
-    chances = sorted(zip(reading.probabilities, reading.model.labels, strict=True), reverse=True)
-    click.echo(", ".join(f"{label} {chance:.1%}" for chance, label in chances))
-    click.echo(f"\n{explain(reading, view)}")
-    taps = view.taps[["tap", "kind", "base", "offset", "location", "score", "reads"]]
-    click.echo(taps.to_string(index=False, float_format="{:z.2f}".format))
-    click.echo(f"The scores and the bias, {view.bias:.2f}, make {view.activation:.2f}.")
-    found = captures(reading.taps("conv1"), reading.words).drop_duplicates(["first", "second"])
-    listed = [f"{row.pattern} (filter {row.filter})" for row in found.itertuples()]
-    click.echo(f"\nSkip captures: {', '.join(listed) or 'none'}")
-    unknown = [word for word, known in zip(reading.words, reading.known, strict=True) if not known]
-    if unknown:
-        click.echo(f"Unknown words: {', '.join(dict.fromkeys(unknown))}")
+    reading = read_text(load_checkpoint(model), text, offsets=offsets)
+    click.echo(printout(reading, filter_view(reading, layer, index)))
 
 
 @click.command()

@@ -1,76 +1,40 @@
-"""The words that a filter read, as a short pattern, and skip captures."""
-
-from collections.abc import Sequence
-from itertools import combinations, pairwise
+"""Skip captures: a filter reads two words across a gap, and a dynamic tap moved to reach one."""
 
 import numpy as np
-import pandas as pd
 
-from tfvis.explain.taps import NO_WORD, Taps
-from tfvis.text.tokens import is_word
+from tfvis.explain.taps import NO_WORD, Taps, nearest_tokens
+from tfvis.models.record import Record
 
-GAP = "…"
-CAPTURE_SHARE = 0.2
-_PATTERN_SHARE = 0.12
-_PATTERN_WORDS = 4
+_SHARE = 0.2
+_MOVE = 0.5  # positions
 
 
-def words_read(taps: Taps) -> np.ndarray:
-    """(texts, filters, taps): the tokens behind each filter's main taps, else NO_WORD."""
-    share = taps.share
-    cut = np.sort(share, -1)[..., -_PATTERN_WORDS, None].clip(min=_PATTERN_SHARE)
-    return np.where(share >= cut, taps.word, NO_WORD)
+def skip_captures(record: Record, taps: Taps) -> np.ndarray:
+    """A row a capture: the stand's index in `taps`, then the first token and the second.
 
-
-def in_order(words: np.ndarray) -> list[int]:
-    """One filter's row of `words_read`, as distinct token indices."""
-    return sorted(set(words.tolist()) - {NO_WORD})
-
-
-def spell(indices: Sequence[int], words: Sequence[str]) -> str:
-    """Such as "not … all that boring"."""
-    parts = [words[index] for index in indices[:1]]
-    for before, index in pairwise(indices):
-        parts += [GAP] * (index - before > 1) + [words[index]]
-    return " ".join(parts)
-
-
-def is_gapped(indices: Sequence[int]) -> bool:
-    return any(after - before > 1 for before, after in pairwise(indices))
-
-
-def capturing_filters(taps: Taps, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """(texts, filters): whether the filter makes a skip capture of each text's two tokens.
-
-    It is active, has a tap within half a word of each that gives a fifth or more of its positive
-    score, and one of those taps is dynamic and moved half a word or more.
+    The filter fires, and has a tap within half a word of each token that gives a fifth or more of
+    its positive score. One of those two taps is dynamic, and moved half a word or more.
     """
-    strong, moved = _strong_and_moved(taps)
-    on_first, on_second = (
-        strong & (abs(taps.location - token[:, None, None]) <= 0.5) for token in (first, second)
-    )
-    return np.asarray(
-        on_first.any(-1) & on_second.any(-1) & ((on_first | on_second) & moved).any(-1)
-    )
+    conv = record.convs[taps.layer]
+    if not conv.reads_words:
+        return np.empty((0, 3), int)
+    token = nearest_tokens(record, taps)
+    strong = (taps.share >= _SHARE) & (taps.activation > 0)[:, None] & (token != NO_WORD)
+    moved = (conv.kind[taps.filter] == "dynamic") & (abs(taps.offset) >= _MOVE)
+    both_strong = strong[:, :, None] & strong[:, None]
+    either_moved = moved[:, :, None] | moved[:, None]
+    gap_between = token[:, None] - token[:, :, None] > 1
+    stand, one, other = np.nonzero(both_strong & either_moved & gap_between)
+    return np.unique(np.stack([stand, token[stand, one], token[stand, other]], 1), axis=0)
 
 
-def captures(taps: Taps, words: Sequence[str]) -> pd.DataFrame:
-    """Every skip capture of two words with a gap between, in one text, strongest first."""
-    strong, moved = (values[0] for values in _strong_and_moved(taps))
-    found = {}
-    for index in np.flatnonzero((strong & moved).any(-1)).tolist():
-        for one, other in combinations(np.flatnonzero(strong[index]), 2):
-            pair = sorted(taps.word[0, index, [one, other]].tolist())
-            if (
-                moved[index, [one, other]].any()
-                and is_gapped(pair)
-                and all(token != NO_WORD and is_word(words[token]) for token in pair)
-            ):
-                found[index, *pair] = (spell(pair, words), taps.activation[0, index])
-    rows = sorted((key + value for key, value in found.items()), key=lambda row: -row[-1])
-    return pd.DataFrame(rows, columns=["filter", "first", "second", "pattern", "activation"])
-
-
-def _strong_and_moved(taps: Taps) -> tuple[np.ndarray, np.ndarray]:
-    strong = (taps.share >= CAPTURE_SHARE) & (taps.activation > 0)[..., None]
-    return strong, (taps.kind == "dynamic") & (abs(taps.offset) >= 0.5)
+def capturing_filters(
+    record: Record, taps: Taps, first: np.ndarray, second: np.ndarray
+) -> np.ndarray:
+    """(texts, filters): whether the filter captures the two tokens given for each text."""
+    stand, one, other = skip_captures(record, taps).T
+    text = taps.text[stand]
+    wanted = stand[(one == first[text]) & (other == second[text])]
+    found = np.zeros((len(record.lengths), record.convs[taps.layer].filters), bool)
+    found[taps.text[wanted], taps.filter[wanted]] = True
+    return found

@@ -1,41 +1,44 @@
-"""Where each filter's taps read at one position, for a batch of texts."""
+"""Where filters' taps read, and what they scored, at chosen places of a record."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-import torch
-from torch import Tensor
-from torch.nn.functional import pad
 
-from tfvis.models.layer import BankPass
-from tfvis.models.networks import Pass
-from tfvis.nn.convolution import TransformableConv1d
+from tfvis.models.record import ConvRecord, Record
 
 NO_WORD = -1
 
 
 @dataclass(frozen=True)
 class Taps:
-    """Narrow filters are padded to the layer's widest with taps of kind "" and score 0."""
+    """A list of *stands*. A stand is one filter at one place in one text.
+
+    A stand whose activation is above zero is a *firing*.
+    """
 
     layer: str
-    kind: np.ndarray  # (filters, taps)
-    # (texts, filters)
+    # (stands,)
+    text: np.ndarray
+    filter: np.ndarray
+    output: np.ndarray
     position: np.ndarray  # the regular position of the filter's centre tap
     activation: np.ndarray
-    bias: np.ndarray
-    # (texts, filters, taps)
+    bias: np.ndarray  # counted once for each word table whose ReLU is open
+    # (stands, taps)
     base: np.ndarray
     offset: np.ndarray
-    score: np.ndarray  # counts only the word tables whose ReLU is open
-    raw_score: np.ndarray  # counts them all
-    word: np.ndarray  # the nearest token; for conv2, the token that gave the most
-    via: np.ndarray  # for conv2, the conv1 filter that this token came through
+    # (stands, taps, 2): the inputs on either side of a tap, and what each gives it (Eq. 5-6)
+    sides: np.ndarray
+    parts: np.ndarray
 
     @property
     def location(self) -> np.ndarray:
         return np.asarray(self.base + self.offset)
+
+    @property
+    def score(self) -> np.ndarray:
+        """With the bias, these add up to the activation."""
+        return np.asarray(self.parts[..., 0] + self.parts[..., 1])
 
     @property
     def share(self) -> np.ndarray:
@@ -43,121 +46,76 @@ class Taps:
         positive = self.score.clip(min=0)
         return np.asarray(positive / positive.sum(-1, keepdims=True).clip(min=1e-12))
 
-    def table(self, text: int = 0) -> pd.DataFrame:
-        filters, taps = np.nonzero(self.kind != "")
-        by_tap = {"base": self.base, "offset": self.offset, "location": self.location}
-        return pd.DataFrame(
-            {"layer": self.layer, "filter": filters, "tap": taps, "kind": self.kind[filters, taps]}
-            | {name: values[text, filters, taps] for name, values in by_tap.items()}
-            | {
-                "score": self.score[text, filters, taps],
-                "bias": self.bias[text, filters],
-                "activation": self.activation[text, filters],
-                "position": self.position[text, filters],
-            }
-        )
 
-
-def tap_kinds(conv: TransformableConv1d) -> np.ndarray:
-    kinds = np.full((conv.out_channels, conv.layout.width), "fixed", dtype="U7")
-    kinds[: conv.transformable] = "dynamic"
-    kinds[: conv.transformable, conv.layout.static] = "static"
-    return kinds
-
-
-def first_position(conv: TransformableConv1d) -> int:
-    """Where the centre tap stands at output 0. Wide filters start before the text."""
-    return conv.layout.centre - conv.layout.padding
-
-
-@torch.no_grad()
-def read_taps(result: Pass, layer: str, lengths: Tensor, position: int | None = None) -> Taps:
-    """At `position`, or else at each filter's strongest. `lengths` counts each text's tokens."""
-    banks = result.convs[layer]
-    widest = max(bank.conv.layout.width for bank in banks)
-    parts = [_read_bank(bank, widest, position) for bank in banks]
-    arrays = {name: torch.cat([part[name] for part in parts], 1) for name in parts[0]}
-    kinds = [tap_kinds(bank.conv) for bank in banks]
-    kind = np.concatenate(
-        [np.pad(k, ((0, 0), (0, widest - k.shape[1])), constant_values="") for k in kinds]
+def read_taps(
+    record: Record,
+    layer: str,
+    text: np.ndarray,
+    filter: np.ndarray,
+    output: np.ndarray,
+    *,
+    past_relu: bool = True,
+) -> Taps:
+    """With `past_relu`, a word table whose ReLU is shut gives no score and no bias."""
+    conv = record.convs[layer]
+    activation = conv.activation[text, output, filter]
+    counts = np.ones((len(conv.sums), len(text)), bool)  # (tables, stands)
+    if past_relu:
+        counts = (conv.sums[:, text, output, filter] > 0) & (activation > 0)
+    base = conv.positions[output][:, None] + conv.spacing[filter]
+    offset = conv.offsets[text, output, :, filter]
+    sides, weights = interpolation(base, offset, conv.scores.shape[2])
+    tap = np.arange(base.shape[1])[:, None]
+    place = np.ravel_multi_index(
+        (text[:, None, None], sides, tap, filter[:, None, None]), conv.scores.shape[1:]
     )
-    word = _nearest_token(arrays["base"] + arrays["offset"], lengths).numpy()
-    word[:, kind == ""] = NO_WORD
-    taps = Taps(
-        layer,
-        kind,
-        word=word,
-        via=np.full_like(word, -1),
-        **{name: values.numpy() for name, values in arrays.items()},
+    parts = np.zeros_like(weights)
+    for scores, counted in zip(conv.scores, counts, strict=True):
+        parts += scores.take(place) * weights * counted[:, None, None]
+    return Taps(
+        layer=layer,
+        text=text,
+        filter=filter,
+        output=output,
+        position=conv.positions[output],
+        activation=activation,
+        bias=conv.bias[filter] * counts.sum(0),
+        base=base,
+        offset=offset,
+        sides=sides,
+        parts=parts,
     )
-    return taps if layer == "conv1" else _follow_back(taps, result, lengths)
 
 
-def _read_bank(bank: BankPass, widest: int, position: int | None) -> dict[str, Tensor]:
-    conv, trace = bank.conv, bank.trace
-    width = conv.layout.width
-    assert trace.lengths is not None
-    output = trace.output.reshape(-1, *bank.activation.shape)  # (tables, texts, filters, length)
-    if position is None:
-        # A silent filter's strongest position is the one that came closest to firing.
-        strength = torch.where(bank.activation > 0, bank.activation, output.amax(0))
-        outside = torch.arange(strength.shape[-1]) >= trace.lengths[:, None, None]
-        index = strength.masked_fill(outside, -torch.inf).argmax(-1)
-    else:
-        index = torch.full(bank.activation.shape[:2], position - first_position(conv))
-        index = index.clamp(0, output.shape[-1] - 1)
-    at = index[..., None]
-    is_open = output.take_along_dim(at[None], -1) > 0
-    scores = conv.scores(trace).reshape(-1, *trace.offsets.shape)
-    scores = scores.take_along_dim(at[None, ..., None], -1).squeeze(-1)
-    by_tap = {
-        "base": at + torch.arange(width) - conv.layout.padding,
-        "offset": trace.offsets.take_along_dim(at[..., None], -1).squeeze(-1).double() + 0.0,
-        "score": (scores * is_open).sum(0).double() + 0.0,  # adding zero turns -0.0 into 0.0
-        "raw_score": scores.sum(0).double(),
-    }
-    return {name: pad(values, (0, widest - width)) for name, values in by_tap.items()} | {
-        "position": index + first_position(conv),
-        "activation": bank.activation.take_along_dim(at, -1).squeeze(-1).double(),
-        "bias": (conv.bias * is_open.squeeze(-1).sum(0)).double() + 0.0,
-    }
+def interpolation(
+    base: np.ndarray, offset: np.ndarray, length: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Eq. 6 at base + offset: the two neighbours and their weights, on a new last axis.
+
+    A neighbour that lies outside has no weight, and stands at the nearest end.
+    """
+    whole = np.floor(offset)
+    left, fraction = base + whole.astype(int), offset - whole
+    sides = np.stack([left, left + 1], -1)
+    inside = sides.clip(0, length - 1)
+    return inside, np.where(inside == sides, np.stack([1 - fraction, fraction], -1), 0)
 
 
-def _nearest_token(location: Tensor, lengths: Tensor) -> Tensor:
-    token = location.round().long()
-    inside = (token >= 0) & (token < lengths.reshape(-1, *[1] * (token.dim() - 1)))
-    return token.where(inside, NO_WORD)
+def peak_outputs(conv: ConvRecord) -> np.ndarray:
+    """(texts, filters). A silent filter's peak is the place where it came closest to firing."""
+    return np.where(conv.activation > 0, conv.activation, conv.sums.max(0)).argmax(1)
 
 
-def _follow_back(taps: Taps, result: Pass, lengths: Tensor) -> Taps:
-    """Follow each conv2 tap along its largest terms: chunk, conv1 filter, sample, tap, token."""
-    (conv1,), (conv2,), pool = result.convs["conv1"], result.convs["conv2"], result.pools["pool1"]
-    best_tap = conv1.conv.scores(conv1.trace).argmax(2)  # (texts, channels, outputs)
-    outputs = best_tap.shape[-1]
-    offset = conv1.trace.offsets.take_along_dim(best_tap[:, :, None], 2).squeeze(2)
-    base = torch.arange(outputs) + best_tap - conv1.conv.layout.padding
-    token_by_output = _nearest_token(base + offset, lengths)
+def peak_taps(record: Record, layer: str) -> Taps:
+    """Every filter at its peak in every text: all the first text's filters, then the next's."""
+    outputs = peak_outputs(record.convs[layer])
+    text, filter = np.indices(outputs.shape).reshape(2, -1)
+    return read_taps(record, layer, text, filter, outputs.ravel())
 
-    chunks, size = pool.samples.shape[2:]
-    winner = pool.samples.argmax(-1)  # (texts, channels, chunks)
-    moved = pool.offsets.take_along_dim(winner[..., None], -1).squeeze(-1)
-    sampled = torch.arange(chunks) * size + winner + moved
-    beside = (sampled.floor().long()[..., None] + torch.arange(2)).clamp(0, outputs - 1)
-    values = pool.input.take_along_dim(beside.flatten(2), 2).view_as(beside)
-    parts = values * (1 - (sampled[..., None] - beside).abs()).clamp(min=0)
-    source = beside.take_along_dim(parts.argmax(-1, keepdim=True), -1).squeeze(-1)
-    token_by_chunk = token_by_output.take_along_dim(source, 2)
 
-    location = torch.from_numpy(taps.location)[..., None]  # (texts, filters, taps, 1)
-    chunk = (location.floor().long() + torch.arange(2)).clamp(0, chunks - 1)
-    text = torch.arange(len(lengths))[:, None, None, None]
-    kernel = (1 - (location - chunk).abs()).clamp(min=0)[..., None]
-    terms = (kernel * pool.output.mT[text, chunk] * conv2.conv.weight.mT[:, :, None]).flatten(3)
-    largest, index = terms.max(-1)
-    token = token_by_chunk.mT[text, chunk].flatten(3).take_along_dim(index[..., None], -1)
-    found = largest > 0
-    return replace(
-        taps,
-        word=token.squeeze(-1).where(found, NO_WORD).numpy(),
-        via=(index % pool.output.shape[1]).where(found, -1).numpy(),
-    )
+def nearest_tokens(record: Record, taps: Taps) -> np.ndarray:
+    """(stands, taps), for a layer that reads the words. NO_WORD is the padding."""
+    token = taps.location.round().astype(int)
+    exists = record.convs[taps.layer].kind[taps.filter] != ""
+    inside = (token >= 0) & (token < record.lengths[taps.text][:, None])
+    return np.where(exists & inside, token, NO_WORD)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor
 
-from tfvis.models.layer import Intervention
-from tfvis.models.networks import UNCHANGED, Network, Pass
+from tfvis.models.networks import UNCHANGED, Network
+from tfvis.models.record import Intervention
 from tfvis.text.vocabulary import PADDING
 
 _INFERENCE_POSITIONS = 2_048  # small enough for a layer's tensors to stay in the cache
@@ -36,21 +36,13 @@ def pad_rows(texts: Sequence[list[int]], device: torch.device) -> tuple[Tensor, 
     return torch.tensor(padded, device=device), torch.tensor(lengths, device=device)
 
 
-def passes(
-    network: Network, texts: Sequence[list[int]], change: Intervention = UNCHANGED
-) -> Iterator[tuple[list[int], Pass]]:
-    """Runs all the texts, giving each batch's indices with its pass."""
-    device = network.words.weight.device
-    for batch in inference_batches(texts):
-        with torch.no_grad():
-            result = network(*pad_rows([texts[index] for index in batch], device), change)
-        yield batch, result
-
-
+@torch.no_grad()
 def all_logits(
     network: Network, texts: Sequence[list[int]], change: Intervention = UNCHANGED
 ) -> Tensor:
+    device = network.words.weight.device
     logits = torch.empty(len(texts), network.classes)
-    for batch, result in passes(network, texts, change):
-        logits[batch] = result.logits.cpu()
+    for batch in inference_batches(texts):
+        rows, lengths = pad_rows([texts[index] for index in batch], device)
+        logits[batch] = network(rows, lengths, change).logits.cpu()
     return logits

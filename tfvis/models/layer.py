@@ -1,24 +1,14 @@
-"""One named convolution layer of a network, and the changes that a pass can make to it."""
+"""One named convolution layer of a network. It is where an intervention takes effect."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+import torch
 from torch import Tensor, nn
 
 from tfvis.models.config import NetworkConfig
+from tfvis.models.record import Intervention as Intervention
 from tfvis.nn.convolution import ConvTrace, TransformableConv1d
-from tfvis.nn.sampling import Offsets
-
-
-@dataclass(frozen=True)
-class Intervention:
-    offsets: Offsets = "all"
-    # By layer. keep is (filters,), or (variants, filters) to run one text once for each row.
-    keep: Mapping[str, Tensor] = field(default_factory=dict)
-    # By layer: (filters, widest width), added to the offsets.
-    nudge: Mapping[str, Tensor] = field(default_factory=dict)
-    # Each activation starts a graph of its own, in which pooling's offsets are held still.
-    ledger: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +42,7 @@ class ConvLayer(nn.Module):
                 transformable=share(config.transformable[depth], bank),
                 predictor=config.predictor,
                 reach=config.reach[depth],
+                at_rest=False,
             )
             for bank, width in enumerate(widths)
         )
@@ -65,18 +56,20 @@ class ConvLayer(nn.Module):
             first += conv.out_channels
 
     def forward(self, x: Tensor, lengths: Tensor, change: Intervention) -> list[BankPass]:
-        keep, nudge = change.keep.get(self.name), change.nudge.get(self.name)
+        nudge = change.nudge.get(self.name)
+        muted = [index for layer, index in change.mute if layer == self.name]
         passes = []
         for first, conv in self.numbered_banks():
             own = slice(first, first + conv.out_channels)
-            own_nudge = None if nudge is None else nudge[own, : conv.layout.width]
+            own_nudge = None if nudge is None else x.new_tensor(nudge[own, : conv.layout.width])
             trace = conv.trace(x, lengths, offsets=change.offsets, nudge=own_nudge)
             # F = Σ_c f(w * x_c + b)  (Eq. 10)
             activation = trace.output.relu()
             if activation.dim() == 4:
                 activation = activation.sum(0)
-            if keep is not None:
-                activation = activation * keep[..., own, None]
+            if muted:
+                is_muted = torch.isin(torch.arange(own.start, own.stop), torch.tensor(muted))
+                activation = activation.masked_fill(is_muted[:, None], 0)
             if change.ledger:
                 activation = activation.detach().requires_grad_()
             passes.append(BankPass(conv, first, trace, activation))

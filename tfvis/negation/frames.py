@@ -10,7 +10,6 @@ import pandas as pd
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
 from tfvis.explain.captures import capturing_filters
-from tfvis.explain.effects import filter_effects
 from tfvis.explain.reading import Reading
 from tfvis.nn.sampling import Offsets
 from tfvis.scoring.predictions import probabilities
@@ -74,8 +73,9 @@ def find_carrier(
     """
     captured = np.array(
         [
-            capturing_filters(reading.taps("conv1"), *np.array(variant.pair)[:, None])[0]
-            & (variant.gap > 0)
+            capturing_filters(
+                reading.record, reading.peaks(reading.first_layer), *np.array(variant.pair)[:, None]
+            )[0]
             for reading, variant in zip(readings, variants, strict=True)
         ]
     )
@@ -83,7 +83,7 @@ def find_carrier(
     if not counts.any():
         return None, [False] * len(variants)
     best = np.flatnonzero(counts == counts.max()).tolist()
-    effects = sum(filter_effects(r, "conv1", best)[:, r.predicted] for r in readings)
+    effects = sum(r.filter_effects[r.first_layer][best] for r in readings)
     carrier = best[int(np.argmax(effects))]
     return carrier, captured[:, carrier].tolist()
 

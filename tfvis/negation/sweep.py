@@ -5,16 +5,15 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-import torch
 
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.datasets.probe_wording import CONSTRUCTIONS, REPORTED, Wording
 from tfvis.datasets.readers import SENTIMENT
 from tfvis.explain.captures import capturing_filters
-from tfvis.explain.taps import read_taps
-from tfvis.models.batches import passes
+from tfvis.explain.taps import nearest_tokens, peak_taps
 from tfvis.nn.sampling import Offsets
 from tfvis.scoring.predictions import probabilities
+from tfvis.scoring.readings import read_batches
 
 GAPS = (0, 1, 2, 3, 4, 6)
 CAPTURE_GAPS = (2, 3, 4)
@@ -99,9 +98,10 @@ def is_captured(model: Checkpoint, negated: pd.DataFrame) -> pd.Series:
     first = np.array([text.index("not") for text in tokens])
     second = first + negated["gap"].to_numpy() + 1
     captured = np.zeros(len(tokens), bool)
-    for batch, result in passes(model.network, [model.vocabulary.encode(t) for t in tokens]):
-        taps = read_taps(result, "conv1", torch.tensor([len(tokens[i]) for i in batch]))
-        captured[batch] = capturing_filters(taps, first[batch], second[batch]).any(1)
+    for batch in read_batches(model, negated["text"].tolist()):
+        record, rows = batch.record, batch.indices
+        taps = peak_taps(record, record.first_layer)
+        captured[rows] = capturing_filters(record, taps, first[rows], second[rows]).any(1)
     return pd.Series(captured, negated.index)
 
 
@@ -118,10 +118,12 @@ def run_sweep(model: Checkpoint, positive: int, wording: Wording = REPORTED) -> 
 
 def crowded_share(model: Checkpoint, texts: Sequence[str]) -> float:
     """The share of texts in which conv1's most active filter has two taps on one word."""
-    tokens = [model.tokenizer.split(text) for text in texts]
     crowded = 0
-    for batch, result in passes(model.network, [model.vocabulary.encode(t) for t in tokens]):
-        taps = read_taps(result, "conv1", torch.tensor([len(tokens[i]) for i in batch]))
-        words = np.sort(taps.word[np.arange(len(batch)), taps.activation.argmax(1)])
+    for batch in read_batches(model, texts):
+        record, count = batch.record, len(batch.indices)
+        taps = peak_taps(record, record.first_layer)
+        most_active = taps.activation.reshape(count, -1).argmax(1)
+        by_filter = nearest_tokens(record, taps).reshape(count, -1, taps.base.shape[1])
+        words = np.sort(by_filter[np.arange(count), most_active])
         crowded += int(((np.diff(words) == 0) & (words[:, 1:] >= 0)).any(1).sum())
-    return crowded / len(tokens)
+    return crowded / len(texts)

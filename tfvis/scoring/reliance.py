@@ -1,81 +1,71 @@
 """Which patterns a model relies on in a file, and which rows depend on its offsets."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from tfvis.checkpoint.contents import Checkpoint
-from tfvis.explain.captures import in_order, is_gapped, spell, words_read
-from tfvis.explain.effects import reliances
-from tfvis.explain.taps import read_taps
-from tfvis.scoring.predictions import CHUNK, probabilities
-from tfvis.scoring.scored import Report, Scored
-
-_FILTERS_A_TEXT = 5
+from tfvis.explain.ledger import Firing, Reason
+from tfvis.explain.typed import is_gapped
+from tfvis.models.record import contest
+from tfvis.scoring.predictions import Progress, in_chunks, probabilities
+from tfvis.scoring.readings import read_batches
+from tfvis.scoring.scored import Scored
 
 
 @dataclass
 class _Tally:
     effect: float = 0.0
-    filters: Counter[int] = field(default_factory=Counter)
-    rows: set[int] = field(default_factory=set)
+    firings: dict[int, Firing] = field(default_factory=dict)  # by row, the strongest
+
+    def add(self, row: int, reason: Reason) -> None:
+        self.effect += abs(reason.effect)
+        self.firings.setdefault(row, reason.strongest_first()[0])
 
 
 def relied_patterns(
-    model: Checkpoint, scored: Scored, report: Report | None = None
+    model: Checkpoint, scored: Scored, progress: Progress | None = None
 ) -> pd.DataFrame:
-    """label, pattern, gapped, effect, filters and rows, greatest effect first.
+    """label, pattern, gapped, effect, filters, rows and firings, the greatest effect first.
 
-    In each text, the conv1 filters that add most to the predicted label credit that log-odds to
-    the words that they read at their peak.
+    A pattern's effect is the sum of the reasons with its words that speak for the label, in every
+    row. `firings` has the strongest `Firing` behind it in each of its rows.
     """
     tallies: dict[tuple[int, str, bool], _Tally] = defaultdict(_Tally)
     texts = scored.table["text"][scored.facts["scored"]]
-    for start in range(0, len(texts), CHUNK):
-        chunk = texts.iloc[start : start + CHUNK]
-        tokens, rows = [model.tokenizer.split(text) for text in chunk], chunk.index.tolist()
-        for batch, reliance in reliances(model, tokens):
-            labels = reliance.result.logits.argmax(1)
-            effects = reliance.on(labels)["conv1"]
-            words = words_read(read_taps(reliance.result, "conv1", reliance.lengths))
-            for text, (index, label) in enumerate(zip(batch, labels.tolist(), strict=True)):
-                for top in np.argsort(-effects[text])[:_FILTERS_A_TEXT].tolist():
-                    if effects[text, top] > 0 and (read := in_order(words[text, top])):
-                        tally = tallies[label, spell(read, tokens[index]), is_gapped(read)]
-                        tally.effect += float(effects[text, top])
-                        tally.filters[top] += 1
-                        tally.rows.add(rows[index])
-        if report:
-            report((start + len(chunk)) / len(texts))
-    found = [
-        (
-            model.labels[label],
-            pattern,
-            gapped,
-            tally.effect,
-            [index for index, _ in tally.filters.most_common()],
-            sorted(tally.rows),
-        )
-        for (label, pattern, gapped), tally in tallies.items()
-    ]
-    table = pd.DataFrame(found, columns=["label", "pattern", "gapped", "effect", "filters", "rows"])
+    for chunk in in_chunks(len(texts), progress):
+        rows = texts.index[chunk].tolist()
+        for batch in read_batches(model, texts.iloc[chunk].tolist(), ledger=True):
+            labels, rivals = (each.tolist() for each in contest(batch.record.logits))
+            for number, (index, typed) in enumerate(zip(batch.indices, batch.texts, strict=True)):
+                for reason in batch.reasons[number]:
+                    if reason.tokens:
+                        label = labels[number] if reason.effect > 0 else rivals[number]
+                        pattern = typed.spell(reason.tokens).lower()
+                        tallies[label, pattern, is_gapped(reason.tokens)].add(rows[index], reason)
+    found = []
+    for (label, pattern, gapped), tally in tallies.items():
+        rows = sorted(tally.firings)
+        firings = [tally.firings[row] for row in rows]
+        by_effect = sorted(firings, key=lambda firing: -abs(firing.effect))
+        filters = list(dict.fromkeys(firing.filter for firing in by_effect))
+        found.append((model.labels[label], pattern, gapped, tally.effect, filters, rows, firings))
+    columns = ["label", "pattern", "gapped", "effect", "filters", "rows", "firings"]
+    table = pd.DataFrame(found, columns=columns)
     return table.sort_values("effect", ascending=False, ignore_index=True)
 
 
 def offset_dependence(
-    model: Checkpoint, scored: Scored, report: Report | None = None
+    model: Checkpoint, scored: Scored, progress: Progress | None = None
 ) -> pd.DataFrame:
     """By scored row: label_offsets_off, and the probability that its label loses without them."""
     rows = scored.table[scored.facts["scored"]]
-    parts = [np.empty((0, len(model.labels)))]
-    for start in range(0, len(rows), CHUNK):
-        texts = rows["text"].iloc[start : start + CHUNK]
-        parts.append(probabilities(model, map(model.tokenizer.split, texts), "none"))
-        if report:
-            report((start + len(texts)) / len(rows))
-    without = np.concatenate(parts)
+    without = np.empty((len(rows), len(model.labels)))
+    for chunk in in_chunks(len(rows), progress):
+        tokens = map(model.tokenizer.split, rows["text"].iloc[chunk])
+        without[chunk] = probabilities(model, tokens, "none")
     own = without[np.arange(len(rows)), [model.labels.index(label) for label in rows["label"]]]
     columns = {
         "label_offsets_off": np.array(model.labels)[without.argmax(1)],

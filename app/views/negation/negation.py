@@ -4,9 +4,9 @@ import streamlit as st
 
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
-from tfvis.explain.filter_view import filter_view
-from tfvis.explain.reading import Reading
+from tfvis.explain.views.filter_view import filter_view
 from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
+from tfvis.scoring.readings import read_text
 from tfvis.text.markdown import literal
 from ui import figure, header, link
 from views.negation import many_sentences
@@ -28,9 +28,9 @@ with header.row():
     model, library = header.model_picker()
 
 variants = fill(frame.value, fillers.value.split("|"), model.tokenizer)
-readings = [Reading(model, variant.text) for variant in variants]
+readings = [read_text(model, variant.text) for variant in variants]
 carrier, captured = find_carrier(readings, variants)
-first, second = (readings[0].words[index] for index in variants[0].pair)
+first, second = (readings[0].typed.words[index] for index in variants[0].pair)
 pattern = f"“{first} … {second}”"
 if carrier is None:
     index = readings[0].most_active("conv1")

@@ -1,53 +1,97 @@
 """Pinned sentences, which stack in Figure 5."""
 
-from collections.abc import Sequence
+from string import ascii_lowercase
+from typing import Any
 
 import streamlit as st
 
 from tfvis.atlas.paper_choices import FIGURE_5_SENTENCES
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
-from tfvis.explain.filter_view import FilterView, filter_view
 from tfvis.explain.reading import Reading
-from ui import link
+from tfvis.explain.views.filter_line import filter_line
+from tfvis.explain.views.filter_view import filter_view
+from tfvis.scoring.readings import read_text
+from tfvis.text.markdown import literal
+from ui import header, link
+from views.sentence.choice import Choice
 
-_LIMIT = 6
-Row = tuple[Reading, FilterView]
+_LIMIT = 9
 
 
-def stack(reading: Reading, view: FilterView) -> list[Row]:
-    """The current sentence and the pinned ones."""
-    pinned = list(link.texts("pin", _LIMIT))
-    rows = [] if reading.text in pinned else [(reading, view)]
-    if not pinned:
-        return rows
-    same = link.switch("same")
-    try:
-        for text in pinned:
-            if text == reading.text:
-                rows.append((reading, view))
+class Pins:
+    def __init__(self, model: Checkpoint, current: Reading) -> None:
+        self._model, self._text = model, current.typed.text
+        try:
+            self._readings = {
+                text: read_text(model, text, offsets=current.change.offsets)
+                for text in link.texts("pin", _LIMIT)
+            }
+        except TfvisError as error:
+            link.discard("pin", f"The link's pins are ignored. {error}")
+            self._readings = {}
+        self._same = link.switch("same") if self._readings else link.Setting("same", False)
+        # With one filter for all, the first pin chooses it, so that typing does not change it.
+        self.ranked_on = next(iter(self._readings.values())) if self._same.value else current
+
+    def stack(self, choice: Choice) -> None:
+        """Lines up the current sentence and the pinned ones."""
+        self._choice, view = choice, choice.view
+        rows = {} if self._text in self._readings else {self._text: (choice.reading, view)}
+        for text, reading in self._readings.items():
+            if text == self._text:
+                rows[text] = (choice.reading, view)
             else:
-                other = Reading(reading.model, text, reading.offsets)
-                index = view.filter if same.value else None
-                rows.append((other, filter_view(other, view.layer, index)))
-    except TfvisError as error:
-        link.discard("pin", f"The link's pins are ignored. {error}")
-        return [(reading, view)]
-    return rows
+                other = reading.changed(mute=choice.reading.change.mute)
+                index = view.filter if self._same.value else None
+                rows[text] = (other, filter_view(other, view.layer, index))
+        self._rows = rows
+        self.views = [each for _, each in rows.values()]
 
+    def lines(self) -> str:
+        lines = [filter_line(*row) for row in self._rows.values()]
+        if len(lines) == 1:
+            return lines[0]
+        return "\n".join(f"({a}) {line}" for a, line in zip(ascii_lowercase, lines, strict=False))
 
-def notes(model: Checkpoint, rows: Sequence[Row]) -> list[str]:
-    if not any(reading.text in FIGURE_5_SENTENCES for reading, _ in rows):
-        return []
-    note = "The three sentences of Figure 5 in Xiao et al. (2018) are in SST's train split"
-    seen = model.recipe.get("data", {}).get("dataset") == "sst2"
-    return [note + (", so this model has seen them." if seen else ".")]
+    def notes(self) -> list[str]:
+        if not any(text in FIGURE_5_SENTENCES for text in self._rows):
+            return []
+        note = "The three sentences of Figure 5 in Xiao et al. (2018) are in SST's train split"
+        seen = self._model.recipe.get("data", {}).get("dataset") == "sst2"
+        return [note + (", so this model has seen them." if seen else ".")]
 
+    def pick_cell(self, cell: dict[str, Any]) -> None:
+        """A click on another row brings it into the box, and pins the text that was there."""
+        text = list(self._rows)[cell["row"]]
+        if text == self._text:
+            link.update({"position": cell["position"]})
+        else:
+            link.update({"pin": list(self._rows), "text": text, "position": cell["position"]})
 
-def controls(text: str, keep_filter: bool) -> None:
-    pinned = list(link.texts("pin", _LIMIT))
+    def draw_controls(self) -> None:
+        pinned = list(self._readings)
+        if self._text not in pinned:
+            # A filter that was chosen by hand is the one to compare.
+            keep = self._choice.by_hand and not pinned
+            same = self._choice.in_view() | {"same": True} if keep else {}
+            self._button("Pin to compare", "keep", [*pinned, self._text], same)
+        for letter, text in zip(ascii_lowercase, self._rows, strict=False):
+            if text in pinned:
+                others = [other for other in pinned if other != text]
+                self._button(f"Unpin ({letter}) {literal(text[:16])}", "keep_off", others, {})
+        if len(pinned) > 1:
+            self._button("Clear pins", "close", [], {"same": None})
+        if pinned:
+            st.toggle("One filter for all", **self._same.widget())
+        if not set(FIGURE_5_SENTENCES) <= set(pinned):
+            stock = {"text": FIGURE_5_SENTENCES[0]} if self._text == header.EXAMPLE else {}
+            with_paper = list(dict.fromkeys([*pinned, *FIGURE_5_SENTENCES]))
+            settings = stock | {"layer": None, "same": None, "rank": None}
+            self._button("The paper's Figure 5", "article", with_paper, settings)
 
-    def button(label: str, icon: str, changes: dict[str, object], full: bool = False) -> None:
+    def _button(self, label: str, icon: str, pins: list[str], settings: dict[str, Any]) -> None:
+        full = len(pins) > _LIMIT
         st.button(
             label,
             icon=f":material/{icon}:",
@@ -55,16 +99,5 @@ def controls(text: str, keep_filter: bool) -> None:
             disabled=full,
             help=f"Up to {_LIMIT} can be pinned." if full else None,
             on_click=link.update,
-            args=(changes,),
+            args=({"pin": pins or None, **settings},),
         )
-
-    if text in pinned:
-        button("Unpin", "keep_off", {"pin": [other for other in pinned if other != text]})
-    else:
-        same = {"same": True} if keep_filter and not pinned else {}
-        button("Pin to compare", "keep", {"pin": [*pinned, text], **same}, len(pinned) == _LIMIT)
-    if pinned:
-        button("Clear pins", "close", {"pin": None, "same": None})
-        st.toggle("One filter for all", **link.switch("same").widget())
-    preset = {"text": FIGURE_5_SENTENCES[0], "layer": None, "same": None, "rank": None}
-    button("The paper's Figure 5", "article", {**preset, "pin": list(FIGURE_5_SENTENCES)})

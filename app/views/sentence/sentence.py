@@ -1,67 +1,75 @@
-"""Figure 5: where one filter read the user's sentence."""
+"""The answer to the user's sentence, why, and Figure 5: where one filter read it."""
 
 import streamlit as st
 
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.layers import whole_text_chart
-from tfvis.charts.markup import probability_row
+from tfvis.charts.reasons import reasons_caption, reasons_spec
 from tfvis.errors import TfvisError
-from tfvis.explain.effects import probabilities_without
-from tfvis.explain.filter_view import describe_switches, explain, whole_text
-from tfvis.explain.reading import Reading
-from ui import figure, header, link
-from views.sentence import filter_controls, pins, whole_way
+from tfvis.explain.reasons import account_of, account_table
+from tfvis.explain.views.filter_line import switches_line
+from tfvis.explain.views.layer_views import whole_text
+from tfvis.scoring.readings import read_text
+from ui import figure, header
+from views.sentence.answer import draw_answer
+from views.sentence.choice import Choice, Switches
+from views.sentence.pins import Pins
+from views.sentence.whole_way import draw_whole_way
 
 # Fading the old page at each keystroke only delays the new one.
 st.html("<style>[data-stale=true] { opacity: 1 !important; transition: none !important }</style>")
 model, library, text = header.with_text()
 if not text.strip():
-    raise TfvisError("Type a sentence above, to see where the model's filters read it.")
+    raise TfvisError("Type a sentence above, to see what the model makes of it, and why.")
 
-switches = filter_controls.Switches(model)
-reading = Reading(model, text, switches.offsets)
-choice = filter_controls.Choice(reading)
-view = choice.view
-rows = pins.stack(reading, view)
-views = [row_view for _, row_view in rows]
-spec = sampling_spec(views)
+switches = Switches(model)
+unmuted = read_text(model, text, offsets=switches.offsets)
+pins = Pins(model, unmuted)
+choice = Choice(unmuted, pins.ranked_on)
+pins.stack(choice)
+reading, view = choice.reading, choice.view
+account, spec = account_of(reading), sampling_spec(pins.views)
 
-runs, muted = {"Prediction": reading.probabilities}, switches.mute.value
-changes = [describe_switches(reading)] * (switches.offsets != "all")
-changes += [f"filter {view.filter} off"] * muted
-if changes:
-    changed = probabilities_without(reading, view.layer, view.filter) if muted else None
-    runs = {
-        "Prediction": Reading(model, text).probabilities,
-        f"With {' and '.join(changes)}": reading.probabilities if changed is None else changed,
-    }
-lines = (f"({'abcdefg'[i]}) " * (len(rows) > 1) + explain(*row) for i, row in enumerate(rows))
-
-st.html(probability_row(model.labels, runs))
-header.headline("\n".join(lines))
+draw_answer(account, switches_line(reading), choice.reason, choice.pick_reason)
+header.headline(pins.lines())
 with st.container():
-    if len(views) == 1:
-        figure.draw(spec, "figure5", lambda cell: link.update({"position": cell["position"]}))
-    else:
-        figure.draw(spec, "stack")
-    notes = pins.notes(model, rows)
-    if view.layer != "conv1":
+    choice.draw_readers()
+    figure.draw(spec, "figure5", pins.pick_cell)
+    notes = pins.notes()
+    if view.chunked:
         notes.append(f"{view.layer} reads pooled positions; under each are the words it covers.")
-    if len(view.tokens) < len(reading.tokens):
+    if view.is_excerpt:
         st.plotly_chart(whole_text_chart(whole_text(reading, view), view.curve["position"]))
         notes.append(
-            f"Showing tokens {view.tokens[0]:,} to {view.tokens[-1]:,} of {len(reading.tokens):,}, "
-            "shaded in the strip of the whole text. The position slider moves the view."
+            f"This is {view.excerpt}, shaded in the strip of the whole text. A click on a reason, "
+            "or the position slider below, moves the view."
         )
     if notes:
         st.caption(" ".join(notes))
-filter_controls.capture_chips(reading, view)
-with header.row():
-    choice.draw()
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    switches.draw()
-    pins.controls(text, keep_filter=choice.by_hand)
-    captions = list(dict.fromkeys(each.caption for each in views))
-    figure.downloads(spec, "figure5", captions, lambda: sampling_numbers(views))
 
-whole_way.show(reading, view, library)
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    pins.draw_controls()
+    figure.downloads(
+        reasons_spec(account),
+        "reasons",
+        reasons_caption(account),
+        lambda: account_table(account),
+        label="Download the reasons",
+    )
+    captions = list(dict.fromkeys(each.caption for each in pins.views))
+    figure.downloads(
+        spec, "figure5", captions, lambda: sampling_numbers(pins.views), label="Download the figure"
+    )
+
+switched = bool(reading.change.mute) or switches.offsets != "all"
+st.session_state.setdefault("controls", switched)
+controls = st.expander("Choose a filter, or turn offsets off", key="controls", on_change="rerun")
+if controls.open:
+    with controls:
+        with header.row():
+            choice.draw()
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            switches.draw()
+            choice.draw_mute()
+
+draw_whole_way(model, reading, view, library)

@@ -5,22 +5,27 @@ import streamlit as st
 from tfvis.api.library import Library
 from tfvis.charts.layers import heatmap, pooling_chart
 from tfvis.charts.markup import coloured_text, probability_row
-from tfvis.explain.effects import word_effects
-from tfvis.explain.filter_view import FilterView, layer_map, view_of_same_text
-from tfvis.explain.pooling_view import pooling_view
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.explain.deletion import word_effects
 from tfvis.explain.reading import Reading
-from ui import figure, link, tables
+from tfvis.explain.reasons import listed_reasons
+from tfvis.explain.views.filter_view import FilterView
+from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_same_text
+from tfvis.scoring.readings import read_text
+from ui import browser, figure, link, tables
 
 
-def show(reading: Reading, view: FilterView, library: Library) -> None:
+def draw_whole_way(model: Checkpoint, reading: Reading, view: FilterView, library: Library) -> None:
     opened = link.switch("details")
     with st.expander("The whole way from words to the answer", opened.value, **opened.widget()):
         if opened.value:
+            browser.bring_into_view()
             _taps(view)
             _every_filter(reading, view)
             _pooling(reading, view)
             _words(reading, view)
-            _other_models(reading, library)
+            _every_reason(reading)
+            _other_models(model, reading.typed.text, library)
 
 
 def _taps(view: FilterView) -> None:
@@ -40,7 +45,7 @@ def _taps(view: FilterView) -> None:
 def _every_filter(reading: Reading, view: FilterView) -> None:
     st.markdown("##### 2. Every filter, at every position")
     st.caption("Redder is more active. Click a cell to draw it above.")
-    layers = list(reading.model.network.convs)
+    layers = list(reading.record.convs)
     for layer, column in zip(layers, st.columns(len(layers)), strict=True):
         with column:
             _layer(reading, view, layer)
@@ -61,17 +66,17 @@ def _layer(reading: Reading, view: FilterView, layer: str) -> None:
 
 def _pooling(reading: Reading, view: FilterView) -> None:
     st.markdown("##### 3. Pooling")
-    if not reading.model.network.pools:
+    pooling = pooling_view(reading, view)
+    if pooling is None:
         peak = reading.activations(view.layer, view.filter)[1].max()
         st.caption(
             "This model has no chunk pooling. Max-over-time keeps only the peak of each filter's "
             f"red line: {peak:.2f} for filter {view.filter}."
         )
         return
-    pooling = pooling_view(reading, view)
     source = f"filter {view.filter}'s activation"
-    if view.layer == "conv2":
-        source = f"the sum of filters {2 * pooling.channel} and {2 * pooling.channel + 1} (folding)"
+    if len(pooling.filters) > 1:
+        source = f"the sum of filters {' and '.join(map(str, pooling.filters))} (folding)"
     st.caption(
         f"{pooling.layer} cuts the red line, {source}, into chunks (grey). Each hollow circle is "
         "a regular sample, joined to the place that it read. The highest in a chunk wins."
@@ -81,28 +86,39 @@ def _pooling(reading: Reading, view: FilterView) -> None:
 
 
 def _words(reading: Reading, view: FilterView) -> None:
-    st.markdown("##### 4. What each word adds")
-    labels = reading.model.labels
-    label = link.choice("class", labels, labels[reading.predicted])
+    st.markdown("##### 4. What deleting each word would do")
+    labels = reading.labels
+    label = link.choice("class", labels, labels[reading.predicted], ["model"])
     st.selectbox("To the class", labels, width=220, **label.widget())
-    effects = word_effects(reading, view.tokens, labels.index(label.value))
+    effects = word_effects(reading.changed(label=labels.index(label.value)), view.tokens)
     st.html(coloured_text(effects, label.value))
-    part = "" if len(view.tokens) == len(reading.tokens) else " Only the part in view is shown."
-    st.caption(f"Each number is the fall in the class's log-odds when that word is removed.{part}")
+    part = " Only the part in view is shown." if view.is_excerpt else ""
+    st.caption(
+        "Each number is the fall in the class's log-odds when that word is deleted and the model "
+        f"runs again. Unlike reasons, these need not add up to the answer.{part}"
+    )
 
 
-def _other_models(reading: Reading, library: Library) -> None:
-    st.markdown("##### 5. The answer, beside others")
-    model = reading.model
-    runs = {model.name: Reading(model, reading.text).probabilities}
+def _every_reason(reading: Reading) -> None:
+    st.markdown("##### 5. Every reason")
+    st.caption("Effects count towards the answer, so a reason against it is below zero.")
+    reasons = listed_reasons(reading)
+    columns = {"effect": tables.number("effect"), "skip": "skip capture"}
+    st.dataframe(reasons, hide_index=True, column_config=columns)
+    figure.table_download("Download every reason", "every-reason", reasons)
+
+
+def _other_models(model: Checkpoint, text: str, library: Library) -> None:
+    st.markdown("##### 6. The answer, beside others")
+    runs = {model.name: read_text(model, text).probabilities}
     if model.network.config.has_offsets:
-        runs["Offsets off"] = Reading(model, reading.text, "none").probabilities
+        runs["Offsets off"] = read_text(model, text, offsets="none").probabilities
     if others := library.comparable_to(model):
         twin = library.twin_of(model)
-        other = link.choice("versus", others, twin or others[0])
+        other = link.choice("versus", others, twin or others[0], ["model"])
         st.selectbox("Compare with", others, width=220, **other.widget())
         title = f"Plain twin, {twin}" if other.value == twin else other.value
-        runs[title] = Reading(library.open(other.value), reading.text).probabilities
+        runs[title] = read_text(library.open(other.value), text).probabilities
     else:
         st.caption("No other model has these labels.")
     st.html(probability_row(model.labels, runs))

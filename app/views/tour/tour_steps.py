@@ -10,19 +10,20 @@ from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.markup import probability_row
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
-from tfvis.explain import lesson
-from tfvis.explain.filter_view import FilterView, filter_view
 from tfvis.explain.reading import Reading
+from tfvis.explain.views import lesson
+from tfvis.explain.views.filter_view import FilterView, filter_view
 from tfvis.nn.sampling import Offsets
+from tfvis.scoring.readings import read_text
 from ui import figure, header, link
 
 _DRAGS = [step / 10 for step in range(-80, 81)]
 
 
 def plain(model: Checkpoint, text: str) -> None:
-    reading = Reading(model, text, "none")
+    reading = read_text(model, text, offsets="none")
     index = lesson.filter_to_show(reading)
-    width = reading.bank("conv1", index).conv.layout.width
+    width = lesson.filter_width(reading, index)
     st.markdown(
         f"A **filter** is a row of {width} **taps**. Each tap scores the word under it, by a dot "
         "product with the word's vector. The scores and a bias are added up, and a negative sum "
@@ -34,7 +35,7 @@ def plain(model: Checkpoint, text: str) -> None:
         st.segmented_control("Convolution", ("wide", "narrow"), required=True, **edges.widget())
         if not positions:
             raise TfvisError(f"A narrow filter of {width} taps needs {width} tokens or more.")
-        peak = int(reading.taps("conv1").position[0, index])
+        peak = int(reading.peaks("conv1").position[index])
         slide = link.choice("slide", positions, peak if peak in positions else positions[0])
         if len(positions) > 1:
             st.slider("Slide the filter", positions[0], positions[-1], **slide.widget())
@@ -48,7 +49,7 @@ def plain(model: Checkpoint, text: str) -> None:
 
 
 def max_over_time(model: Checkpoint, text: str) -> None:
-    reading = Reading(model, text, "none")
+    reading = read_text(model, text, offsets="none")
     view = lesson.as_plain(filter_view(reading, "conv1", lesson.filter_to_show(reading)))
     count = len(reading.activations("conv1", view.filter)[0])
     st.markdown(
@@ -76,11 +77,11 @@ def dilated(model: Checkpoint, text: str) -> None:
     )
     dilation = link.choice("dilation", range(1, 5), 2)
     st.slider("Distance between taps", 1, 4, **dilation.widget())
-    regular = Reading(model, text, "none")
+    regular = read_text(model, text, offsets="none")
     index = lesson.filter_to_show(regular)
     reading = lesson.dilated(regular, index, dilation.value)
     view = lesson.as_plain(filter_view(reading, "conv1", index))
-    before = regular.taps("conv1").activation[0, index]
+    before = regular.peaks("conv1").activation[index]
     view = replace(view, switches=f"{view.switches}, dilated by {dilation.value}")
     _draw(
         view,
@@ -114,11 +115,11 @@ def dynamic(model: Checkpoint, text: str) -> None:
 def _drag(model: Checkpoint, text: str, offsets: Offsets) -> None:
     if not model.network.config.transformable[0]:
         st.info("This is a plain model, so it learned no offsets. You can still drag a tap.")
-    chosen = lesson.choose_lesson(Reading(model, text))
-    reading = Reading(model, text, offsets)
+    chosen = lesson.choose_lesson(read_text(model, text))
+    reading = read_text(model, text, offsets=offsets)
     own = filter_view(reading, "conv1", lesson.filter_to_show(reading))
     names = [f"{tap} ({kind})" for tap, kind in enumerate(own.taps["kind"])]
-    best_static = int((own.taps["raw_score"] + 100 * (own.taps["kind"] == "static")).argmax())
+    best_static = int((own.taps["score"] + 100 * (own.taps["kind"] == "static")).argmax())
     tap = link.choice("tap", range(len(names)), chosen.tap if offsets == "all" else best_static)
     drag = link.choice("drag", _DRAGS, 0.0)
     with header.row():
@@ -129,7 +130,7 @@ def _drag(model: Checkpoint, text: str, offsets: Offsets) -> None:
     dragged = lesson.nudged(reading, own.filter, np.eye(len(names))[tap.value] * drag.value)
     view = filter_view(dragged, "conv1", own.filter, own.position)
     moved = view.taps.iloc[tap.value]
-    summary = f"Tap {tap.value} reads {moved['reads']}, and scores {moved['raw_score']:+.2f}."
+    summary = f"Tap {tap.value} reads {moved['reads']}, and scores {moved['score']:+.2f}."
     runs = {"With static offsets only" if offsets == "static" else "With all offsets": reading}
     if drag.value:
         view = replace(view, switches=f"{view.switches}, tap {tap.value} dragged {drag.value:+}")
@@ -144,7 +145,7 @@ def _draw(view: FilterView, summary: str, runs: Mapping[str, Reading]) -> None:
     figure.draw(spec, "tour")
     with st.container(horizontal=True, vertical_alignment="center"):
         if runs:
-            labels = next(iter(runs.values())).model.labels
+            labels = next(iter(runs.values())).labels
             st.html(probability_row(labels, {name: r.probabilities for name, r in runs.items()}))
         figure.downloads(spec, "tour", view.caption, lambda: sampling_numbers([view]))
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tfvis.explain.filter_view import FilterView
+    from tfvis.explain.views.filter_view import FilterView
 
 PARTS = ("cells", "rules", "notes", "filters", "curve", "taps", "words", "unknown")
 _LONGEST_LABEL = 18
@@ -42,13 +42,16 @@ COMPACT = Bands(filter=8, heads=32, plot_top=48, baseline=72, bottom=106)
 
 def lay_out(views: Sequence[FilterView], bands: Bands) -> tuple[dict[str, list[Any]], int]:
     """The marks, and the chart's height. Rows share one activation scale."""
-    origins = [int(view.curve["position"].iloc[0]) for view in views]
-    # Rows that show a text's start line up on its first word.
-    origins = [max(0, origin) for origin in origins]
+    origins = [int(view.units["position"].iloc[0]) for view in views]
     places = [
         place - origin
         for view, origin in zip(views, origins, strict=True)
-        for column in (view.curve["position"], view.taps["base"], view.taps["location"])
+        for column in (
+            view.curve["position"],
+            view.units["position"],
+            view.taps["base"],
+            view.taps["location"],
+        )
         for place in column.tolist()
     ]
     frame = _Frame(
@@ -62,7 +65,7 @@ def lay_out(views: Sequence[FilterView], bands: Bands) -> tuple[dict[str, list[A
     top = 0
     for row, (view, origin) in enumerate(zip(views, origins, strict=True)):
         _Row(frame, view, row, origin, top, marks).draw(alone=len(views) == 1)
-        top += bands.bottom + (view.layer != "conv1") * (_CHUNK_LINES * _WORD_LINE - 26)
+        top += bands.bottom + view.chunked * (_CHUNK_LINES * _WORD_LINE - 26)
     if marks["unknown"]:
         # Keyed here, not in the legend: a new legend would rebuild the chart as the user types.
         corner = {"x": frame.right, "y": top - 6}
@@ -128,6 +131,7 @@ class _Row:
                 x2=x + 0.5,
                 y=self.top + bands.plot_top,
                 y2=self.top + bands.baseline + 24,
+                row=self.row,
                 position=position,
                 centre=_short(" ".join(words.get(position, ["(padding)"])), 120),
                 activation=activation,
@@ -142,10 +146,10 @@ class _Row:
         taps.sort(key=lambda tap: -tap["share"])
         for rank, tap in enumerate(taps):
             room = [abs(tap["location"] - larger["location"]) for larger in taps[:rank]]
-            score = tap["score"] if view.activation > 0 else tap["raw_score"]
+            score = tap["score"]
             self._add(
                 "taps",
-                **{str(name): value for name, value in tap.items()} | {"score": score},
+                **{str(name): value for name, value in tap.items()},
                 start=tap["base"] - self.origin,
                 x=tap["location"] - self.origin,
                 filter_y=self.top + bands.filter,
@@ -157,7 +161,7 @@ class _Row:
 
     def _words(self) -> None:
         y = self.top + self.frame.bands.baseline
-        chunked = self.view.layer != "conv1"
+        chunked = self.view.chunked
         for position, words, known, read in _rows(self.view.units):
             x = position - self.origin
             for line, word in enumerate(words):

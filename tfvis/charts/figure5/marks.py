@@ -25,7 +25,7 @@ from tfvis.charts.style import (
 )
 
 if TYPE_CHECKING:
-    from tfvis.explain.filter_view import FilterView
+    from tfvis.explain.views.filter_view import FilterView
 
 _SLOT = "(width / datum.slots)"  # pixels a position
 _FITTING_FONT = f"({_SLOT} / datum.characters / 0.56)"
@@ -118,7 +118,7 @@ def _backdrop() -> list[alt.Chart]:
                 alt.Tooltip("activation:Q", format=".3f"),
             ],
         )
-        .add_params(alt.selection_point("picked", fields=["position"], toggle=False))
+        .add_params(alt.selection_point("picked", fields=["row", "position"], toggle=False))
     )
     return [
         cells,

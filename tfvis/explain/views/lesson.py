@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 
-from tfvis.explain.captures import captures
-from tfvis.explain.filter_view import FilterView
 from tfvis.explain.reading import Reading
+from tfvis.explain.views.filter_view import FilterView
+from tfvis.explain.views.filters import capture_table
+
+_WORTH_DRAGGING = 0.1  # a dynamic tap's share of the score
 
 
 @dataclass(frozen=True)
@@ -19,38 +20,42 @@ class Lesson:
 
 def choose_lesson(reading: Reading) -> Lesson:
     """The strongest skip capture's filter if there is one, else the most active."""
-    taps = reading.taps("conv1")
-    found = captures(taps, reading.words)
-    index = reading.most_active("conv1") if found.empty else int(found["filter"].iloc[0])
-    worth = taps.share[0, index] + (taps.kind[index] == "dynamic") * (taps.share[0, index] > 0.1)
-    return Lesson(index, int(taps.position[0, index]), int(worth.argmax()))
+    layer, found = reading.first_layer, capture_table(reading)
+    index = reading.most_active(layer) if found.empty else int(found["filter"].iloc[0])
+    peaks = reading.peaks(layer)
+    share = peaks.share[index]
+    moving = (reading.layer(layer).kind[index] == "dynamic") & (share > _WORTH_DRAGGING)
+    candidates = np.where(moving, share, 0) if moving.any() else share
+    return Lesson(index, int(peaks.position[index]), int(candidates.argmax()))
 
 
 def filter_to_show(reading: Reading) -> int:
     """The lesson's filter, so that every step shows the same one, unless it is silent here."""
-    index = choose_lesson(Reading(reading.model, reading.text)).filter
-    return index if reading.taps("conv1").activation[0, index] > 0 else reading.most_active("conv1")
+    layer, index = reading.first_layer, choose_lesson(reading.changed(offsets="all")).filter
+    return index if reading.peaks(layer).activation[index] > 0 else reading.most_active(layer)
+
+
+def filter_width(reading: Reading, index: int) -> int:
+    return int((reading.layer(reading.first_layer).kind[index] != "").sum())
 
 
 def nudged(reading: Reading, index: int, shifts: np.ndarray) -> Reading:
-    """The reading with one conv1 filter's taps moved by `shifts`, at every position."""
-    layer = reading.layer("conv1")
-    widest = max(conv.layout.width for _, conv in layer.numbered_banks())
-    nudge = torch.zeros(layer.filters, widest)
-    nudge[index, : len(shifts)] = torch.from_numpy(shifts)
-    return Reading(reading.model, reading.text, reading.offsets, {"conv1": nudge})
+    """The reading with one first-layer filter's taps moved by `shifts`, at every position."""
+    nudge = np.zeros(reading.layer(reading.first_layer).kind.shape, np.float32)
+    nudge[index, : len(shifts)] = shifts
+    return reading.changed(nudge={reading.first_layer: nudge})
 
 
 def dilated(reading: Reading, index: int, dilation: int) -> Reading:
     """One filter with its taps `dilation` apart."""
-    layout = reading.bank("conv1", index).conv.layout
-    return nudged(reading, index, (np.arange(layout.width) - layout.centre) * (dilation - 1.0))
+    spacing = reading.layer(reading.first_layer).spacing[index]
+    return nudged(reading, index, spacing * (dilation - 1))
 
 
 def window_positions(reading: Reading, index: int, wide: bool) -> list[int]:
-    """Where a conv1 filter's centre can stand. A narrow one never hangs over the text's ends."""
-    positions: list[int] = reading.activations("conv1", index)[0].tolist()
-    overhang = 0 if wide else reading.bank("conv1", index).conv.layout.padding
+    """Where a first-layer filter's centre can stand. A narrow one never hangs over the ends."""
+    positions: list[int] = reading.activations(reading.first_layer, index)[0].tolist()
+    overhang = 0 if wide else filter_width(reading, index) - 1
     return positions[overhang : len(positions) - overhang]
 
 

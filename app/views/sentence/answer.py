@@ -1,0 +1,28 @@
+"""The top of the Sentence page: the answer, and the reasons that add up to it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from tfvis.charts.reasons import account_html
+from tfvis.explain.reasons import Account
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+
+
+def draw_answer(
+    account: Account, note: str, chosen: int | None, on_pick: Callable[[int], None]
+) -> None:
+    """`chosen` and `on_pick` count the account's reasons from 0."""
+
+    def picked() -> None:
+        number = (st.session_state.answer.picked or {}).get("reason")
+        if number in range(len(account.reasons)):
+            on_pick(number)
+
+    html = account_html(account, note, clickable=True, chosen=chosen)
+    component = st.components.v2.component(
+        "answer", html='<section aria-label="The answer, and why"></section>', js=_SCRIPT
+    )
+    component(key="answer", data={"html": html}, on_picked_change=picked)

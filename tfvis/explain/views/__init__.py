@@ -1,0 +1,1 @@
+"""Filters as they are shown: Figure 5, its line, and the tables around it."""

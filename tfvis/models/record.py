@@ -1,0 +1,112 @@
+"""What one forward pass did, as NumPy arrays and plain values. Imports no torch.
+
+Every picture is drawn from a record, so any network that can make one gets them all.
+"""
+
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from tfvis.nn.sampling import Offsets
+
+WORDS = "the words"  # the source of a layer that reads word vectors, one position a token
+
+
+@dataclass(frozen=True)
+class Intervention:
+    """How a pass is to differ from the ordinary one."""
+
+    offsets: "Offsets" = "all"
+    mute: Set[tuple[str, int]] = frozenset()  # (layer, filter): its activation becomes zero
+    # By layer: (filters, taps), added to the offsets at every position.
+    nudge: Mapping[str, np.ndarray] = field(default_factory=dict)
+    # Also take the gradient of logit(label) − logit(the strongest other label).
+    ledger: bool = False
+    label: int | None = None  # by default, each text's predicted one
+    # Run one text once for each entry, without those tokens. Only the logits are recorded.
+    deletions: Sequence[Sequence[int]] = ()
+
+
+@dataclass(frozen=True)
+class ConvRecord:
+    """A convolution. Filters narrower than the widest end in taps of kind "", which score 0.
+
+    An *input* is a position that the layer reads. An *output* is a place where a filter stands.
+    A *table* is a word table; each has its own ReLU, and their activations add up (Eq. 10).
+    """
+
+    source: str | None  # the layer that feeds it, WORDS, or None if that is not known
+    spans: np.ndarray | None  # (inputs, 2): each one's first token and one past its last, if known
+    kind: np.ndarray  # (filters, taps): "static", "dynamic" or "fixed"
+    spacing: np.ndarray  # (filters, taps): each tap's regular distance from the centre tap
+    weight: np.ndarray  # (filters, taps, channels)
+    bias: np.ndarray  # (filters,)
+    positions: np.ndarray  # (outputs,): the input under the centre tap, which may be outside
+    scores: np.ndarray  # (tables, texts, inputs, taps, filters): what a tap would score there
+    offsets: np.ndarray  # (texts, outputs, taps, filters)
+    sums: np.ndarray  # (tables, texts, outputs, filters), before the ReLU; -inf outside the text
+    activation: np.ndarray  # (texts, outputs, filters)
+    # Like `activation`, in a ledger, and only where no later convolution comes before the logits.
+    gradient: np.ndarray | None = None
+
+    @property
+    def filters(self) -> int:
+        return len(self.kind)
+
+    @property
+    def reads_words(self) -> bool:
+        return self.source == WORDS
+
+
+@dataclass(frozen=True)
+class PoolRecord:
+    """Chunk-max pooling. A channel is the sum of `folded` neighbouring filters of its source."""
+
+    source: str
+    folded: int
+    kind: np.ndarray  # (samples,)
+    input: np.ndarray  # (texts, the source's outputs, channels)
+    offsets: np.ndarray  # (texts, chunks, samples, channels)
+    samples: np.ndarray  # (texts, chunks, samples, channels), the values read
+
+
+@dataclass(frozen=True)
+class Record:
+    """A batch of texts. Layers are in the order in which they ran."""
+
+    lengths: np.ndarray  # (texts,), in tokens
+    logits: np.ndarray  # (texts, classes); no classes if the network is not a classifier
+    convs: dict[str, ConvRecord] = field(default_factory=dict)
+    pools: dict[str, PoolRecord] = field(default_factory=dict)
+
+    @property
+    def first_layer(self) -> str:
+        return next(iter(self.convs))
+
+
+Rerun = Callable[[Intervention], Record]
+
+
+def contest(logits: np.ndarray, label: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """For each text, the label to explain and its rival: the strongest of the others."""
+    labels = logits.argmax(1) if label is None else np.full(len(logits), label)
+    is_label = np.arange(logits.shape[1]) == labels[:, None]
+    return labels, np.where(is_label, -np.inf, logits).argmax(1)
+
+
+def token_spans(length: int) -> np.ndarray:
+    """The spans of a layer that reads the words."""
+    return np.arange(length)[:, None] + np.arange(2)
+
+
+def chunk_spans(source: ConvRecord, size: int) -> np.ndarray | None:
+    """A pooled position stands for the tokens on which its chunk's filters are centred."""
+    if source.spans is None:
+        return None
+    edges = np.append(source.spans[:, 0], source.spans[-1, 1])
+    first = source.positions[::size]
+    past = first + size
+    return edges[np.stack([first, past], 1).clip(0, len(source.spans))]
