@@ -1,0 +1,74 @@
+"""The deletion test: does the answer fall when the lead reason's words are taken out?"""
+
+import random
+import re
+import sys
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.checkpoint.read import load_checkpoint
+from tfvis.datasets.readers import load_dataset
+from tfvis.explain.deletion import falls_without
+from tfvis.explain.reasons import lead_reason
+from tfvis.negation.sweep import sweep_sentences
+from tfvis.scoring.readings import read_batches, read_text
+
+MODELS = ("sentiment-tf-mccnn", "sst2-tf-dcnn", "sst2-tf-mccnn")
+_TEXTS = 400
+_SENTENCE_WORDS = range(4, 31)
+
+
+def deletion_table(models: Sequence[str] = MODELS, count: int = _TEXTS) -> Iterator[str]:
+    """Lines of Markdown."""
+    yield (
+        "| Model | Text | Words | Lead reason | Leave-one-out | Random words | Lead, as a share "
+        "| “not … ADJECTIVE” leads |"
+    )
+    yield "|---|---|---|---|---|---|---|---|"
+    sets = {"SST-2 dev": [row.text for row in load_dataset("sst2").dev], "Products": _products()}
+    for model in map(load_checkpoint, models):
+        both = _holds_both_words(model)
+        for name, texts in sets.items():
+            words, lead, best, chance = _falls(model, random.Random(0).sample(texts, count)).mean()
+            yield (
+                f"| {model.name} | {name} | {words:.1f} | {lead:.2f} | {best:.2f} | {chance:.2f} "
+                f"| {lead / best:.0%} | {both:.0%} |"
+            )
+
+
+def _products() -> list[str]:
+    reviews = [row.text for name in ("electronics", "kitchen") for row in load_dataset(name).dev]
+    sentences = (part for review in reviews for part in re.split(r"(?<=[.!?]) ", review))
+    return [sentence for sentence in sentences if len(sentence.split()) in _SENTENCE_WORDS]
+
+
+def _falls(model: Checkpoint, texts: Sequence[str]) -> pd.DataFrame:
+    """A row a text: the fall in log-odds without each choice of as many words."""
+    rows, chance = [], random.Random(0)
+    for text in texts:
+        reading = read_text(model, text)
+        if (lead := lead_reason(reading.reasons)) is None:
+            continue
+        words, count = np.flatnonzero(reading.nameable[0]), len(lead.tokens)
+        singly = falls_without(reading, [[word] for word in words])
+        best = words[np.argsort(-singly)[:count]].tolist()
+        at_random = chance.sample(words.tolist(), count)
+        rows.append((count, *falls_without(reading, [lead.tokens, best, at_random])))
+    return pd.DataFrame(rows)
+
+
+def _holds_both_words(model: Checkpoint) -> float:
+    """In "X is not [gap] ADJECTIVE .", how often the lead reason holds "not" and the adjective."""
+    texts, held = sweep_sentences().query("negated")["text"].tolist(), 0
+    for batch in read_batches(model, texts, ledger=True):
+        for typed, reasons in zip(batch.texts, batch.reasons, strict=True):
+            pair, lead = {typed.tokens.index("not"), len(typed.tokens) - 2}, lead_reason(reasons)
+            held += lead is not None and pair <= set(lead.tokens)
+    return held / len(texts)
+
+
+if __name__ == "__main__":
+    print("\n".join(deletion_table(sys.argv[1:] or MODELS)))
