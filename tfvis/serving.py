@@ -3,8 +3,11 @@
 import ipaddress
 import json
 import os
+import socket
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from tfvis.files import default_models_folder
 
@@ -16,17 +19,18 @@ class Serving:
     models: tuple[Path, ...] = ()
     classroom: bool = False
     allow_training: bool = False
+    proxied: bool = False  # others reach it through a proxy, even if it listens on loopback
 
     def to_environment(self) -> dict[str, str]:
         models = [str(folder.resolve()) for folder in self.models]
-        return {_VARIABLE: json.dumps([models, self.classroom, self.allow_training])}
+        return {_VARIABLE: json.dumps([models, self.classroom, self.allow_training, self.proxied])}
 
     @classmethod
     def from_environment(cls) -> "Serving":
         if _VARIABLE not in os.environ:
             return cls()
-        models, classroom, allow_training = json.loads(os.environ[_VARIABLE])
-        return cls(tuple(map(Path, models)), classroom, allow_training)
+        models, *switches = json.loads(os.environ[_VARIABLE])
+        return cls(tuple(map(Path, models)), *switches)
 
     @property
     def shelves(self) -> tuple[Path, ...]:
@@ -34,7 +38,10 @@ class Serving:
         return self.models if self.classroom else (*self.models, default_models_folder())
 
     def can_train(self, host: str | None) -> bool:
-        return not self.classroom and (self.allow_training or is_loopback(host))
+        return not self.classroom and (self.allow_training or self.is_private(host))
+
+    def is_private(self, host: str | None) -> bool:
+        return is_loopback(host) and not self.proxied
 
 
 def is_loopback(host: str | None) -> bool:
@@ -42,3 +49,15 @@ def is_loopback(host: str | None) -> bool:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:
         return False
+
+
+def network_addresses() -> list[str]:
+    """This machine's IPv4 addresses that others may reach. Its name need not resolve for them."""
+    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = [
+        ipaddress.IPv4Address(entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == socket.AF_INET
+    ]
+    return [str(each) for each in found if not (each.is_loopback or each.is_link_local)]

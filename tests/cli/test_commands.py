@@ -87,6 +87,20 @@ def test_an_atlas_is_added(trained, tickets, run, tmp_path):
     assert load_checkpoint(copy).atlas.texts == 150
 
 
+def test_a_shipped_name_never_hides_a_trained_model(tickets, run, tmp_path, monkeypatch):
+    monkeypatch.setenv("TFVIS_MODELS", str(tmp_path / "models"))
+    file = shutil.copy(tickets, tmp_path / "sst2-dcnn.csv")
+    assert "my-sst2-dcnn" in run("train", file, "--epochs=1", "--from=sst2-dcnn")
+    assert tfvis.load("my-sst2-dcnn").labels == ("billing", "bug", "praise")
+
+
+def test_python_trains_the_same_model(trained, tickets):
+    table = pd.read_csv(tickets)
+    model = tfvis.train(table["body"], table["team"].str.title(), epochs=8)
+    expected = tfvis.load(trained[0]).predict(table["body"])
+    pd.testing.assert_frame_equal(model.predict(table["body"]), expected, atol=1e-4)
+
+
 def test_training_from_a_glove_file(tickets, run, tmp_path):
     (tmp_path / "glove.txt").write_text("invoice 1 0 0\ncrash 0 1 0\nunused 0 0 1\n")
     flags = ["--vectors", tmp_path / "glove.txt", "--architecture=dcnn", "--epochs=1"]
@@ -117,6 +131,10 @@ def test_figures(run, tmp_path):
         ("evaluate sst2-dcnn {tickets}", "tfvis train"),
         ("train {tickets} --out {trained}", "--overwrite"),
         ("train {tickets} --device=abacus", "abacus"),
+        ("train nowhere.csv --architecture=dcnn", "neither a file nor"),
+        ("train {tickets} --from=sst2-dcnn --twin", "no twin"),
+        ("train trec-tf-dcnn --from=sst2-dcnn", "a file of your own"),
+        ("app --public-url=example.edu", "a whole address"),
         ("predict", "Missing argument"),
     ],
 )

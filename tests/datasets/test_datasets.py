@@ -8,11 +8,7 @@ import pytest
 
 from tfvis import TfvisError
 from tfvis.datasets import sources
-from tfvis.datasets.probe_wording import NEGATORS, REPORTED
 from tfvis.datasets.readers import load_dataset
-from tfvis.text.tokens import LATEST_TOKENIZER
-from tfvis.training.added_text.generator import Lexicon, generate
-from tfvis.training.added_text.held_out import HeldOut
 
 
 @pytest.mark.parametrize(
@@ -80,21 +76,3 @@ def test_a_bad_archive_is_not_kept(served, monkeypatch, tmp_path, member):
 def test_a_missing_file_says_what_to_put_where(tmp_path):
     with pytest.raises(TfvisError, match=r"train\.txt is missing\. Put trees/train\.txt from"):
         sources.find("sst/train.txt", tmp_path)
-
-
-def test_held_out_sentences_are_recognised_inside_other_text():
-    held_out = HeldOut(["It 's a lovely film with lovely acting .", "a bore"])
-    assert LATEST_TOKENIZER.split("They wrote: it's a lovely film, with lovely acting!") in held_out
-    assert LATEST_TOKENIZER.split("A bore.") in held_out
-    assert LATEST_TOKENIZER.split("it's a lovely film") not in held_out
-
-
-def test_generated_negations_are_labelled_rightly_and_avoid_the_probes():
-    lexicon = Lexicon((["grim", *REPORTED.bad], ["swell", *REPORTED.good]), ["table", "finale"])
-    rows = generate(lexicon, 3_000, seed=0)
-    reserved = {*REPORTED.bad, *REPORTED.good, *(s.split()[-1] for s in REPORTED.subjects)}
-    assert reserved.isdisjoint(token for row in rows for token in row.tokens)
-    reversed_senses = {(r.tokens[r.pair[1]], r.label) for r in rows if r.pair}
-    assert {("grim", 1), ("swell", 0)} <= reversed_senses
-    assert not {("grim", 0), ("swell", 1)} & reversed_senses
-    assert all(NEGATORS.isdisjoint(row.tokens) for row in rows if row.control)

@@ -1,87 +1,98 @@
-"""`tfvis train` in a separate process, one run at a time."""
+"""Training in a separate process. A server has one run, which all of its visitors share."""
 
 import re
 import subprocess
 import sys
-import tempfile
-from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Thread
 
-from tfvis.checkpoint.shelf import shipped, twin_folder, work_folder
-from tfvis.checkpoint.write import check_destination
+from tfvis.api import worker
+from tfvis.api.jobs import Job
+from tfvis.checkpoint.shelf import destinations, folders_in, shipped
 from tfvis.errors import TfvisError
-from tfvis.training.state import CHECKS, CURVE_FILE, Check
-
-_ONE_AT_A_TIME = Lock()
+from tfvis.files import default_models_folder
 
 
-def new_model_folder(shelf: Path, name: str, twin: bool) -> Path:
+def new_model_folder(name: str, twin: bool) -> Path:
     if not re.fullmatch(r"\w[\w-]{0,59}", name):
         raise TfvisError("A model's name is up to 60 letters, digits, hyphens and underscores.")
-    folder = shelf / name
-    for each in [folder, twin_folder(folder)][: 1 + twin]:
-        if each.name in shipped() or each.exists():
+    shelf = default_models_folder()
+    for each in destinations(shelf / name, twin):
+        if each.name in shipped() | folders_in(shelf) or each.exists():
             raise TfvisError(f"There is already a model called {each.name}. Choose another name.")
-        check_destination(each, overwrite=False)
-    return folder
+    return shelf / name
 
 
 class BackgroundRun:
-    """Starts at once. The file's copy is deleted when the run ends."""
+    """Starts at once. The job's texts go to the process through a pipe, and never to disk."""
 
-    def __init__(self, content: bytes, name: str, folder: Path, flags: Sequence[str]) -> None:
-        if not _ONE_AT_A_TIME.acquire(blocking=False):
-            raise TfvisError("Another training run is in progress. Try again when it ends.")
-        self.folder, self.error, self.cancelled = folder, "", False
+    def __init__(self, job: Job) -> None:
+        self.folders, self.notes = list(job.recipes), job.notes
+        self.state, self.cancelled = worker.RunState(), False
+        request = worker.JOB.dump_json(job)
         try:
-            scratch = tempfile.TemporaryDirectory(prefix="tfvis-")
-            file = Path(scratch.name) / Path(name).name
-            file.write_bytes(content)
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "tfvis", "train", str(file), f"--out={folder}", *flags],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
+                [sys.executable, "-m", worker.__name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
             )
         except OSError as error:
-            _ONE_AT_A_TIME.release()
             raise TfvisError(f"Training could not start: {error.strerror}.") from error
-        self._watcher = Thread(target=self._watch, args=(scratch,), daemon=True)
-        self._watcher.start()
+        self._listener = Thread(target=self._listen, args=(request,), daemon=True)
+        self._listener.start()
 
     @property
     def running(self) -> bool:
-        return self._watcher.is_alive()
+        return self._listener.is_alive()
 
-    def curves(self) -> dict[str, list[Check]]:
-        """The dev checks so far, by model."""
-        curves = {}
-        for folder in (self.folder, twin_folder(self.folder)):
-            try:
-                content = (work_folder(folder) / CURVE_FILE).read_bytes()
-            except FileNotFoundError:
-                continue
-            curves[folder.name] = CHECKS.validate_json(content)
-        return curves
+    @property
+    def error(self) -> str:
+        status = self._process.returncode
+        if status and not self.cancelled:
+            return f"Training stopped with status {status}. The app's terminal may say why."
+        return self.state.error
 
     def cancel(self) -> None:
-        """Progress is kept, so the same run started again resumes."""
-        self.cancelled = self.running
-        self._process.terminate()
-        self.wait()
+        """Progress is kept, so the same job started again resumes."""
+        if self.running:
+            self.cancelled = True
+            self._process.terminate()
+            self.wait()
 
     def wait(self) -> None:
-        self._watcher.join()
+        self._listener.join()
 
-    def _watch(self, scratch: "tempfile.TemporaryDirectory[str]") -> None:
-        try:
-            with scratch:
-                lines = self._process.communicate()[1].decode(errors="replace").splitlines()
-            if status := self._process.returncode:
-                told = [
-                    line.removeprefix("tfvis: ") for line in lines if line.startswith("tfvis: ")
-                ]
-                self.error = told[-1] if told else f"Training stopped with status {status}."
-        finally:
-            _ONE_AT_A_TIME.release()
+    def _listen(self, request: bytes) -> None:
+        with self._process as process:
+            assert process.stdin and process.stdout
+            with suppress(BrokenPipeError), process.stdin:  # it may be cancelled before it reads
+                process.stdin.write(request)
+            for line in process.stdout:
+                if line.endswith(b"\n"):  # or while it writes
+                    self.state = worker.RunState.model_validate_json(line)
+
+
+class RunSlot:
+    """Holds the latest run until it is dismissed, or another starts."""
+
+    def __init__(self) -> None:
+        self.run: BackgroundRun | None = None
+        self._lock = Lock()
+
+    @property
+    def busy(self) -> bool:
+        run = self.run
+        return run is not None and run.running
+
+    def start(self, job: Job) -> BackgroundRun:
+        with self._lock:
+            if self.busy:
+                raise TfvisError("Another training run is in progress. Try again when it ends.")
+            self.run = BackgroundRun(job)
+            return self.run
+
+    def dismiss(self) -> None:
+        with self._lock:
+            if not self.busy:
+                self.run = None

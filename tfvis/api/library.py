@@ -46,6 +46,9 @@ class Library:
     def name_of(self, folder: Path) -> str | None:
         return next((n for n, f in self._folders.items() if f.resolve() == folder.resolve()), None)
 
+    def folder_of(self, name: str) -> Path:
+        return self._folders[name]
+
     def open(self, name: str) -> Checkpoint:
         with _OPENING:
             return _open(self._entry(name))

@@ -1,68 +1,74 @@
-"""Train, measure, build the atlas, save."""
+"""`tfvis.train`: the command's training, on texts in memory."""
 
-import hashlib
-import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+import logging
+import tempfile
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
+from typing import Literal
 
-import torch
-from filelock import FileLock, Timeout
+import pandas as pd
 
-from tfvis.cards.metrics import with_card_and_atlas
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.checkpoint.shelf import work_folder
-from tfvis.checkpoint.write import check_destination, save_checkpoint
-from tfvis.datasets.readers import Dataset
+from tfvis.api.model import Model
+from tfvis.api.planning import Choices, plan_for_texts
 from tfvis.errors import TfvisError
-from tfvis.training.fit import fit
-from tfvis.training.recipe import Recipe
+from tfvis.tables.own import OwnTexts
 
 
 def train(
-    recipes: Mapping[Path, Recipe],
-    dataset: Dataset,
+    texts: Iterable[str],
+    labels: Iterable[object],
     *,
-    data_dir: Path | None = None,
+    out: str | Path | None = None,
+    start: str | Path | None = None,
+    architecture: Literal["dcnn", "mccnn"] | None = None,
+    recipe: str | Path | None = None,
+    vectors: str | Path | None = None,
+    seed: int | None = None,
+    epochs: int | None = None,
     device: str = "cpu",
     overwrite: bool = False,
-) -> dict[Path, Checkpoint]:
-    """Trains a model into each folder.
+) -> Model:
+    """The model that `tfvis train FILE` would give for these rows.
 
-    None is saved until all are trained, so the same call again resumes an interrupted run.
+    It is saved only if `out` names a folder. `start` is the command's `--from`: the name or folder
+    of a model to go on from. The other arguments are the flags of the same names.
     """
-    where = _device(device)
-    with ExitStack() as locks:
-        for folder in recipes:
-            check_destination(folder, overwrite)
-            work_folder(folder).mkdir(parents=True, exist_ok=True)
-            try:
-                locks.enter_context(FileLock(work_folder(folder) / "lock", blocking=False))
-            except Timeout:
-                raise TfvisError(f"Another run is already training {folder}.") from None
-        models = {}
-        for folder, recipe in recipes.items():
-            model = fit(folder.name, recipe, dataset, data_dir, where, work_folder(folder))
-            models[folder] = with_card_and_atlas(model, dataset)
-        for folder, model in models.items():
-            save_checkpoint(model, folder, overwrite)
-    for folder in recipes:
-        shutil.rmtree(work_folder(folder), ignore_errors=True)
-    return models
-
-
-def for_file(recipe: Recipe, name: str, columns: Sequence[str], dataset: Dataset) -> Recipe:
-    """The recipe with its data set to a user's file. The hash tells a true twin from a namesake."""
-    digest = hashlib.sha256(repr(dataset).encode()).hexdigest()[:12]
-    data = {"dataset": "file", "file": f"{name} ({digest})", "repeats": recipe.data.repeats}
-    data |= {"text_columns": tuple(columns)}
-    return Recipe.model_validate(
-        recipe.with_training(guided_filters=0).model_dump() | {"data": data}
+    choices = Choices.checked(
+        start=start,
+        architecture=architecture,
+        recipe=recipe,
+        vectors=vectors,
+        seed=seed,
+        epochs=epochs,
     )
+    if not isinstance(out, str | Path | None):
+        raise TfvisError(f"out is a folder's path, not {type(out).__name__}.")
+    own = _own_texts(texts, labels)
+    with tempfile.TemporaryDirectory(prefix="tfvis-") as scratch:
+        folder = Path(scratch, "unsaved") if out is None else Path(out).expanduser()
+        job = plan_for_texts(choices, folder, own, "texts given in Python")
+        for note in job.notes:
+            logging.getLogger(__name__).warning(note)
+        return Model(job.run(device=device, overwrite=overwrite)[folder])
 
 
-def _device(name: str) -> torch.device:
-    try:
-        return torch.zeros(1, device=name).device
-    except (RuntimeError, AssertionError) as error:
-        raise TfvisError(f"The device {name} cannot be used: {error}".splitlines()[0]) from error
+def _own_texts(texts: Iterable[str], labels: Iterable[object]) -> OwnTexts:
+    text_cells, label_cells = _cells("texts", texts), _cells("labels", labels)
+    if len(text_cells) != len(label_cells):
+        raise TfvisError(f"There are {len(text_cells):,} texts but {len(label_cells):,} labels.")
+    indexes = [each.index for each in (texts, labels) if isinstance(each, pd.Series)]
+    if indexes and not indexes[0].equals(indexes[-1]):
+        raise TfvisError("The texts and the labels have different indexes. Align them first.")
+    return OwnTexts.from_lists(text_cells, label_cells)
+
+
+def _cells(name: str, values: Iterable[object]) -> list[str]:
+    """As a file would hold them: a missing value is an empty cell."""
+    no_column = str | bytes | Mapping | Set | pd.DataFrame
+    if isinstance(values, no_column) or not isinstance(values, Iterable):
+        raise TfvisError(f"{name} must be a list or a Series, not {type(values).__name__}.")
+    # An array's or a tensor's own elements would be spelled with their type.
+    column = pd.Series(values.tolist() if hasattr(values, "tolist") else list(values), dtype=object)
+    if not all(map(pd.api.types.is_scalar, column)):
+        raise TfvisError(f"{name} must hold one value a row.")
+    return [str(value) for value in column.where(column.notna(), "")]

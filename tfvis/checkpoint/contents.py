@@ -51,3 +51,8 @@ class Checkpoint:
     # The static taps' paths, and for a user's file the hashes of the rows that training saw.
     history: dict[str, Tensor] = field(default_factory=dict)
     atlas: Atlas | None = None
+
+    @property
+    def seen(self) -> set[int]:
+        """The hashes of the user's rows that it was trained or selected on."""
+        return set(self.history["seen"].tolist()) if "seen" in self.history else set()

@@ -2,12 +2,16 @@
 
 import os
 import socket
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
 from tfvis.files import bundled
-from tfvis.serving import Serving, is_loopback
+from tfvis.serving import Serving, is_loopback, network_addresses
+
+_EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 @click.command()
@@ -22,6 +26,7 @@ from tfvis.serving import Serving, is_loopback
 @click.option(
     "--classroom", is_flag=True, help="Serve other machines, with no uploads or training."
 )
+@click.option("--public-url", help="Behind a proxy: the address that browsers open.")
 @click.option("--allow-training", is_flag=True, help="Allow training even beyond loopback.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def app(
@@ -29,28 +34,63 @@ def app(
     port: int | None,
     models: tuple[Path, ...],
     classroom: bool,
+    public_url: str | None,
     allow_training: bool,
     no_browser: bool,
 ) -> None:
     """Open the app."""
+    from streamlit import net_util
     from streamlit.web.cli import main as streamlit
 
     if classroom and allow_training:
         raise click.UsageError("--classroom and --allow-training cannot be combined.")
-    host = host or ("0.0.0.0" if classroom else "127.0.0.1")
-    os.environ.update(Serving(models, classroom, allow_training).to_environment())
-    # A named browser address also stops Streamlit from asking an outside host for this one's.
-    name = socket.gethostname() if host in ("0.0.0.0", "::") else host
-    settings = {"server.address": host, "browser.serverAddress": name}
-    if not is_loopback(host):
-        settings["server.allowedHosts"] = "*"
-    if classroom or not is_loopback(host):
+    host = host or ("0.0.0.0" if classroom and not public_url else "127.0.0.1")
+    serving = Serving(models, classroom, allow_training, proxied=bool(public_url))
+    os.environ.update(serving.to_environment())
+    settings = _address_settings(host, public_url)
+    if classroom or not serving.is_private(host):
         port = port or 8501
-        click.echo(f"Share this address: http://{name}:{port}")
-        click.echo("Warning: there is no login. Anyone who can reach that address can use the app.")
+        _say_where(host, port, public_url)
     if port:
-        settings["server.port"] = str(port)
+        settings.append(f"--server.port={port}")
     if no_browser:
-        settings["server.headless"] = "true"
-    flags = [f"--{setting}={value}" for setting, value in settings.items()]
-    streamlit(["run", str(bundled("app") / "streamlit_app.py"), *flags], prog_name="streamlit")
+        settings.append("--server.headless=true")
+    # Before it refuses a page from another origin, Streamlit would ask an outside host for this
+    # machine's address. No setting turns that off.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    streamlit(["run", str(bundled("app") / "streamlit_app.py"), *settings], prog_name="streamlit")
+
+
+def _address_settings(host: str, public_url: str | None) -> list[str]:
+    # A named browser address stops Streamlit from printing addresses of its own.
+    own_name = "localhost" if host in _EVERY_INTERFACE else host
+    settings = [f"--server.address={host}", f"--browser.serverAddress={own_name}"]
+    allowed = ["localhost", "127.0.0.1", "::1", host] if is_loopback(host) else ["*"]
+    if host in _EVERY_INTERFACE:  # for a proxy on this machine, which may rewrite the Host header
+        settings.append(f"--server.corsAllowedOrigins=http://{socket.gethostname()}")
+    if public_url:
+        origin, name, path = _parts(public_url)
+        # A proxy that rewrites the Host header needs the origin; one that keeps it, the name.
+        settings += [f"--server.corsAllowedOrigins={origin}", f"--server.baseUrlPath={path}"]
+        allowed.append(name)
+    return settings + [f"--server.allowedHosts={name}" for name in allowed]
+
+
+def _parts(url: str) -> tuple[str, str, str]:
+    """The origin, the host's name and the path."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname:
+            return f"{parts.scheme}://{parts.netloc}", parts.hostname, parts.path.strip("/")
+    raise click.UsageError("--public-url needs a whole address, such as https://cnn.example.edu.")
+
+
+def _say_where(host: str, port: int, public_url: str | None) -> None:
+    names = [f"[{host}]" if ":" in host else host]
+    if host in _EVERY_INTERFACE:
+        names = network_addresses() or ["localhost"]
+    first, *others = [public_url] if public_url else [f"http://{name}:{port}" for name in names]
+    click.echo(f"Share this address: {first}")
+    if others:
+        click.echo(f"Or, for people on this machine's other networks: {', '.join(others)}")
+    click.echo("Warning: there is no login. Anyone who can reach that address can use the app.")

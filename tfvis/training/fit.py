@@ -7,14 +7,18 @@ from pathlib import Path
 import torch
 
 from tfvis.checkpoint.contents import Checkpoint
+from tfvis.checkpoint.read import load_checkpoint
 from tfvis.checkpoint.write import stored_weights
 from tfvis.datasets.readers import Dataset
 from tfvis.models.networks import Network
 from tfvis.tables.own import text_hash
+from tfvis.text.tokens import TOKENIZERS
 from tfvis.training.corpus import Corpus
 from tfvis.training.loop import Trainer
+from tfvis.training.origin import Origin, carried_over
 from tfvis.training.recipe import Recipe
 from tfvis.training.start import untrained
+from tfvis.training.state import Check
 
 
 def fit(
@@ -25,18 +29,29 @@ def fit(
     device: torch.device | str = "cpu",
     work_folder: Path | None = None,
     rival: Callable[[Network], Network] | None = None,
+    origin: Origin | None = None,
+    report: Callable[[list[Check]], None] | None = None,
 ) -> Checkpoint:
-    """`rival` makes another network to train, from the recipe's untrained one."""
-    corpus = Corpus(dataset, recipe.data, data_dir)
-    network, vocabulary = untrained(recipe, corpus, data_dir)
+    """`rival` makes another network to train, from the recipe's untrained one.
+
+    With an `origin`, training goes on from that model.
+    """
+    corpus = Corpus(dataset, recipe.data, data_dir, TOKENIZERS[recipe.tokenizer])
+    seen: set[int] = set()
+    if origin is None:
+        network, vocabulary = untrained(recipe, corpus, data_dir)
+    else:
+        start = load_checkpoint(origin.folder, with_atlas=False)
+        network, vocabulary = carried_over(start, origin.pairing, recipe, corpus)
+        seen = start.seen
     network = rival(network) if rival else network
-    progress = Trainer(network.to(device), vocabulary, corpus, recipe).fit(work_folder)
+    progress = Trainer(network.to(device), vocabulary, corpus, recipe).fit(work_folder, report)
     # So that it is measured as it will be stored.
     network.cpu().requires_grad_(False).load_state_dict(stored_weights(network))
     history = progress.paths
     if recipe.data.dataset == "file":
-        seen = sorted({text_hash(example.tokens) for example in corpus.train + corpus.dev})
-        history = history | {"seen": torch.tensor(seen)}
+        seen |= {text_hash(example.tokens) for example in corpus.train + corpus.dev}
+        history = history | {"seen": torch.tensor(sorted(seen))}
     metrics = {
         "chosen_epoch": progress.best_check.epoch,
         "curve": [asdict(check) for check in progress.checks],

@@ -1,6 +1,7 @@
 """A run's starting point: its vocabulary and its untrained network."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -8,7 +9,7 @@ import torch
 from tfvis.checkpoint.read import load_checkpoint
 from tfvis.datasets.readers import imdb_train_reviews, sst_trees
 from tfvis.models.networks import MCCNN, Network, build_network
-from tfvis.text.encoder_vectors import choose_words, encode_words
+from tfvis.text.encoder_vectors import choose_words, emoji_names, encode_words, extend_vectors
 from tfvis.text.vectors import WordVectors, read_vectors, standardise
 from tfvis.text.vocabulary import RESERVED, Vocabulary
 from tfvis.training.corpus import Corpus
@@ -21,11 +22,9 @@ _MAX_NEW_WORDS = 30_000
 
 def untrained(recipe: Recipe, corpus: Corpus, data_dir: Path | None) -> tuple[Network, Vocabulary]:
     settings = recipe.vectors
-    counts = Counter(token for example in corpus.train for token in example.tokens)
-    pretrained = _pretrained(settings, set(counts), data_dir)
-    known = set(pretrained.words)
-    own = [w for w, n in counts.most_common() if n >= settings.min_count and w not in known]
-    vocabulary = Vocabulary([*pretrained.words, *own[:_MAX_NEW_WORDS]])
+    wanted = {token for example in corpus.train for token in example.tokens}
+    pretrained = _extended(_pretrained(settings, wanted, data_dir), settings, corpus)
+    vocabulary = with_own_words(pretrained.words, corpus, recipe)
 
     torch.manual_seed(recipe.training.seed)
     vectors = _NEW_WORD_DEVIATION * torch.randn(len(vocabulary), pretrained.vectors.shape[1])
@@ -35,7 +34,30 @@ def untrained(recipe: Recipe, corpus: Corpus, data_dir: Path | None) -> tuple[Ne
     network = build_network(recipe.network, vectors.half().float(), corpus.classes)
     if isinstance(network, MCCNN) and settings.second_table == "random":
         network.words.weight.data[len(RESERVED) :].normal_(0, _RANDOM_TABLE_DEVIATION)
+    if settings.second_table == "tuned":
+        tuned = load_checkpoint(_VECTOR_DONOR, with_atlas=False).network.words.weight.data
+        network.words.weight.data[: len(tuned)] = tuned
     return network, vocabulary
+
+
+def with_own_words(words: Sequence[str], corpus: Corpus, recipe: Recipe) -> Vocabulary:
+    """These words, and then the others that are common enough in the train split."""
+    counts = Counter(token for example in corpus.train for token in example.tokens)
+    known, enough = set(words), recipe.vectors.min_count
+    own = [word for word, count in counts.most_common() if count >= enough and word not in known]
+    return Vocabulary([*words, *own[:_MAX_NEW_WORDS]])
+
+
+def _extended(vectors: WordVectors, settings: VectorSettings, corpus: Corpus) -> WordVectors:
+    if not (settings.emoji or settings.added_words):
+        return vectors
+    known = set(vectors.words)
+    taught = (token for example in corpus.taught for token in example.tokens)
+    unknown = Counter(token for token in taught if token.isalpha() and token not in known)
+    spellings = {word: word for word, _ in unknown.most_common(settings.added_words)}
+    if settings.emoji:
+        spellings |= emoji_names()
+    return extend_vectors(vectors, spellings, settings.encoder)
 
 
 def _pretrained(settings: VectorSettings, wanted: set[str], data_dir: Path | None) -> WordVectors:

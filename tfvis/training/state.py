@@ -1,5 +1,6 @@
 """A run's progress, saved at each dev check so that an interrupted run resumes."""
 
+import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from tfvis.files import write_atomically
 from tfvis.models.networks import Network
 from tfvis.training.optimisers import Updater
 
-STATE_FILE, CURVE_FILE = "state.safetensors", "curve.json"
+STATE_FILE = "state.safetensors"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Check:
     dev_accuracy: float  # percent; the mean over classes when they are balanced
 
 
-CHECKS = TypeAdapter(list[Check])
+_CHECKS = TypeAdapter(list[Check])
 
 
 @dataclass
@@ -62,25 +63,29 @@ def save_state(
         for group, values in groups.items()
         for name, value in values.items()
     }
-    curve = CHECKS.dump_json(progress.checks)
-    metadata = {"fingerprint": fingerprint, "checks": curve.decode()}
+    metadata = {"fingerprint": fingerprint, "checks": _CHECKS.dump_json(progress.checks).decode()}
     folder.mkdir(parents=True, exist_ok=True)
     write_atomically(folder / STATE_FILE, safetensors.torch.save(tensors, metadata))
-    write_atomically(folder / CURVE_FILE, curve)
 
 
 def restore_state(folder: Path, fingerprint: str, network: Network, updater: Updater) -> Progress:
     """The saved progress of this same run, else none."""
-    if not (folder / STATE_FILE).exists():
+    path = folder / STATE_FILE
+    if not path.exists():
+        return Progress()
+    try:
+        file = safetensors.safe_open(path, "pt")
+    except safetensors.SafetensorError:
+        logging.getLogger(__name__).warning("%s is damaged, so training starts afresh.", path)
         return Progress()
     groups: dict[str, dict[str, Tensor]] = {"network": {}, "updater": {}, "best": {}, "paths": {}}
-    with safetensors.safe_open(folder / STATE_FILE, "pt") as file:
-        metadata = file.metadata()
-        if metadata["fingerprint"] != fingerprint:
+    with file:
+        metadata = file.metadata() or {}
+        if metadata.get("fingerprint") != fingerprint:
             return Progress()
         for key in file.keys():  # noqa: SIM118 (not a dict)
             group, name = key.split(":")
             groups[group][name] = file.get_tensor(key).clone()
     network.load_state_dict(groups["network"])
     updater.restore(groups["updater"])
-    return Progress(CHECKS.validate_json(metadata["checks"]), groups["best"], groups["paths"])
+    return Progress(_CHECKS.validate_json(metadata["checks"]), groups["best"], groups["paths"])

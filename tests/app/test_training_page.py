@@ -1,0 +1,37 @@
+from types import SimpleNamespace
+
+import pytest
+
+from tfvis.checkpoint.read import read_manifest
+from tfvis.checkpoint.shelf import shipped
+from tfvis.serving import Serving
+
+
+def serve(monkeypatch, **settings):
+    for name, value in Serving(**settings).to_environment().items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def folders(open_link, monkeypatch):
+    """The server holds a finished run, which made these."""
+    from views.data.data_run import SLOT
+
+    made = [shipped()[name] for name in ("sst2-tf-mccnn", "sst2-mccnn")]
+    monkeypatch.setattr(SLOT, "run", SimpleNamespace(running=False, folders=made, notes=[]))
+    return made
+
+
+def test_any_tab_sees_the_result_with_its_twins_and_can_use_it(open_link, folders, monkeypatch):
+    serve(monkeypatch, allow_training=True)
+    app = open_link("data")
+    model, twin = (read_manifest(folder).metrics["test_accuracy"] for folder in folders)
+    assert f"is ready: {model}%" in app.words()
+    assert f"gets {twin}%" in app.words()
+    assert app.press("Use this model").selectbox("model").value == "sst2-tf-mccnn"
+    assert "is ready" not in open_link("data").words()
+
+
+def test_a_tab_that_may_not_train_sees_no_run(open_link, folders, monkeypatch):
+    serve(monkeypatch, classroom=True)
+    assert "is ready" not in open_link("data").words()
