@@ -95,7 +95,8 @@ def choose(uploads: bool) -> OpenFile | None:
         account.warning(literal(doubt))
         return None
 
-    key, names = f"{upload.serial}_{hash(reading)}", list(table.rows.columns)
+    names = list(table.rows.columns)
+    key = f"{upload.serial}_{hash(tuple(names))}"  # Choices last while the columns are the same.
     text = text_slot.multiselect(
         "Text (several columns are joined)",
         names,
@@ -104,7 +105,7 @@ def choose(uploads: bool) -> OpenFile | None:
         persist_state="session",
     )
     if text and not found.text:  # The label can be looked for once the text is settled.
-        found = upload.remember("Finding labels", (key, text), lambda _: find_columns(table, text))
+        found = upload.remember("Looking", (reading, text), lambda _: find_columns(table, text))
     label = label_slot.selectbox(
         "Label",
         [None, *names],
