@@ -75,7 +75,7 @@ SAME_TABLE = {
     "joined.csv": saved([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
     "trailing.csv": saved([[*row, ""] for row in [HEADER, *ROWS]]),
     "title.xlsx": workbook(a=[["Reviews"], [], *([None, *row] for row in [HEADER, *ROWS])]),
-    "comma_title.csv": b"Reviews, May\n\n" + saved([HEADER, *ROWS]),
+    "comma_title.csv": b"Reviews, May\n" + saved([HEADER, *ROWS]),
     "packed.csv.gz": gzip.compress(saved([HEADER, *ROWS])),
     "columns.json": pd.DataFrame(ROWS, columns=HEADER).to_json().encode(),
     "index.json": pd.DataFrame(ROWS, columns=HEADER).to_json(orient="index", indent=1).encode(),
@@ -272,9 +272,15 @@ def test_a_large_workbook_is_refused_unopened(monkeypatch, limit, value, cause):
         read_table(SAME_TABLE["cover.xlsx"], "a.xlsx")
 
 
-def test_valid_csv_is_never_second_guessed():
-    rows = [["Too dull", "1"], ["Cast, 4\nMusic, 2\nIn all, fine", "3"]]
-    assert cells(read_table(saved([HEADER, *rows]), "a.csv")) == rows
+@pytest.mark.parametrize("mark", [",", "\t"])
+def test_valid_csv_is_never_second_guessed(mark):
+    rows = [["Too dull", "1"], [f"Cast{mark}4\nMusic{mark}2\nFine", "3"]]
+    assert cells(read_table(saved([HEADER, *rows], mark), "a.csv")) == rows
+
+
+def test_a_title_with_a_comma_hides_no_unusual_header():
+    table = read_table(b"Umfrage, im Mai\n" + saved([["Meinung", "Urteil"], *ROWS]), "a.csv")
+    assert (list(table.rows), cells(table)) == (["Meinung", "Urteil"], ROWS)
 
 
 def test_a_lone_quote_leaves_the_other_quoted_cells_whole():
@@ -287,6 +293,8 @@ def test_a_lone_quote_leaves_the_other_quoted_cells_whole():
     [
         ["Fine", "Slow", "No feedback", "It came late"],
         ["Yes, it works.", "No, it broke.", "Yes, and it is cheap.", "No, never again."],
+        ["well, it was fine", "well, I slept", "no, not again", "well, who knows"],
+        ["Great", "Bad", "Comment", "It came late"],
         ["Slow, sadly.", "Quick, happily.", "Dull, sadly."],
     ],
 )
@@ -294,7 +302,9 @@ def test_a_list_of_answers_loses_nothing(lines):
     assert cells(read_table("\n".join(lines).encode(), "a.csv")) == [[line] for line in lines]
 
 
-@pytest.mark.parametrize("line", ["__label__{1} {0}", "{0};{1}", "{1}|{0}", "{0}, {1}"])
+@pytest.mark.parametrize(
+    "line", ["__label__{1} {0}", "{0} __label__{1}", "{0};{1}", "{1}|{0}", "{0}, {1}"]
+)
 def test_a_label_in_a_text_file_is_split_off(line):
     rows = [[f"it took {n} long days", "bad" if n > 2 else "good"] for n in range(6)]
     table = read_table("\n".join(line.format(*row) for row in rows).encode(), "a.txt")

@@ -22,7 +22,7 @@ def whole_table(source: Grid, ours: pd.DataFrame) -> bytes:
     cut = [any(len(str(cell)) > _MOST_CHARACTERS for cell in row) for row in source[1:]]
     if any(cut):
         note = f"A cell was cut to Excel's limit of {_MOST_CHARACTERS:,} characters."
-        ours = ours.assign(note=[note if is_cut else None for is_cut in cut])
+        ours = ours.assign(note=[note if is_cut else "" for is_cut in cut])
     prefix, taken = "tfvis_", {str(name).strip().casefold() for name in source[0]}
     while any(f"{prefix}{name}".casefold() in taken for name in ours):
         prefix += "new_"

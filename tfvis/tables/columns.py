@@ -18,6 +18,7 @@ _NAMES = {
     "id": "id uuid guid idx index key no nr number row",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_TITLES = set("subject title headline name film movie book product item".split())
 _TEXT_ROLES = ("text", "maybe text", "heading")
 
 
@@ -94,7 +95,8 @@ def _find_text(table: Table, samples: dict[str, list[str]]) -> str:
     phrases = [name for name in worded if _words(samples[name]) > 1.5 and role_of(name) != "label"]
     if set(named) & set(varied):  # A column named as the text gives way only to another named one.
         found = [name for name in likely if role_of(name) in _TEXT_ROLES]
-    elif len(likely) == 1 and role_of(likely[0]) == "heading":  # The comments may just be short.
+    elif len(likely) == 1 and _TITLES.intersection(name_words(likely[0])[-1:]):
+        # Beside a column of titles, the comments may just be short.
         found = [name for name in worded if name in likely + named + phrases]
     else:
         found = [name for name in worded if name in likely + named]
@@ -105,7 +107,7 @@ def _find_text(table: Table, samples: dict[str, list[str]]) -> str:
         return found[0]
     if found:
         raise TfvisError(f"Several columns hold text: {listed(found)}. Choose with --text-column.")
-    names = listed(list(table.rows))
+    names = listed(list(table.rows.columns))
     raise TfvisError(f"No column holds text. The columns are {names}. Choose with --text-column.")
 
 
@@ -131,12 +133,17 @@ def _column_called(table: Table, wanted: str) -> str:
 
 def _samples(table: Table, leave_out: list[str | None]) -> dict[str, list[str]]:
     """Filled cells from all over each column that is not an ID, since files are often sorted."""
-    samples = {}
-    for name, column in table.rows[table.problems == ""].items():
+    samples: dict[str, list[str]] = {}
+    for name in table.rows.columns:
+        column = table.rows[name][table.problems == ""]
         filled = column[column != ""]
         cells = [spelling(c[:200]) for c in filled.sample(min(len(filled), 2000), random_state=0)]
         # A few stray cells under no name have only overflowed from the column before.
-        stray = samples and re.fullmatch(r"column \d+", name) and 4 * len(filled) < len(column)
+        stray = (
+            samples
+            and re.fullmatch(r"(column|Unnamed:) \d+", name)
+            and 4 * len(filled) < len(column)
+        )
         codes = all(re.fullmatch(r"(?=\S*\d)\S\S+", cell) for cell in cells)
         ids = codes and len(set(cells)) == len(cells) > 2 and role_of(name) != "label"
         if cells and not stray and not ids and role_of(name) != "id" and name not in leave_out:

@@ -12,10 +12,12 @@ from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 
 from tfvis.tables.columns import is_classes, is_name, is_numbers
-from tfvis.tables.header import table_from_grid
+from tfvis.tables.header import find_header, table_from_grid, top_rows
 from tfvis.tables.table import DELIMITERS, MAX_COLUMNS, TOP_ROWS, Note, Reading, Table, check_size
 
 _NAMES = {mark: name for name, mark in DELIMITERS.items()}
+_FASTTEXT = re.compile(r"__label__([^\s,]+)[\s,]*")
+_OPENING_LABEL = re.compile("(pos|neg|neu)[a-z]*|ham|spam", re.IGNORECASE)
 csv.field_size_limit(2**24)
 
 
@@ -24,7 +26,9 @@ def read_delimited(
 ) -> Table:
     """`lines(True)` may misspell letters, but is quick; `lines(False)` is exact."""
     hint = re.match(r'"?sep=([,;|\t])', sample)  # Excel's way to name the delimiter
-    name = reading.delimiter or _NAMES[hint[1] if hint else _find_delimiter(sample, is_csv)]
+    fasttext = not (is_csv or reading.delimiter) and _FASTTEXT.search(sample.partition("\n")[0])
+    name = "none" if fasttext else reading.delimiter
+    name = name or _NAMES[hint[1] if hint else _find_delimiter(sample, is_csv)]
     mark, plain = DELIMITERS[name], name == "none" and not is_csv
     quotes = not plain if reading.quotes is None else reading.quotes
     dialect: dict[str, Any] = {
@@ -34,18 +38,19 @@ def read_delimited(
         and f'{mark} "' in sample
         and f'{mark}"' not in sample,
     }
-    # Few programs quote tab-separated cells, so there two quotes may have met by chance.
-    split: Any = _with_lone_quotes if name == "tab" and not reading.quotes else csv.reader
+    split: Any = csv.reader
     try:
-        _check(csv.reader(lines(True), strict=True, **dialect))
+        _check(split(lines(True), strict=True, **dialect))
     except csv.Error:
         split = _with_lone_quotes
         _check(split(lines(True), **dialect))
     grid = list(split(islice(lines(False), 1 if hint else 0, None), **dialect))
     notes = [Note("one text a line" if name == "none" else f"{name}-separated", "--delimiter")]
-    if name == "none" and sample.startswith("__label__"):
-        grid = ["".join(row).removeprefix("__label__").split(maxsplit=1) for row in grid]
-        notes, plain = [Note("fastText labels split off")], False
+    if fasttext:
+        grid = [[_FASTTEXT.sub("", s), " ".join(_FASTTEXT.findall(s))] for s in map("".join, grid)]
+        notes, plain = [Note("fastText labels split off", "--delimiter")], False
+    elif not reading.header_row and _opens_with_title(grid[:200]):
+        grid[0] = [mark.join(grid[0])]
     if joined := sum("\n" in "".join(row) for row in grid):
         notes.append(Note(f"{joined:,} row(s) with a line break in quotes", "--no-quotes"))
     return table_from_grid(grid, reading, notes, plain)
@@ -101,15 +106,27 @@ def _find_delimiter(sample: str, is_csv: bool) -> str:
 def _separates(mark: str, rows: list[list[str]], is_csv: bool) -> bool:
     """Whether the mark stands between cells, and is not the texts' own punctuation or indent."""
     split = [row for row in rows if len(row) > 1 and (mark != "\t" or any(row[:-1]))]
-    if 2 * len(split) <= len(rows):
+    if 2 * len(split) <= len(rows) or (mark != "\t" and len(rows[0]) == 1 and is_name(rows[0][0])):
         return False
-    spaced = sum(row[1].startswith(" ") and row[-1].startswith(" ") for row in split)
-    if mark == "\t" or (2 * spaced <= len(split) and (is_csv or any(map(is_name, split[0])))):
+    spaced = 2 * sum(map(_is_spaced, split)) > len(split)
+    if mark == "\t" or (not spaced and (is_csv or any(map(is_name, split[0])))):
         return True
     # Otherwise it must set off numbers or labels. "Well, it was" and "..., sadly." are neither.
     first, last = ([row[end].strip() for row in split] for end in (0, -1))
-    if any(re.match(r"[A-Z][a-z ]*, [a-z]", mark.join(row)) for row in split[1:]):
+    if spaced and not (is_numbers(first) or all(map(_OPENING_LABEL.fullmatch, first[1:]))):
         first = []
     if any(cell.endswith((".", "!", "?")) for cell in last):
         last = []
     return any(is_numbers(edge) or is_classes(edge) for edge in (first, last))
+
+
+def _opens_with_title(rows: list[list[str]]) -> bool:
+    """A title with a comma in it looks like a row, but is spaced unlike the header below it."""
+    if len(rows) < 3 or (rows[1] and (_is_spaced(rows[1]) or not _is_spaced(rows[0]))):
+        return False
+    below = top_rows(rows[1:], len(rows))
+    return len(below) > 1 and find_header(below) == min(below)
+
+
+def _is_spaced(row: list[str]) -> bool:
+    return len(row) > 1 and row[1].startswith(" ") and row[-1].startswith(" ")

@@ -1,5 +1,6 @@
 """Finds the header in a grid of cells, and makes a table of the rows below it."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,6 +14,7 @@ from tfvis.tables.columns import is_classes, is_name, is_numbers, role_of
 from tfvis.tables.labels import MISSING, NUMBER
 from tfvis.tables.table import TOP_ROWS, Grid, Note, Reading, Table, check_size
 
+_SURVEY = re.compile('{"ImportId"|Open-Ended Response')  # as Qualtrics and SurveyMonkey write
 Top = dict[int, list[str]]  # the first rows that are not empty, by their numbers in the file
 
 
@@ -33,10 +35,11 @@ def table_from_grid(grid: Grid, reading: Reading, notes: list[Note], plain: bool
     first = max(reading.first_row or first, header + 1)
     below = [row for row in grid[first - 1 :] if any(map(as_text, row))]
     rows = [row for row in below if row != names]  # Joined exports repeat the header.
-    notes.append(Note(f"header in row {header}" if header else "no header", "--header-row"))
+    words = f"header in row {header}" if header else "no header"
+    notes.append(Note(words, "--header-row, --first-row"))
     if skipped := [row for n, row in top_rows(grid[: first - 1], first).items() if n != header]:
         words = f"{len(skipped)} row(s) above row {first} skipped"
-        notes.append(Note(f"{words}, such as {max(skipped[0], key=len)[:40]!r}", "--first-row"))
+        notes.append(Note(f"{words}, such as {max(skipped[0], key=len)[:40]!r}"))
     if repeats := len(below) - len(rows):
         notes.append(Note(f"{repeats:,} repeat(s) of the header skipped"))
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -83,12 +86,11 @@ def find_header(top: Top) -> int:
     rows = dict(islice(top.items(), TOP_ROWS))
     if not any(any(row[1:]) for row in top.values()):
         named = [n for n in list(rows)[:3] if is_name(rows[n][0]) and role_of(rows[n][0]) != "id"]
+        named = [n for n in named if n < 3 or n - 1 not in rows or rows[n][0].islower()]
         return max(named, default=1 if rows.get(1) == ["0"] else 0)
     named = [n for n, row in rows.items() if any(map(is_name, row))]
     named = [n for n in named if sum(bool(role_of(cell)) for cell in rows[n]) > 1]
-    # A title with a comma in it is as wide as a row, but an empty line sets it off.
-    after_gap = [n for n in list(rows)[1:4] if n - 1 not in rows and n + 1 in rows]
-    return next((n for n in [*named, *after_gap, _first_full_row(top)] if _is_header(top, n)), 0)
+    return next((n for n in [*named, _first_full_row(top)] if _is_header(top, n)), 0)
 
 
 def _is_header(top: Top, number: int) -> bool:
@@ -112,7 +114,8 @@ def _first_data_row(top: Top, header: int) -> int:
         start = _first_full_row(top)
         return start if all(len(row) == 1 for n, row in top.items() if n < start) else 1
     # A survey's export has up to two more rows of headings.
-    more = [n for n in (header + 1, header + 2) if n in top and _words_above_numbers(top, n) > 1]
+    below = {n: "".join(top[n]) for n in (header + 1, header + 2) if n in top}
+    more = [n for n in below if _SURVEY.search(below[n]) or _words_above_numbers(top, n) > 1]
     return max([header, *more]) + 1
 
 
@@ -143,5 +146,5 @@ def _filled_columns(top: Top, number: int) -> list[tuple[str, list[str]]]:
 
 def _could_be_name(cell: str) -> bool:
     """A few words, or a form's question."""
-    short = len(cell.split()) <= 3 and not cell.endswith((".", "!"))
+    short = len(cell.split()) <= 3 and not re.search(r"^No |[.!]$", cell)
     return (short or cell.endswith("?")) and not MISSING.fullmatch(cell)

@@ -15,6 +15,7 @@ _LAYOUTS = 'JSON Lines, a list of objects or texts, {"name": [objects]}, or an o
 
 def read_json(lines: Callable[[bool], Iterator[str]], sample: str) -> Table:
     first, _, rest = sample.strip().replace("\r", "\n").partition("\n")
+    values: list[Any]
     if rest and not re.search(r"^\[|[\[{]\s*$", first):  # The first line leaves nothing open.
         check_size(sum(not line.isspace() for line in lines(True)), 1)
         unit, values = "line", [_line(line) if line.strip() else {} for line in lines(False)]
@@ -45,14 +46,16 @@ def _line(line: str) -> Any:
 
 
 def _items(whole: Any) -> list[Any]:
+    if isinstance(whole, list) and list not in map(type, whole):
+        return whole
     if not isinstance(whole, dict):
-        return whole if isinstance(whole, list) else [whole]
+        raise ValueError("it holds no objects")
     parts = list(whole.values())
     tables = [part for part in parts if isinstance(part, list) and dict in map(type, part)]
     if len(tables) == 1:
         return tables[0]
     if not any(isinstance(part, list | dict) for part in parts):
-        return [whole]
+        return parts if all(map(str.isdigit, whole)) else [whole]
     if tables or "data" in whole or len(set(map(type, parts))) > 1:
         raise ValueError("its layout is not a table's")
     if isinstance(parts[0], dict) and not all(map(str.isdigit, parts[0])):

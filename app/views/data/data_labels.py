@@ -87,7 +87,7 @@ def _one_by_one(
 def _by_class(
     found: list[str], labels: tuple[str, ...], guess: dict[str, str], key: str
 ) -> dict[str, str]:
-    mapping = {}
+    mapping: dict[str, str] = {}
     for label in labels:
         names = st.multiselect(
             f"Labels that mean “{literal(label[:24])}”",
