@@ -7,8 +7,14 @@ import pytest
 import torch
 from torch.nn.functional import conv1d, max_pool1d, pad
 
-from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, transformable_conv1d
+from tfvis.nn import (
+    TransformableConv1d,
+    TransformableMaxPool1d,
+    normalised_step,
+    transformable_conv1d,
+)
 from tfvis.nn.geometry import TapLayout
+from tfvis.nn.products import project
 from tfvis.nn.sampling import interpolate_taps, sum_taps
 
 DEVICES = [
@@ -23,11 +29,11 @@ def kernel(locations, length):
     return (1 - (locations[..., None] - q).abs()).clamp(min=0)
 
 
-def dense_conv(x, weight, offsets, bias, padding):
+def dense_conv(x, weight, offsets, bias, padding, stride=1, dilation=1):
     width = weight.shape[-1]
-    out_length = x.shape[-1] + 2 * padding - width + 1
-    regular = (torch.arange(out_length) + torch.arange(width)[:, None] - padding).to(x)
-    locations = (regular + offsets).expand(len(x), len(weight), width, out_length)
+    starts = torch.arange(-padding, x.shape[-1] + padding - dilation * (width - 1), stride)
+    regular = (starts + dilation * torch.arange(width)[:, None]).to(x)
+    locations = (regular + offsets).expand(len(x), len(weight), *regular.shape)
     read = torch.einsum("bfitq,bcq->bfitc", kernel(locations, x.shape[-1]), x)  # Eq. 5
     return torch.einsum("bfitc,fci->bft", read, weight) + bias[:, None]  # Eq. 4
 
@@ -41,28 +47,26 @@ def assert_same_values_and_gradients(ours, reference, inputs):
     )
 
 
-def shaken(module):
-    for parameter in module.double().parameters():
-        parameter.data.normal_(0, 0.4)
-    return module.eval()
-
-
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("seed", range(12))
 def test_convolution_matches_the_equations(seed, device):
     torch.manual_seed(seed)
     batch, channels, filters, width = torch.randint(1, 7, (4,)).tolist()
-    length, padding = width + int(torch.randint(9, ())), int(torch.randint(width + 1, ()))
-    full = (batch, filters, width, length + 2 * padding - width + 1)
+    stride, dilation = torch.randint(1, 4, (2,)).tolist()
+    span, steps = dilation * (width - 1) + 1, {"stride": stride, "dilation": dilation}
+    length, padding = span + int(torch.randint(9, ())), int(torch.randint(width + 1, ()))
+    full = (batch, filters, width, (length + 2 * padding - span) // stride + 1)
     shape = [size if seed < 4 or torch.rand(()) < 0.6 else 1 for size in full]
     sizes = [(batch, channels, length), (filters, channels, width), shape, (filters,)]
     inputs = [(3 * torch.randn(size).double()).to(device).requires_grad_() for size in sizes]
     assert_same_values_and_gradients(
-        transformable_conv1d(*inputs, padding), dense_conv(*inputs, padding), inputs
+        transformable_conv1d(*inputs, padding, **steps),
+        dense_conv(*inputs, padding, **steps),
+        inputs,
     )
     with torch.no_grad():
         torch.testing.assert_close(
-            transformable_conv1d(*inputs, padding), dense_conv(*inputs, padding)
+            transformable_conv1d(*inputs, padding, **steps), dense_conv(*inputs, padding, **steps)
         )
 
 
@@ -72,6 +76,20 @@ def test_a_large_batch_matches_the_equations():
     assert_same_values_and_gradients(
         transformable_conv1d(*inputs, 2), dense_conv(*inputs, 2), inputs
     )
+
+
+def test_large_products_in_float32_equal_those_in_float64():
+    """They take another route, and a batch this long is split."""
+    sizes = [(9, 40, 200), (30, 40, 5), (9, 30, 5, 200), (30,)]
+    inputs = [torch.randn(size).requires_grad_() for size in sizes]
+    upstream = torch.randn(9, 30, 200)
+
+    def results(dtype):
+        given = [each.to(dtype) for each in inputs]
+        outputs = [transformable_conv1d(*given, 2), project(*given[:2]).sum(-2).mT]
+        return [(out.float(), *torch.autograd.grad(out, inputs[:2], upstream)) for out in outputs]
+
+    torch.testing.assert_close(results(torch.float32), results(torch.float64), atol=1e-3, rtol=1e-4)
 
 
 @pytest.mark.parametrize("padding", [0, 2, 4])
@@ -93,17 +111,25 @@ def test_a_tap_far_outside_reads_zero():
 
 
 @pytest.mark.parametrize("predictor", ["conv", "pointer"])
-@pytest.mark.parametrize("width", [1, 2, 3, 5, 6, 7])
-def test_the_module_reads_where_its_trace_says(predictor, width):
-    conv = shaken(TransformableConv1d(3, 4, width, padding=width - 1, predictor=predictor))
-    x = torch.randn(2, 3, 11).double().requires_grad_()
-    trace = conv.trace(x)
-    reference = dense_conv(x, conv.weight, trace.offsets, conv.bias, width - 1)
-    torch.testing.assert_close(conv(x), reference)
-    torch.testing.assert_close(conv.scores(trace).sum(2) + conv.bias[:, None], reference)
+@pytest.mark.parametrize(
+    ("width", "stride", "dilation"),
+    [(1, 1, 1), (2, 2, 1), (3, 1, 3), (5, 3, 2), (6, 1, 1), (7, 1, 1)],
+)
+def test_the_module_reads_where_its_trace_says(shaken, predictor, width, stride, dilation):
+    conv = shaken(
+        TransformableConv1d(3, 4, width, stride, width - 1, dilation, predictor=predictor)
+    )
+    x = torch.randn(2, 3, 11).double()
+    for training in (True, False):
+        trace = conv.train(training).trace(x)
+        reference = dense_conv(
+            x, conv.weight, trace.offsets, conv.bias, width - 1, stride, dilation
+        )
+        torch.testing.assert_close(trace.output, reference)
+        torch.testing.assert_close(conv.scores(trace).sum(2) + conv.bias[:, None], reference)
 
 
-def test_only_the_outer_taps_of_transformable_filters_depend_on_the_input():
+def test_only_the_outer_taps_of_transformable_filters_depend_on_the_input(shaken):
     conv = shaken(TransformableConv1d(3, 4, 6, transformable=3))
     offsets = conv.trace(torch.randn(5, 3, 12).double()).offsets
     varies = offsets.std((0, 3)) > 1e-9
@@ -111,21 +137,54 @@ def test_only_the_outer_taps_of_transformable_filters_depend_on_the_input():
     assert not offsets[:, 3].any()
 
 
-def test_the_pointer_is_the_mean_step_under_a_softmax():
+def dense_pointer(conv, x, number):
+    """For one dynamic tap: the softmax over its steps, and its score at each. Both are
+    (batch, filter, position, step)."""
+    pointer, layout, tap = conv.predictor, conv.layout, conv.layout.dynamic[number]
+    starts = layout.stride * torch.arange(layout.output_length(x.shape[-1])) - layout.padding
+    steps = torch.arange(pointer.reach + 1) * (-1 if tap < layout.centre else 1)
+    reached = 20 + starts[:, None] + tap * layout.dilation + steps
+    keys = pad(4 * pointer.keys[number] @ x, (20, 20))[..., reached].clamp(-15, 15)
+    scores = pad(conv.weight[..., tap] @ x, (20, 20))[..., reached]
+    return (keys + pointer.prior[number, :, None]).softmax(-1), scores
+
+
+@pytest.mark.parametrize(("stride", "dilation"), [(1, 1), (2, 2)])
+def test_the_pointer_is_the_mean_step_under_a_softmax(shaken, stride, dilation):
+    settings = {"predictor": "pointer", "at_rest": False}
+    conv = shaken(TransformableConv1d(3, 2, 5, stride, 4, dilation, **settings)).train()
+    x = torch.randn(2, 3, 9).double().requires_grad_()
+    left, right = (dense_pointer(conv, x, n)[0] @ torch.arange(4.0).double() for n in (0, 1))
+    assert_same_values_and_gradients(
+        conv.trace(x).offsets[:, :, [0, 4]],
+        torch.stack([-left, right], 2),
+        [x, *conv.predictor.parameters()],
+    )
+
+
+def test_the_hint_adds_the_gradient_of_each_taps_mean_score_over_its_reach(shaken):
     conv = shaken(TransformableConv1d(3, 2, 5, padding=4, predictor="pointer", at_rest=False))
-    x = torch.randn(1, 3, 9).double()
-    offsets, steps = conv.trace(x).offsets[0], torch.arange(4)
-    for number, (tap, direction) in enumerate([(0, -1), (4, 1)]):
-        keys = pad(4 * conv.predictor.keys[number] @ x[0], (20, 20))
-        for position in range(13):
-            reached = keys[:, 20 + position + tap - 4 + direction * steps]
-            weights = (reached + conv.predictor.prior[number]).softmax(-1)
-            torch.testing.assert_close(
-                offsets[:, tap, position], direction * weights @ steps.double()
-            )
+    x = torch.randn(2, 3, 9).double().requires_grad_()
+    inputs, upstream = [x, *conv.parameters()], torch.randn(2, 2, 13).double()
+    taps = [dense_pointer(conv, x, number) for number in (0, 1)]
+    mean_scores = sum((softmax * scores.detach()).sum(-1) for softmax, scores in taps)
+    expected = torch.autograd.grad(conv.eval()(x) + mean_scores, inputs, upstream)
+    torch.testing.assert_close(torch.autograd.grad(conv.train()(x), inputs, upstream), expected)
 
 
-def test_the_pointers_training_hint_changes_no_value():
+def test_the_hint_tells_a_tap_of_a_word_that_it_is_not_beside():
+    conv = TransformableConv1d(1, 1, 3, predictor="pointer", reach=8, at_rest=False)
+    conv.weight.data = torch.tensor([[[0.0, 0.0, 1.0]]])
+    x = torch.eye(12)[None, [10]]  # one word, eight steps from the right tap of output 0
+
+    def pull(training):
+        return torch.autograd.grad(conv.train(training)(x)[0, 0, 0], conv.predictor.keys)[0][1]
+
+    assert pull(training=False) == 0
+    assert pull(training=True) > 0
+
+
+def test_the_pointers_training_hint_changes_no_value(shaken):
     conv = shaken(TransformableConv1d(3, 4, 7, predictor="pointer"))
     x = torch.randn(2, 3, 12).double()
     torch.testing.assert_close(conv.eval()(x), conv.train()(x))
@@ -133,7 +192,7 @@ def test_the_pointers_training_hint_changes_no_value():
 
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(("size", "length"), [(7, 20), (7, 3), (5, 15), (2, 5)])
-def test_pooling_matches_the_equations(size, length, device):
+def test_pooling_matches_the_equations(shaken, size, length, device):
     pool = shaken(TransformableMaxPool1d(3, size)).to(device)
     x = torch.randn(2, 3, length).double().to(device).requires_grad_()
     chunks = pad(x, (0, -length % size)).unflatten(-1, (-1, size))
@@ -195,7 +254,7 @@ def test_the_compiled_loop_equals_the_torch_path_that_other_devices_take(seed):
     assert_same_values_and_gradients(ours, reference, [values, offsets])
 
 
-def test_the_layers_have_the_same_gradients_in_training_and_out_of_it():
+def test_the_layers_have_the_same_gradients_in_training_and_out_of_it(shaken):
     layers = shaken(torch.nn.Sequential(TransformableConv1d(3, 4, 5), TransformableMaxPool1d(4, 5)))
     x = torch.randn(2, 3, 16).double().requires_grad_()
     assert_same_values_and_gradients(layers.train()(x), layers.eval()(x), [x, *layers.parameters()])
@@ -206,6 +265,17 @@ def test_the_layers_have_the_same_gradients_in_training_and_out_of_it():
 def test_an_offset_that_is_no_number_shows_in_the_output(offset, training):
     x = torch.ones(1, 1, 4, requires_grad=training)
     assert transformable_conv1d(x, torch.ones(1, 1, 3), torch.tensor(offset)).isnan().all()
+
+
+def test_the_normalised_step_moves_by_the_gradients_sign_and_hides_it_from_the_optimiser():
+    layers = torch.nn.Sequential(TransformableConv1d(1, 4, 3), TransformableMaxPool1d(1, 3))
+    conv, pool = (layer.static_offsets for layer in layers)
+    conv.grad = torch.tensor([[1e-9], [-300.0], [0.0], [torch.inf]])
+    pool.grad, pool.data = -torch.ones(1, 2), torch.tensor([[0.0, 0.5]])
+    normalised_step(layers, 0.25, limit=0.625)
+    torch.optim.AdamW(layers.parameters(), 1.0).step()
+    assert conv.tolist() == [[-0.25], [0.25], [0.0], [0.0]]
+    assert pool.tolist() == [[0.25, 0.625]]
 
 
 def test_training_leaves_torchs_thread_count_alone():

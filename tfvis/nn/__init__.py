@@ -1,5 +1,6 @@
 """Transformable layers (Eq. 4-9) for any network. Imports only torch."""
 
+from tfvis.nn.conversion import transform
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.nn.functional import transformable_conv1d
 from tfvis.nn.pooling import TransformableMaxPool1d
@@ -9,5 +10,6 @@ __all__ = [
     "TransformableConv1d",
     "TransformableMaxPool1d",
     "normalised_step",
+    "transform",
     "transformable_conv1d",
 ]

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv1d, pad
 
-from tfvis.nn.functional import project
 from tfvis.nn.geometry import TapLayout
 from tfvis.nn.predictors import ConvPredictor, Pointer
+from tfvis.nn.products import project
 from tfvis.nn.sampling import (
     Offsets,
     as_batch,
@@ -61,27 +61,36 @@ class TransformableConv1d(nn.Conv1d):
         transformable: int | None = None,
         predictor: Predictor = "conv",
         reach: int = 3,
-        at_rest: bool = False,
+        at_rest: bool = True,
     ) -> None:
-        moving = out_channels if transformable is None else transformable
-        if not 0 <= moving <= out_channels:
-            raise ValueError(f"transformable must be from 0 to {out_channels}, not {moving}")
-        check_predictor(predictor, reach)
         sizes = in_channels, out_channels, kernel_size, stride, padding, dilation
         super().__init__(*sizes, groups, bias, padding_mode, device, dtype)
-        self.transformable = moving
+        moving = out_channels if transformable is None else transformable
+        self.add_offsets(moving, predictor, reach, at_rest)
+
+    def add_offsets(self, moving: int, predictor: Predictor, reach: int, at_rest: bool) -> None:
+        """All that this layer has beyond a `Conv1d`."""
+        if not 0 <= moving <= self.out_channels:
+            raise ValueError(f"transformable must be from 0 to {self.out_channels}, not {moving}")
+        check_predictor(predictor, reach)
+        self.transformable, self.features = moving, self.kernel.shape[1] * self.groups
         margin = self.padding if isinstance(self.padding, str) else self.padding[0]
         self.layout = TapLayout.of(self.kernel_size[0], margin, self.stride[0], self.dilation[0])
         # Padding other than zeros is added to the input, which the taps then read as it stands.
         self._reading = self.layout
-        if padding_mode != "zeros":
+        if self.padding_mode != "zeros":
             self._reading = replace(self.layout, padding=0, end_padding=0)
         self.static_offsets = nn.Parameter(self.weight.new_zeros(moving, len(self.layout.static)))
         self.predictor: ConvPredictor | Pointer | None = None
         if moving and self.layout.dynamic:
-            settings = in_channels, moving, self._reading, reach
+            settings = self.features, moving, self._reading, reach
             made = ConvPredictor(*settings) if predictor == "conv" else Pointer(*settings, at_rest)
-            self.predictor = made.to(self.weight)
+            self.predictor = made.to(self.weight).train(self.training)
+
+    @property
+    def kernel(self) -> Tensor:
+        """The weights as (filters, features / groups, width)."""
+        return self.weight
 
     def reset_parameters(self) -> None:
         super().reset_parameters()
@@ -103,8 +112,8 @@ class TransformableConv1d(nn.Conv1d):
         nudge: Tensor | None = None,
     ) -> ConvTrace:
         """The output with its offsets. `nudge` (filters, width) is added to those."""
-        if x.dim() < 2 or x.shape[-2] != self.in_channels:
-            raise ValueError(f"x must be (batch, {self.in_channels}, length), not {tuple(x.shape)}")
+        if x.dim() < 2 or x.shape[-2] != self.features:
+            raise ValueError(f"x must be (batch, {self.features}, length), not {tuple(x.shape)}")
         if lengths is not None and self.padding_mode != "zeros":
             raise ValueError(f"lengths need padding_mode 'zeros', not {self.padding_mode!r}")
         x = zero_past(as_batch(x), lengths)
@@ -129,7 +138,7 @@ class TransformableConv1d(nn.Conv1d):
         """Each tap's term of Eq. 4: (..., batch, filters, width, out_length)."""
         scores = trace.moved_scores
         if scores is None or scores.shape[-1] < self.out_channels:
-            projected = project(self._with_padding_mode(trace.input), self.weight, self.groups)
+            projected = project(self._with_padding_mode(trace.input), self.kernel, self.groups)
             if trace.offsets.any():
                 moved = trace.offsets.permute(0, 3, 2, 1)
                 scores = interpolate_taps(projected, moved, self._reading)
@@ -156,7 +165,7 @@ class TransformableConv1d(nn.Conv1d):
         self, x: Tensor, size: tuple[int, ...], filters: int, on: Offsets, nudge: Tensor | None
     ) -> tuple[Tensor, Tensor | None, Tensor]:
         """The first filters' offsets, their taps' scores in eval mode, and their output."""
-        projected = project(x, self.weight[:filters], self.groups)
+        projected = project(x, self.kernel[:filters], self.groups)
         moved, hint = self._offsets(x, projected, size, on)
         moved = _widen(moved, filters)
         if nudge is not None:
@@ -175,9 +184,10 @@ class TransformableConv1d(nn.Conv1d):
     def _read_plain(self, x: Tensor, first: int) -> Tensor:
         """The output of the filters from `first` on, as `Conv1d` gives it."""
         bias = None if self.bias is None else self.bias[first:]
-        padding = self.padding if self.padding_mode == "zeros" else 0
-        settings = self.stride, padding, self.dilation, self.groups
-        output = conv1d(x.flatten(0, -3), self.weight[first:], bias, *settings)
+        layout = self._reading
+        padding = layout.padding if layout.padding == layout.end_padding else "same"
+        settings = layout.stride, padding, layout.dilation, self.groups
+        output = conv1d(x.flatten(0, -3), self.kernel[first:], bias, *settings)
         return output.unflatten(0, x.shape[:-2])
 
     def _offsets(
@@ -196,6 +206,29 @@ class TransformableConv1d(nn.Conv1d):
 
     def extra_repr(self) -> str:
         return f"{super().extra_repr()}, transformable={self.transformable}"
+
+
+class WholeWordConv2d(TransformableConv1d):
+    """What `transform` makes of a `Conv2d(1, filters, (width, embedding))`.
+
+    It keeps that layer's weights, input and output in their shapes. Taps move along the text.
+    """
+
+    @property
+    def kernel(self) -> Tensor:
+        return self.weight.mT.flatten(1, 2)
+
+    def as_sequences(self, x: Tensor) -> Tensor:
+        """(..., channels, length, embedding) as (sequences, features, length).
+
+        An input wider than the kernel gives a sequence for each place across it.
+        """
+        windows = x.unfold(-1, self.kernel_size[1], self.stride[1])
+        return torch.einsum("...clwe->...wcel", windows).flatten(-3, -2).flatten(0, -3)
+
+    def forward(self, x: Tensor, lengths: Tensor | None = None) -> Tensor:
+        output = super().forward(self.as_sequences(x), lengths)
+        return output.unflatten(0, (*x.shape[:-3], -1)).movedim(-3, -1).contiguous()
 
 
 def check_predictor(predictor: Predictor, reach: int) -> None:

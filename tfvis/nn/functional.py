@@ -5,14 +5,11 @@ scalars are interpolated. The layers lay offsets out as (batch, position, tap, f
 are short, so the filters make the better innermost axis.
 """
 
-import torch
 from torch import Tensor
-from torch.nn.functional import conv2d, linear
 
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.sampling import as_batch, runs_eagerly, sum_taps, worth_fusing
-
-_LARGE_BATCH = 16  # from which torch hands a 1×1 convolution to oneDNN
+from tfvis.nn.products import project
+from tfvis.nn.sampling import as_batch, sum_taps, worth_fusing
 
 
 def transformable_conv1d(
@@ -54,19 +51,3 @@ def transformable_conv1d(
     if bias is not None:
         output = output + bias.to(output.dtype)[:, None]
     return output[0] if x.dim() == 2 else output
-
-
-def project(x: Tensor, weight: Tensor, groups: int = 1) -> Tensor:
-    """Every tap's dot product with every position: (..., batch, length, tap, filter)."""
-    filters, channels, width = weight.shape
-    if groups > 1:
-        by_group = x.unflatten(-2, (groups, channels)), weight.unflatten(0, (groups, -1))
-        return torch.einsum("...gcl,gfct->...ltgf", *by_group).flatten(-2)
-    rows = weight.permute(2, 0, 1).flatten(0, 1)
-    if runs_eagerly() and x.is_cpu and x.shape[:-2].numel() >= _LARGE_BATCH:
-        # The same product, which oneDNN computes up to twice as fast as `linear` on an AMD CPU.
-        image = x.mT.flatten(0, -3).contiguous()[:, None].permute(0, 3, 1, 2)
-        products = conv2d(image, rows[:, :, None, None]).permute(0, 2, 3, 1)
-    else:
-        products = linear(x.mT, rows)
-    return products.reshape(*x.shape[:-2], x.shape[-1], width, filters)

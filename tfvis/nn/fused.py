@@ -7,15 +7,19 @@ function here is given `plain`, the same in torch's own operations, for a second
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from tfvis.nn import loops
 from tfvis.nn.geometry import TapLayout
 from tfvis.nn.loops import Grid, run_loop
+from tfvis.nn.products import product
 
 Plain = Callable[..., Tensor]
 Gradients = tuple[Tensor | None, ...]
+
+_POSITIONS_IN_CACHE = 1_400
 
 
 class SumTaps(torch.autograd.Function):
@@ -64,18 +68,24 @@ class SumWindows(torch.autograd.Function):
 
 
 class Convolve(torch.autograd.Function):
-    """All of Eq. 4 in `conv1d`'s layout, where transposing would cost as much as the loop."""
+    """All of Eq. 4 in `conv1d`'s layout, where transposing would cost as much as the loop.
+
+    It takes a few texts at a time, so that their dot products never leave the cache. For the
+    backward pass it keeps only each tap's slope, x(p + 1) - x(p).
+    """
 
     @staticmethod
     def forward(
         ctx: Any, x: Tensor, weight: Tensor, offsets: Tensor, layout: TapLayout, plain: Plain
     ) -> Tensor:
         ctx.save_for_backward(x, weight, offsets)
-        ctx.grid, ctx.plain = _grid(layout), plain
-        values = weight.mT.flatten(0, 1) @ x.transpose(0, 1).flatten(1)
-        ctx.values = values.view(len(weight), layout.width, len(x), x.shape[-1])
-        output = x.new_zeros(offsets[:, :, 0].shape)
-        run_loop(loops.sum_rows, ctx.grid, ctx.values, offsets, output)
+        ctx.grid, ctx.plain, ctx.slopes = _grid(layout), plain, _large_like(offsets)
+        taps, output = weight.mT.flatten(0, 1), x.new_zeros(offsets[:, :, 0].shape)
+        for texts in _few_at_a_time(x):
+            values = product(taps, _side_by_side(x[texts]))
+            values = values.view(len(weight), layout.width, -1, x.shape[-1]).contiguous()
+            results = output[texts], ctx.slopes[texts]
+            run_loop(loops.sum_rows, ctx.grid, values, offsets[texts], *results)
         return output
 
     @staticmethod
@@ -83,11 +93,33 @@ class Convolve(torch.autograd.Function):
         if torch.is_grad_enabled():
             return _differentiable_gradients(ctx, upstream)
         x, weight, offsets = ctx.saved_tensors
-        for_values, for_offsets = torch.empty_like(ctx.values), torch.empty_like(offsets)
-        given = ctx.values, offsets, upstream.contiguous()
-        run_loop(loops.sum_rows_backward, ctx.grid, *given, for_values, for_offsets)
-        for_x = torch.einsum("ftbl,fct->bcl", for_values, weight)
-        return for_x, torch.einsum("ftbl,bcl->fct", for_values, x), for_offsets, None, None
+        filters, channels, width = weight.shape
+        upstream, by_channel = upstream.contiguous(), weight.transpose(0, 1).flatten(1)
+        for_x, for_taps = _large_like(x), x.new_zeros(filters * width, channels)
+        for texts in _few_at_a_time(x):
+            for_values = x.new_empty(filters, width, len(x[texts]), x.shape[-1])
+            run_loop(loops.sum_rows_backward, ctx.grid, offsets[texts], upstream[texts], for_values)
+            for_values = for_values.view(filters * width, -1)
+            for_texts = product(by_channel, for_values).view(channels, -1, x.shape[-1])
+            for_x[texts] = for_texts.transpose(0, 1)
+            for_taps += product(for_values, _side_by_side(x[texts]).T)
+        for_offsets = torch.mul(ctx.slopes, upstream[:, :, None], out=_large_like(offsets))
+        return for_x, for_taps.view(filters, width, channels).mT, for_offsets, None, None
+
+
+def _few_at_a_time(x: Tensor) -> list[slice]:
+    count = max(1, _POSITIONS_IN_CACHE // x.shape[-1])
+    return [slice(first, first + count) for first in range(0, len(x), count)]
+
+
+def _side_by_side(x: Tensor) -> Tensor:
+    """(batch, channels, length) as (channels, batch · length)."""
+    return x.transpose(0, 1).flatten(1)
+
+
+def _large_like(tensor: Tensor) -> Tensor:
+    """Empty. NumPy asks Linux for huge pages, which are several times quicker to fill."""
+    return torch.from_numpy(np.empty_like(tensor.detach().numpy()))
 
 
 def _differentiable_gradients(ctx: Any, upstream: Tensor) -> Gradients:

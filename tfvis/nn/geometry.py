@@ -5,6 +5,8 @@ from typing import Self
 
 from torch import Tensor
 
+MARGIN = 2  # zeros at each end, so that a location outside has a zero on both sides
+
 
 @dataclass(frozen=True)
 class TapLayout:

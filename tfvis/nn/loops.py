@@ -9,6 +9,8 @@ import torch
 from numba import njit, prange
 from torch import Tensor
 
+from tfvis.nn.geometry import MARGIN
+
 Grid = tuple[int, int, int]  # padding, stride, dilation
 Loop = Callable[..., None]
 
@@ -94,53 +96,90 @@ def sum_filters_backward(
                         for_offsets[text, position, tap, f] += gradient * slope
 
 
-@_compiled
-def sum_rows(grid: Grid, values: np.ndarray, offsets: np.ndarray, output: np.ndarray) -> None:
+@njit(inline="always")
+def _bases(grid: Grid, taps: int, positions: int, length: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each tap at each position: its base in a row with margins, and where that row starts."""
     padding, stride, dilation = grid
+    bases, starts = np.empty(taps * positions, np.int32), np.empty(taps * positions, np.int32)
+    for tap in range(taps):
+        for position in range(positions):
+            bases[tap * positions + position] = (
+                position * stride + tap * dilation - padding + MARGIN
+            )
+            starts[tap * positions + position] = tap * (length + 2 * MARGIN)
+    return bases, starts
+
+
+@njit(inline="always")
+def _locate_all(
+    offsets: np.ndarray,
+    bases: np.ndarray,
+    starts: np.ndarray,
+    length: int,
+    lefts: np.ndarray,
+    fractions: np.ndarray,
+) -> None:
+    """`_locate` for one filter on one text. With no branch, it runs on whole vectors at once."""
+    far = offsets.dtype.type(_FAR)
+    for n in range(len(lefts)):
+        whole = np.floor(offsets[n])
+        fractions[n] = offsets[n] - whole
+        left = bases[n] + np.int32(whole if abs(whole) < far else far)
+        lefts[n] = starts[n] + min(max(left, 0), length + MARGIN)
+
+
+@_compiled
+def sum_rows(
+    grid: Grid, values: np.ndarray, offsets: np.ndarray, output: np.ndarray, slopes: np.ndarray
+) -> None:
     batch, filters, taps, positions = offsets.shape
-    length, zero = np.uint64(values.shape[3]), values.dtype.type(0)
+    length = values.shape[3]
+    bases, starts = _bases(grid, taps, positions, length)
+    offsets, slopes = offsets.reshape(batch, filters, -1), slopes.reshape(batch, filters, -1)
     for f in prange(filters):
+        rows = np.zeros((taps, length + 2 * MARGIN), values.dtype)
+        lefts, reads = np.empty(len(bases), np.uint32), np.empty((taps, positions), values.dtype)
+        row, read = rows.reshape(-1), reads.reshape(-1)
         for text in range(batch):
             for tap in range(taps):
-                row, moves, total = values[f, tap, text], offsets[text, f, tap], output[text, f]
+                for word in range(length):
+                    rows[tap, MARGIN + word] = values[f, tap, text, word]
+            _locate_all(offsets[text, f], bases, starts, length, lefts, read)
+            for n in range(len(lefts)):
+                left = row[lefts[n]]
+                slope = row[lefts[n] + np.uint32(1)] - left
+                slopes[text, f, n], read[n] = slope, left + read[n] * slope
+            for tap in range(taps):
                 for position in range(positions):
-                    base = position * stride + tap * dilation - padding
-                    i, j, fraction = _locate(moves[position], base)
-                    left = row[i] if i < length else zero
-                    right = row[j] if j < length else zero
-                    total[position] += left + fraction * (right - left)
+                    output[text, f, position] += reads[tap, position]
 
 
 @_compiled
 def sum_rows_backward(
-    grid: Grid,
-    values: np.ndarray,
-    offsets: np.ndarray,
-    upstream: np.ndarray,
-    for_values: np.ndarray,
-    for_offsets: np.ndarray,
+    grid: Grid, offsets: np.ndarray, upstream: np.ndarray, for_values: np.ndarray
 ) -> None:
-    padding, stride, dilation = grid
     batch, filters, taps, positions = offsets.shape
-    length, zero = np.uint64(values.shape[3]), values.dtype.type(0)
+    length = for_values.shape[3]
+    bases, starts = _bases(grid, taps, positions, length)
+    offsets = offsets.reshape(batch, filters, -1)
     for f in prange(filters):
+        rows = np.empty((taps, length + 2 * MARGIN), offsets.dtype)
+        lefts, fractions = np.empty(len(bases), np.uint32), np.empty(len(bases), offsets.dtype)
+        row = rows.reshape(-1)
         for text in range(batch):
+            row.fill(0)
+            _locate_all(offsets[text, f], bases, starts, length, lefts, fractions)
+            # Taps innermost: their rows differ, so no sum waits for the one before it.
+            for position in range(positions):
+                gradient = upstream[text, f, position]
+                for tap in range(taps):
+                    n = np.uint64(tap * positions + position)
+                    left, share = lefts[n], gradient * fractions[n]
+                    row[left] += gradient - share
+                    row[left + np.uint32(1)] += share
             for tap in range(taps):
-                row, for_row = values[f, tap, text], for_values[f, tap, text]
-                moves, for_moves = offsets[text, f, tap], for_offsets[text, f, tap]
-                gradients = upstream[text, f]
-                for_row.fill(0)
-                for position in range(positions):
-                    base = position * stride + tap * dilation - padding
-                    i, j, fraction = _locate(moves[position], base)
-                    gradient, slope = gradients[position], zero
-                    if i < length:
-                        for_row[i] += gradient - gradient * fraction
-                        slope -= row[i]
-                    if j < length:
-                        for_row[j] += gradient * fraction
-                        slope += row[j]
-                    for_moves[position] = gradient * slope
+                for word in range(length):
+                    for_values[f, tap, text, word] = rows[tap, MARGIN + word]
 
 
 @_compiled

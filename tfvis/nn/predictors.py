@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import conv2d, pad
 
 from tfvis.nn.geometry import TapLayout
+from tfvis.nn.products import product
 from tfvis.nn.sampling import runs_eagerly, worth_fusing
 
 
@@ -96,7 +97,7 @@ class Pointer(nn.Module):
     def _point(self, x: Tensor, projected: Tensor) -> tuple[Tensor, Tensor | None]:
         steps = torch.arange(self.reach + 1, dtype=x.dtype, device=x.device)
         all_odds, distances, mean_scores = self._odds(x.dtype), {}, []
-        all_keys = x.mT @ (self.KEY_SCALE * self.keys.to(x.dtype)).flatten(0, 1).T
+        all_keys = product(x.mT, self.KEY_SCALE * self.keys.to(x.dtype).flatten(0, 1).T)
         all_keys = all_keys.clamp(-self.KEY_LIMIT, self.KEY_LIMIT).split(self.filters, -1)
         for number, tap in enumerate(self.layout.dynamic):
             appeal, odds = self._align(all_keys[number], tap).exp(), all_odds[number]

@@ -8,10 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from tfvis.nn.geometry import TapLayout
+from tfvis.nn.geometry import MARGIN, TapLayout
 
 Offsets = Literal["all", "static", "dynamic", "none"]
-_MARGIN = 2  # zeros at each end, so that a location outside has a zero on both sides
 
 
 def switched_on(offsets: Offsets) -> tuple[bool, bool]:
@@ -29,10 +28,10 @@ def interpolate_taps(values: Tensor, offsets: Tensor, layout: TapLayout) -> Tens
     """
     positions, taps = (torch.arange(size, device=offsets.device) for size in offsets.shape[1:3])
     base = positions[:, None, None] * layout.stride + taps[:, None] * layout.dilation
-    padded = pad(values, (0, 0, 0, 0, _MARGIN, _MARGIN))
+    padded = pad(values, (0, 0, 0, 0, MARGIN, MARGIN))
     # The offset is split before the base is added, so long texts lose no precision.
     whole = offsets.detach().floor()
-    index = whole.long().add_(base - layout.padding + _MARGIN).clamp(0, padded.shape[-3] - 2)
+    index = whole.long().add_(base - layout.padding + MARGIN).clamp(0, padded.shape[-3] - 2)
     index = index.expand(*values.shape[:-4], *index.shape)
     left, right = padded.gather(-3, index), padded[..., 1:, :, :].gather(-3, index)
     return left.lerp(right, (offsets - whole).to(values.dtype))

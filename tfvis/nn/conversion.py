@@ -1,0 +1,92 @@
+"""Makes the convolutions of anyone's network transformable."""
+
+import copy
+import warnings
+from typing import TypeVar, cast
+
+from torch import Tensor, nn
+from torch.nn.modules.conv import _ConvNd
+from torch.nn.utils.parametrize import is_parametrized, type_before_parametrizations
+
+from tfvis.nn.convolution import Predictor, TransformableConv1d, WholeWordConv2d, check_predictor
+
+Network = TypeVar("Network", bound=nn.Module)
+
+
+def transform(module: Network, *, predictor: Predictor = "conv", reach: int = 3) -> Network:
+    """A copy of `module` whose convolutions are transformable. It gives the same outputs.
+
+    A warning names any convolution that stays plain, and says why.
+    """
+    if not isinstance(module, nn.Module):
+        raise TypeError(f"transform takes a torch.nn.Module, not a {type(module).__name__}")
+    check_predictor(predictor, reach)
+    module = _copy(module)
+    embeddings = {m.embedding_dim for m in module.modules() if isinstance(m, nn.Embedding)}
+    left_alone = []
+    for name, layer in _plain_convolutions(module):
+        if obstacle := _obstacle(layer, embeddings):
+            left_alone.append(f"{name or type(layer).__name__} ({obstacle})")
+        else:
+            _convert(layer, predictor, reach)
+    if left_alone:
+        warnings.warn(f"These layers stay plain: {'; '.join(left_alone)}.", stacklevel=2)
+    elif not any(isinstance(layer, TransformableConv1d) for layer in module.modules()):
+        warnings.warn(f"This {type(module).__name__} has no Conv1d to transform.", stacklevel=2)
+    return module
+
+
+def _copy(module: Network) -> Network:
+    # `deepcopy` refuses a computed tensor, such as the weight that pruning leaves on a layer.
+    computed = {
+        id(value): value.detach().clone()
+        for layer in module.modules()
+        for value in vars(layer).values()
+        if isinstance(value, Tensor) and not value.is_leaf
+    }
+    return copy.deepcopy(module, computed)
+
+
+def _plain_convolutions(module: nn.Module) -> list[tuple[str, _ConvNd]]:
+    """By name, without those inside a transformable layer, which predict its offsets."""
+    done = [layer for layer in module.modules() if isinstance(layer, TransformableConv1d)]
+    inside = {part for layer in done for part in layer.modules()}
+    return [
+        (name, layer)
+        for name, layer in module.named_modules()
+        if isinstance(layer, _ConvNd) and layer not in inside
+    ]
+
+
+def _obstacle(layer: _ConvNd, embeddings: set[int]) -> str | None:
+    """Why this layer cannot be converted, if it cannot."""
+    kind = type_before_parametrizations(layer)
+    if isinstance(layer, nn.LazyConv1d | nn.LazyConv2d):
+        return "it has no weights yet: run the network once first"
+    if kind not in (nn.Conv1d, nn.Conv2d):
+        return f"it is a {kind.__name__}, not a Conv1d"
+    if "forward" in vars(layer):
+        return "its forward method was replaced"
+    if layer.weight.is_complex():
+        return "its weights are complex"
+    if kind is nn.Conv2d and not _spans_whole_words(layer, embeddings):
+        return "it is a Conv2d whose kernel does not span a whole word vector"
+    return None
+
+
+def _spans_whole_words(layer: _ConvNd, embeddings: set[int]) -> bool:
+    """A wrong guess here changes no output: `WholeWordConv2d` takes an input of any width."""
+    along, across = layer.kernel_size
+    unpadded = layer.padding == "valid" or layer.padding[1] == 0
+    # The vectors may be joined from several tables, or be made outside the module.
+    oblong = layer.in_channels == 1 and across not in (1, along)
+    return unpadded and layer.dilation[1] == 1 and (across in embeddings or oblong)
+
+
+def _convert(layer: _ConvNd, predictor: Predictor, reach: int) -> None:
+    """In place, so that hooks, tied weights and every reference to the layer still hold."""
+    kind: type = TransformableConv1d if isinstance(layer, nn.Conv1d) else WholeWordConv2d
+    if is_parametrized(layer):  # torch keeps such a weight as a property of the layer's own class
+        kind = type(f"Parametrized{kind.__name__}", (kind,), dict(vars(type(layer))))
+    layer.__class__ = kind
+    cast(TransformableConv1d, layer).add_offsets(layer.out_channels, predictor, reach, at_rest=True)
