@@ -10,15 +10,7 @@ from torch.nn.functional import conv1d, pad
 from tfvis.nn.geometry import TapLayout
 from tfvis.nn.predictors import ConvPredictor, Pointer
 from tfvis.nn.products import project
-from tfvis.nn.sampling import (
-    Offsets,
-    as_batch,
-    interpolate_taps,
-    sum_taps,
-    switched_on,
-    unmoved_taps,
-    zero_past,
-)
+from tfvis.nn.sampling import Offsets, as_batch, interpolate_taps, sum_taps, switched_on, zero_past
 
 Predictor = Literal["conv", "pointer"]
 Size = int | tuple[int]
@@ -30,8 +22,8 @@ class ConvTrace:
     offsets: Tensor  # (batch, filters, width, out_length)
     output: Tensor  # (..., batch, filters, out_length), before any ReLU
     lengths: Tensor | None  # (batch,), of the output
-    # (..., batch, out_length, width, the filters that moved), kept in eval mode for `scores`
-    moved_scores: Tensor | None = None
+    # Each tap's score on each position: (..., batch, length, tap, filter). Only if all moved.
+    projected: Tensor | None
 
 
 class TransformableConv1d(nn.Conv1d):
@@ -122,29 +114,29 @@ class TransformableConv1d(nn.Conv1d):
 
         moving = self._filters_to_interpolate(offsets, nudge)
         if moving:
-            moved, scores, output = self._read_moved(padded, size, moving, offsets, nudge)
-            if moving < self.out_channels:
-                output = torch.cat([output, self._read_plain(padded, first=moving)], -2)
-                moved = _widen(moved, self.out_channels)
+            projected = project(padded, self.kernel[:moving], self.groups)
+            moved, output = self._read_moved(padded, projected, size, offsets, nudge)
         else:
-            moved, scores = x.new_zeros(()).expand(*size, self.out_channels), None
+            moved = x.new_zeros(()).expand(*size, self.out_channels)
             output = self._read_plain(padded, first=0)
+        if 0 < moving < self.out_channels:
+            moved = _widen(moved, self.out_channels)
+            output = torch.cat([output, self._read_plain(padded, first=moving)], -2)
 
         if lengths is not None:
             lengths = self.layout.output_lengths(lengths)
-        return ConvTrace(x, moved.permute(0, 3, 2, 1), zero_past(output, lengths), lengths, scores)
+        output, whole = zero_past(output, lengths), moving == self.out_channels
+        return ConvTrace(
+            x, moved.permute(0, 3, 2, 1), output, lengths, projected if whole else None
+        )
 
     def scores(self, trace: ConvTrace) -> Tensor:
         """Each tap's term of Eq. 4: (..., batch, filters, width, out_length)."""
-        scores = trace.moved_scores
-        if scores is None or scores.shape[-1] < self.out_channels:
+        projected = trace.projected
+        if projected is None:
             projected = project(self._with_padding_mode(trace.input), self.kernel, self.groups)
-            if trace.offsets.any():
-                moved = trace.offsets.permute(0, 3, 2, 1)
-                scores = interpolate_taps(projected, moved, self._reading)
-            else:
-                scores = unmoved_taps(projected, self._reading)
-        return scores.transpose(-1, -3)
+        moved = trace.offsets.permute(0, 3, 2, 1)
+        return interpolate_taps(projected, moved, self._reading).transpose(-1, -3)
 
     def _with_padding_mode(self, x: Tensor) -> Tensor:
         if self.padding_mode == "zeros":
@@ -162,24 +154,20 @@ class TransformableConv1d(nn.Conv1d):
         return self.transformable if self.groups == 1 else self.out_channels  # groups stay whole
 
     def _read_moved(
-        self, x: Tensor, size: tuple[int, ...], filters: int, on: Offsets, nudge: Tensor | None
-    ) -> tuple[Tensor, Tensor | None, Tensor]:
-        """The first filters' offsets, their taps' scores in eval mode, and their output."""
-        projected = project(x, self.kernel[:filters], self.groups)
+        self, x: Tensor, projected: Tensor, size: tuple[int, ...], on: Offsets, nudge: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
+        """The offsets and the output of the filters that were projected."""
+        filters = projected.shape[-1]
         moved, hint = self._offsets(x, projected, size, on)
         moved = _widen(moved, filters)
         if nudge is not None:
             moved = moved + nudge.T
-        if self.training:
-            scores, output = None, sum_taps(projected, moved, self._reading, training=True)
-        else:
-            scores = interpolate_taps(projected, moved, self._reading)
-            output = scores.sum(-2, dtype=scores.dtype)
+        output = sum_taps(projected, moved, self._reading, self.training)
         if self.bias is not None:
             output = output + self.bias[:filters].to(output.dtype)
         if hint is not None:
             output = output + _widen(hint, filters).to(output.dtype)
-        return moved, scores, output.mT
+        return moved, output.mT
 
     def _read_plain(self, x: Tensor, first: int) -> Tensor:
         """The output of the filters from `first` on, as `Conv1d` gives it."""

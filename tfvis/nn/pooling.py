@@ -59,9 +59,10 @@ class TransformableMaxPool1d(nn.Module):
             raise ValueError(f"x must be (batch, {self.channels}, length), not {tuple(x.shape)}")
         static_on, dynamic_on = switched_on(offsets)
         size, length = self.kernel_size, x.shape[-1]
+        chunks = (length + size - 1) // size
         x = zero_past(as_batch(x), lengths)
         # (batch, chunks, sample, channels)
-        samples = pad(x.mT, (0, 0, 0, -length % size)).unflatten(1, (-1, size))
+        samples = pad(x.mT, (0, 0, 0, chunks * size - length)).unflatten(1, (chunks, size))
         moved = x.new_zeros(()).expand_as(samples)
         if self.predictor is not None and (static_on or dynamic_on):
             normalised = self._normalised(samples, static_on, dynamic_on)
@@ -72,7 +73,7 @@ class TransformableMaxPool1d(nn.Module):
             # Each sample is read as a filter of one tap would read it.
             one_tap = x.mT[:, :, None], moved.flatten(1, 2)[:, :, None], TapLayout(width=1)
             read = sum_taps(*one_tap, self.training)
-            samples = read.unflatten(1, (-1, size))
+            samples = read.unflatten(1, (chunks, size))
         if lengths is not None:
             lengths = (lengths + size - 1) // size
         output = zero_past(samples.max(2).values.mT, lengths)

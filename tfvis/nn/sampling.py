@@ -37,13 +37,6 @@ def interpolate_taps(values: Tensor, offsets: Tensor, layout: TapLayout) -> Tens
     return left.lerp(right, (offsets - whole).to(values.dtype))
 
 
-def unmoved_taps(values: Tensor, layout: TapLayout) -> Tensor:
-    """`interpolate_taps` with no offsets."""
-    padded = pad(values, (0, 0, 0, 0, layout.padding, layout.end_padding))
-    windows = padded.unfold(-3, layout.span, layout.stride)[..., :: layout.dilation]
-    return windows.diagonal(dim1=-3, dim2=-1).mT
-
-
 def sum_taps(values: Tensor, offsets: Tensor, layout: TapLayout, training: bool) -> Tensor:
     """`interpolate_taps`, summed over the taps: (..., batch, out_length, filter)."""
 
