@@ -24,7 +24,7 @@ def transform(module: Network, *, predictor: Predictor = "conv", reach: int = 3)
     module = _copy(module)
     embeddings = {m.embedding_dim for m in module.modules() if isinstance(m, nn.Embedding)}
     left_alone = []
-    for name, layer in _plain_convolutions(module):
+    for name, layer in plain_convolutions(module):
         if obstacle := _obstacle(layer, embeddings):
             left_alone.append(f"{name or type(layer).__name__} ({obstacle})")
         else:
@@ -47,7 +47,7 @@ def _copy(module: Network) -> Network:
     return copy.deepcopy(module, computed)
 
 
-def _plain_convolutions(module: nn.Module) -> list[tuple[str, _ConvNd]]:
+def plain_convolutions(module: nn.Module) -> list[tuple[str, _ConvNd]]:
     """By name, without those inside a transformable layer, which predict its offsets."""
     done = [layer for layer in module.modules() if isinstance(layer, TransformableConv1d)]
     inside = {part for layer in done for part in layer.modules()}

@@ -5,7 +5,7 @@ from typing import Literal
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv1d, pad
+from torch.nn.functional import conv2d, pad
 
 from tfvis.nn.geometry import TapLayout
 from tfvis.nn.predictors import ConvPredictor, Pointer
@@ -66,8 +66,7 @@ class TransformableConv1d(nn.Conv1d):
             raise ValueError(f"transformable must be from 0 to {self.out_channels}, not {moving}")
         check_predictor(predictor, reach)
         self.transformable, self.features = moving, self.kernel.shape[1] * self.groups
-        margin = self.padding if isinstance(self.padding, str) else self.padding[0]
-        self.layout = TapLayout.of(self.kernel_size[0], margin, self.stride[0], self.dilation[0])
+        self.layout = layout_of(self)
         # Padding other than zeros is added to the input, which the taps then read as it stands.
         self._reading = self.layout
         if self.padding_mode != "zeros":
@@ -109,7 +108,7 @@ class TransformableConv1d(nn.Conv1d):
         if lengths is not None and self.padding_mode != "zeros":
             raise ValueError(f"lengths need padding_mode 'zeros', not {self.padding_mode!r}")
         x = zero_past(as_batch(x), lengths)
-        padded = self._with_padding_mode(x)
+        padded = self.with_padding_mode(x)
         size = (x.shape[-3], self.layout.output_length(x.shape[-1]), self.layout.width)
 
         moving = self._filters_to_interpolate(offsets, nudge)
@@ -121,7 +120,7 @@ class TransformableConv1d(nn.Conv1d):
             output = self._read_plain(padded, first=0)
         if 0 < moving < self.out_channels:
             moved = _widen(moved, self.out_channels)
-            output = torch.cat([output, self._read_plain(padded, first=moving)], -2)
+            output = torch.cat([output.mT, self._read_plain(padded, first=moving).mT], -1).mT
 
         if lengths is not None:
             lengths = self.layout.output_lengths(lengths)
@@ -134,11 +133,12 @@ class TransformableConv1d(nn.Conv1d):
         """Each tap's term of Eq. 4: (..., batch, filters, width, out_length)."""
         projected = trace.projected
         if projected is None:
-            projected = project(self._with_padding_mode(trace.input), self.kernel, self.groups)
+            projected = project(self.with_padding_mode(trace.input), self.kernel, self.groups)
         moved = trace.offsets.permute(0, 3, 2, 1)
         return interpolate_taps(projected, moved, self._reading).transpose(-1, -3)
 
-    def _with_padding_mode(self, x: Tensor) -> Tensor:
+    def with_padding_mode(self, x: Tensor) -> Tensor:
+        """x with any padding that is not zeros."""
         if self.padding_mode == "zeros":
             return x
         margins = self.layout.padding, self.layout.end_padding
@@ -173,10 +173,11 @@ class TransformableConv1d(nn.Conv1d):
         """The output of the filters from `first` on, as `Conv1d` gives it."""
         bias = None if self.bias is None else self.bias[first:]
         layout = self._reading
-        padding = layout.padding if layout.padding == layout.end_padding else "same"
-        settings = layout.stride, padding, layout.dilation, self.groups
-        output = conv1d(x.flatten(0, -3), self.kernel[first:], bias, *settings)
-        return output.unflatten(0, x.shape[:-2])
+        padding = (0, layout.padding) if layout.padding == layout.end_padding else "same"
+        settings = (1, layout.stride), padding, (1, layout.dilation), self.groups
+        # As an image, since `conv1d` would copy word vectors, whose channels come last in memory.
+        output = conv2d(x.flatten(0, -3)[:, :, None], self.kernel[first:, :, None], bias, *settings)
+        return output[:, :, 0].unflatten(0, x.shape[:-2])
 
     def _offsets(
         self, x: Tensor, projected: Tensor, size: tuple[int, ...], on: Offsets
@@ -217,6 +218,11 @@ class WholeWordConv2d(TransformableConv1d):
     def forward(self, x: Tensor, lengths: Tensor | None = None) -> Tensor:
         output = super().forward(self.as_sequences(x), lengths)
         return output.unflatten(0, (*x.shape[:-3], -1)).movedim(-3, -1).contiguous()
+
+
+def layout_of(conv: nn.Conv1d) -> TapLayout:
+    padding = conv.padding if isinstance(conv.padding, str) else conv.padding[0]
+    return TapLayout.of(conv.kernel_size[0], padding, conv.stride[0], conv.dilation[0])
 
 
 def check_predictor(predictor: Predictor, reach: int) -> None:
