@@ -2,6 +2,7 @@
 
 import tracemalloc
 from collections.abc import Iterator
+from typing import Any
 
 import torch
 from dc1d.nn import DeformConv1d
@@ -21,7 +22,7 @@ def figures() -> Iterator[Figure]:
         yield from _at_length(length, rounds, dilation=2)
 
 
-def _at_length(length: int, rounds: int, **steps: int) -> Iterator[Figure]:
+def _at_length(length: int, rounds: int, **steps: Any) -> Iterator[Figure]:
     torch.manual_seed(0)
     peer = DeformConv1d(_CHANNELS, _FILTERS, _WIDTH, padding="valid", unconstrained=True)
     x = torch.randn(_BATCH, _CHANNELS, length, requires_grad=True)

@@ -1,7 +1,7 @@
 """The transformable convolution layer."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
@@ -174,7 +174,7 @@ class TransformableConv1d(nn.Conv1d):
         bias = None if self.bias is None else self.bias[first:]
         layout = self._reading
         padding = (0, layout.padding) if layout.padding == layout.end_padding else "same"
-        settings = (1, layout.stride), padding, (1, layout.dilation), self.groups
+        settings: tuple[Any, ...] = (1, layout.stride), padding, (1, layout.dilation), self.groups
         # As an image, since `conv1d` would copy word vectors, whose channels come last in memory.
         output = conv2d(x.flatten(0, -3)[:, :, None], self.kernel[first:, :, None], bias, *settings)
         return output[:, :, 0].unflatten(0, x.shape[:-2])

@@ -67,7 +67,7 @@ def runs_eagerly() -> bool:
     """False under torch's compilers and `torch.func`, which follow only torch's own operations."""
     return not (
         torch.compiler.is_compiling()
-        or torch.jit.is_tracing()
+        or torch.jit.is_tracing()  # type: ignore[attr-defined]
         or torch._C._are_functorch_transforms_active()
     )
 
