@@ -21,8 +21,8 @@ from tfvis.models.record import (
     token_spans,
 )
 from tfvis.nn.convolution import TransformableConv1d
-from tfvis.nn.functional import project
 from tfvis.nn.pooling import PoolTrace, TransformableMaxPool1d
+from tfvis.nn.products import project
 
 _DELETIONS_AT_ONCE = 256
 
