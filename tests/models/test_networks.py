@@ -5,8 +5,8 @@ from torch.nn.functional import adaptive_max_pool1d, conv1d, max_pool1d
 
 from tfvis.api.model import Model
 from tfvis.models.batches import inference_batches, pad_rows
-from tfvis.models.layer import Intervention
 from tfvis.models.networks import build_network
+from tfvis.models.record import Intervention
 
 
 @pytest.mark.parametrize("offsets", ["all", "static", "dynamic", "none"])

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from tfvis.models.config import Ending, NetworkConfig
-from tfvis.models.layer import BankPass, ConvLayer, Intervention
+from tfvis.models.layer import BankPass, ConvLayer
+from tfvis.models.record import Intervention
 from tfvis.nn.pooling import PoolTrace, TransformableMaxPool1d
 from tfvis.text.vocabulary import PADDING
 

@@ -12,8 +12,8 @@ from numba import njit
 from torch import Tensor
 from torch.nn.functional import conv2d, linear, max_pool2d, pad
 
-from tfvis.models.layer import Intervention
 from tfvis.models.networks import MCCNN, UNCHANGED, Network, Pass
+from tfvis.models.record import Intervention
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.nn.fused import SumTaps
 

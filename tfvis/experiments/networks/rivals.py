@@ -6,8 +6,8 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from tfvis.models.layer import Intervention
 from tfvis.models.networks import MCCNN, UNCHANGED, Network, Pass
+from tfvis.models.record import Intervention
 from tfvis.nn.sampling import zero_past
 
 _HIDDEN = 100
