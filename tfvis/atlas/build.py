@@ -1,55 +1,45 @@
-"""Builds the atlas: what each filter does on training text."""
+"""Builds the atlas: what each filter does on training text.
+
+Its effects are the ones that reasons are made of, so the atlas and a sentence's page agree.
+"""
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 
-from tfvis.checkpoint.atlas_file import Atlas, AtlasEntry, Pattern
+from tfvis.atlas.patterns import PatternTally
+from tfvis.checkpoint.atlas_file import ATLAS_VERSION, STRONG_EFFECT, Atlas, AtlasEntry, Pattern
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
 from tfvis.explain.ledger import filter_effects
-from tfvis.explain.naming import named_words, words_by_tap
-from tfvis.explain.taps import NO_WORD, peak_taps
+from tfvis.explain.naming import words_by_tap
+from tfvis.explain.taps import NO_WORD, Taps, peak_outputs, read_taps
 from tfvis.models.record import contest
 from tfvis.scoring.readings import ReadBatch, read_batches
 
-PLACEHOLDER = "_"
 _MAX_TEXTS, _MAX_TOKENS = 7_000, 150_000
-_WORDS, _PATTERNS = 6, 6
-_MAX_EXAMPLE_GAP = 20
-
-
-@dataclass
-class _Seen:
-    """One filter at its strongest position, in the texts on which it fires."""
-
-    fired: int = 0
-    offsets: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
-    words: dict[int, dict[str, float]] = field(default_factory=lambda: defaultdict(dict))
-    patterns: list[tuple[float, str, str]] = field(default_factory=list)
+_WORDS = 6  # kept for each tap
 
 
 def build_atlas(model: Checkpoint, texts: Sequence[str]) -> Atlas:
     sample = _sample(model, texts)
-    layers = model.network.convs
-    seen = {name: [_Seen() for _ in range(layer.filters)] for name, layer in layers.items()}
-    totals = {name: np.zeros((len(model.labels), each.filters)) for name, each in layers.items()}
+    patterns = PatternTally(model)
+    layers = {
+        name: _LayerTally(name, layer.filters, model.labels)
+        for name, layer in model.network.convs.items()
+    }
     for batch in read_batches(model, sample, ledger=True):
-        labels, rivals = contest(batch.record.logits)
+        patterns.add(batch)
         for name, effects in filter_effects(batch.record).items():
-            np.add.at(totals[name], labels, effects)
-            np.add.at(totals[name], rivals, -effects)
-            _note_peaks(seen[name], batch, name)
+            layers[name].add(batch, effects)
+    strongest, typical = patterns.best("activation"), patterns.best("effect")
     entries = [
-        _entry(name, index, filter_seen, len(sample), _favoured(model, totals[name][:, index]))
-        for name in layers
-        for index, filter_seen in enumerate(seen[name])
+        layers[name].entry(index, strongest[name, index], typical[name, index])
+        for name, index in strongest
     ]
-    return Atlas(texts=len(sample), filters=entries)
+    return Atlas(version=ATLAS_VERSION, texts=len(sample), filters=entries)
 
 
 def _sample(model: Checkpoint, texts: Sequence[str]) -> list[str]:
@@ -63,72 +53,70 @@ def _sample(model: Checkpoint, texts: Sequence[str]) -> list[str]:
     return sample
 
 
-def _note_peaks(seen: list[_Seen], batch: ReadBatch, layer: str) -> None:
-    taps, kinds = peak_taps(batch.record, layer), batch.record.convs[layer].kind
-    dynamic = [np.flatnonzero(row == "dynamic").tolist() for row in kinds]
-    named = named_words(batch.record, taps, batch.nameable)
-    words, scores = (each.tolist() for each in words_by_tap(batch.record, taps, batch.nameable))
-    offsets, word_counts = taps.offset.tolist(), batch.nameable.sum(1)
-    for stand in np.flatnonzero(taps.activation > 0).tolist():
-        text, index = taps.text[stand], taps.filter[stand]
-        typed, own = batch.texts[text], seen[index]
-        own.fired += 1
-        for tap in dynamic[index]:
-            own.offsets[tap].append(offsets[stand][tap])
-        for tap, (word, score) in enumerate(zip(words[stand], scores[stand], strict=True)):
-            if word != NO_WORD and score > own.words[tap].get(typed.tokens[word], 0):
-                own.words[tap][typed.tokens[word]] = score
-        read = named[stand]
-        if 0 < len(read) < word_counts[text]:  # never a whole text
-            pattern, example = typed.spell(read).lower(), _example(list(read), typed.tokens)
-            own.patterns.append((float(taps.activation[stand]), pattern, example))
+class _LayerTally:
+    """One layer's filters: their effects, and what their taps read at each text's peak."""
+
+    def __init__(self, layer: str, filters: int, labels: Sequence[str]) -> None:
+        self._layer, self._labels = layer, labels
+        self._texts = 0
+        self._fired, self._strong = np.zeros(filters), np.zeros(filters)  # counts of texts
+        self._towards = np.zeros((len(labels), filters))  # summed effects
+        # Both by filter, then by tap.
+        self._offsets = [defaultdict[int, list[float]](list) for _ in range(filters)]
+        self._scores = [defaultdict[int, dict[str, float]](dict) for _ in range(filters)]
+
+    def add(self, batch: ReadBatch, effects: np.ndarray) -> None:
+        """`effects` is (texts, filters)."""
+        labels, rivals = contest(batch.record.logits)
+        np.add.at(self._towards, labels, effects.clip(min=0))
+        np.add.at(self._towards, rivals, -effects.clip(max=0))
+        self._strong += (abs(effects) >= STRONG_EFFECT).sum(0)
+        self._texts += len(effects)
+
+        conv = batch.record.convs[self._layer]
+        fires = conv.activation.any(1)
+        self._fired += fires.sum(0)
+        peaks = read_taps(batch.record, self._layer, *fires.nonzero(), peak_outputs(conv)[fires])
+        for index, tap in np.argwhere(conv.kind == "dynamic").tolist():
+            self._offsets[index][tap] += peaks.offset[peaks.filter == index, tap].tolist()
+        self._add_words(batch, peaks)
+
+    def _add_words(self, batch: ReadBatch, peaks: Taps) -> None:
+        tokens, scores = words_by_tap(batch.record, peaks, batch.nameable)
+        stand, taps = np.nonzero(tokens != NO_WORD)
+        columns = (peaks.text[stand], peaks.filter[stand], taps, tokens[stand, taps])
+        for text, index, tap, token, score in zip(
+            *(column.tolist() for column in (*columns, scores[stand, taps])), strict=True
+        ):
+            best, word = self._scores[index][tap], batch.texts[text].tokens[token]
+            if score > best.get(word, 0):
+                best[word] = score
+
+    def entry(self, index: int, strongest: list[Pattern], typical: list[Pattern]) -> AtlasEntry:
+        towards = self._towards[:, index]
+        total = towards.sum()
+        offsets = {tap: np.array(seen) for tap, seen in self._offsets[index].items() if seen}
+        return AtlasEntry(
+            layer=self._layer,
+            filter=index,
+            fires=round(self._fired[index] / self._texts, 5),
+            strong=round(self._strong[index] / self._texts, 5),
+            effect=round(total / self._texts, 4),
+            favours=self._labels[towards.argmax()] if total else None,
+            loyalty=round(towards.max() / total, 3) if total else None,
+            reach=round(float(np.abs(list(offsets.values())).mean()), 2) if offsets else 0.0,
+            offsets={tap: _histogram(seen) for tap, seen in offsets.items()},
+            words={tap: _best_scored(seen) for tap, seen in sorted(self._scores[index].items())},
+            strongest=strongest,
+            typical=typical,
+        )
 
 
-def _example(read: list[int], tokens: list[str]) -> str:
-    parts = [tokens[read[0]]]
-    for before, index in pairwise(read):
-        parts += [PLACEHOLDER] * min(index - before - 1, _MAX_EXAMPLE_GAP) + [tokens[index]]
-    return " ".join(parts)
+def _histogram(offsets: np.ndarray) -> dict[float, int]:
+    halves = (2 * offsets).round().astype(int)
+    return {half / 2: count for half, count in sorted(Counter(halves.tolist()).items())}
 
 
-def _favoured(model: Checkpoint, totals: np.ndarray) -> str | None:
-    return model.labels[totals.argmax()] if totals.max() > 0 else None
-
-
-def _entry(layer: str, index: int, seen: _Seen, texts: int, favours: str | None) -> AtlasEntry:
-    counts = Counter(words for _, words, _ in seen.patterns)
-    ranked = sorted(seen.patterns, reverse=True)
-
-    def distinct(rows: list[tuple[float, str, str]]) -> list[Pattern]:
-        found: dict[str, Pattern] = {}
-        for activation, words, example in rows:
-            if len(found) == _PATTERNS:
-                break
-            pattern = Pattern(
-                words=words, example=example, activation=round(activation, 2), count=counts[words]
-            )
-            found.setdefault(words, pattern)
-        return list(found.values())
-
-    distances = [abs(offset) for offsets in seen.offsets.values() for offset in offsets]
-    return AtlasEntry(
-        layer=layer,
-        filter=index,
-        fires=round(seen.fired / texts, 5),
-        favours=favours,
-        reach=round(float(np.mean(distances)), 2) if distances else 0.0,
-        offsets={
-            tap: dict(sorted(Counter(round(2 * offset) / 2 for offset in offsets).items()))
-            for tap, offsets in seen.offsets.items()
-        },
-        words={
-            tap: [(word, round(scores[word], 2)) for word in _largest(scores)]
-            for tap, scores in sorted(seen.words.items())
-        },
-        strongest=distinct(ranked),
-        typical=distinct(ranked[len(ranked) // 2 :]),  # from the median activation down
-    )
-
-
-def _largest(scores: dict[str, float]) -> list[str]:
-    return sorted(scores, key=scores.__getitem__, reverse=True)[:_WORDS]
+def _best_scored(scores: dict[str, float]) -> list[tuple[str, float]]:
+    best = sorted(scores, key=scores.__getitem__, reverse=True)[:_WORDS]
+    return [(word, round(scores[word], 2)) for word in best]

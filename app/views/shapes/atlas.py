@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from tfvis.atlas.browse import best_words, entry_of, offset_counts, overview, search
-from tfvis.atlas.build import PLACEHOLDER
+from tfvis.atlas.patterns import PLACEHOLDER
 from tfvis.atlas.static_shapes import conv_shapes, training_path
 from tfvis.charts.curves import offsets_chart, path_chart
 from tfvis.charts.figure6 import shapes_chart

@@ -1,0 +1,57 @@
+"""The atlas, against a model with set weights and against each text's own reasons."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from tfvis.atlas.build import build_atlas
+from tfvis.scoring.readings import read_text
+
+TEXTS = ["it is not so very good", "not good", "it is good", "bad"]
+
+
+def test_a_known_filter(known_model):
+    entry = build_atlas(known_model, TEXTS).filters[0]
+    assert (entry.fires, entry.strong, entry.offsets[4]) == (0.5, 0.5, {0.0: 1, 2.0: 1})
+    assert (entry.favours, entry.loyalty) == ("negative", 1)
+    assert entry.effect == pytest.approx(2 * 5 / 4, abs=0.01)
+    assert entry.words == {3: [("not", 2)], 4: [("good", 2)]}
+    # "not good" is a whole text, so it is not kept.
+    (pattern,) = entry.typical
+    assert (pattern.words, pattern.example, pattern.count) == ("not … good", "not _ _ good", 1)
+    assert (pattern.towards, pattern.effect) == ("negative", pytest.approx(5, abs=0.02))
+
+
+@pytest.mark.parametrize(("others", "matters"), [(99, True), (100, False)])
+def test_a_filter_matters_if_it_is_strong_in_one_text_of_a_hundred(known_model, others, matters):
+    atlas = build_atlas(known_model, ["not so good"] + ["it is bad"] * others)
+    assert [entry.matters for entry in atlas.filters] == [matters] * 2 + [False] * 4
+
+
+def test_a_filter_that_fires_weakly_does_not_matter(known_model):
+    known_model.network.output.weight[1, 1] = 0.49
+    entry = build_atlas(known_model, TEXTS).filters[1]
+    assert (entry.fires, entry.matters) == (0.75, False)
+
+
+@pytest.mark.parametrize("architecture", ["mccnn"])
+def test_effects_are_the_sums_of_each_texts_own(random_model, texts, architecture):
+    model = random_model(architecture, labels=("a", "b", "c"))
+    readings = [read_text(model, text) for text in texts]
+    for entry in build_atlas(model, texts).filters:
+        effects = [reading.filter_effects[entry.layer][entry.filter] for reading in readings]
+        towards = Counter()
+        for reading, effect in zip(readings, effects, strict=True):
+            towards[reading.favoured(effect)] += abs(effect)
+        assert entry.effect == pytest.approx(np.abs(effects).mean(), abs=1e-3)
+        assert entry.favours == (towards.most_common(1)[0][0] if any(effects) else None)
+
+
+def test_every_pattern_fires_its_own_filter(any_model, texts):
+    tried = [
+        read_text(any_model, pattern.example).peaks(entry.layer).activation[entry.filter]
+        for entry in build_atlas(any_model, texts).filters
+        for pattern in entry.typical[:2] + entry.strongest[:1]
+    ]
+    assert min(tried) > 0
