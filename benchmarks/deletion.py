@@ -1,7 +1,7 @@
 """The deletion test: does the answer fall when the lead reason's words are taken out?"""
 
 import random
-import re
+
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -15,10 +15,10 @@ from tfvis.explain.deletion import falls_without
 from tfvis.explain.reasons import lead_reason
 from tfvis.negation.sweep import sweep_sentences
 from tfvis.scoring.readings import read_batches, read_text
+from tfvis.training.added_text.reviews import product_sentences
 
 MODELS = ("sentiment-tf-mccnn", "sst2-tf-dcnn", "sst2-tf-mccnn")
 _TEXTS = 400
-_SENTENCE_WORDS = range(4, 31)
 
 
 def deletion_table(models: Sequence[str] = MODELS, count: int = _TEXTS) -> Iterator[str]:
@@ -40,9 +40,8 @@ def deletion_table(models: Sequence[str] = MODELS, count: int = _TEXTS) -> Itera
 
 
 def _products() -> list[str]:
-    reviews = [row.text for name in ("electronics", "kitchen") for row in load_dataset(name).dev]
-    sentences = (part for review in reviews for part in re.split(r"(?<=[.!?]) ", review))
-    return [sentence for sentence in sentences if len(sentence.split()) in _SENTENCE_WORDS]
+    reviews = [row for name in ("electronics", "kitchen") for row in load_dataset(name).dev]
+    return [row.text for row in product_sentences(reviews)]
 
 
 def _falls(model: Checkpoint, texts: Sequence[str]) -> pd.DataFrame:

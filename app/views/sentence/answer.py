@@ -9,6 +9,8 @@ from tfvis.charts.reasons import account_html
 from tfvis.explain.reasons import Account
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+# As tall as four reasons, so that the chart below stays where it is while the user types.
+_HOLDER = '<section aria-label="The answer, and why" style="min-height: 180px"></section>'
 
 
 def draw_answer(
@@ -23,6 +25,6 @@ def draw_answer(
 
     html = account_html(account, note, clickable=True, chosen=chosen)
     component = st.components.v2.component(
-        "answer", html='<section aria-label="The answer, and why"></section>', js=_SCRIPT
+        "answer", html=_HOLDER, js=_SCRIPT
     )
     component(key="answer", data={"html": html}, on_picked_change=picked)

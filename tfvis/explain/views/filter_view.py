@@ -13,8 +13,7 @@ from tfvis.explain.taps import Taps, read_taps
 
 _WORD_WINDOW, _CHUNK_WINDOW = 28, 8  # positions drawn at once
 _STRETCH = 1.4  # a text this much longer than the window is still drawn whole
-_OFFSET_SWITCHES = {
-    "all": "all offsets on",
+_OFFSETS_OFF = {
     "static": "dynamic offsets off",
     "dynamic": "static offsets off",
     "none": "all offsets off",
@@ -76,9 +75,10 @@ class FilterView:
 def describe_switches(reading: Reading) -> str:
     layers = (*reading.record.convs.values(), *reading.record.pools.values())
     can_move = any(np.isin(layer.kind, ("static", "dynamic")).any() for layer in layers)
-    parts = [_OFFSET_SWITCHES[reading.change.offsets] if can_move else "no offsets"]
-    parts += [f"{layer} filter {index} off" for layer, index in sorted(reading.change.mute)]
-    return " and ".join(parts)
+    off = [f"{layer} filter {index} off" for layer, index in sorted(reading.change.mute)]
+    if can_move and reading.change.offsets != "all":
+        off.insert(0, _OFFSETS_OFF[reading.change.offsets])
+    return " and ".join(off) or ("all offsets on" if can_move else "no offsets")
 
 
 def filter_view(
