@@ -1,7 +1,6 @@
 """The deletion test: does the answer fall when the lead reason's words are taken out?"""
 
 import random
-
 import sys
 from collections.abc import Iterator, Sequence
 

@@ -7,36 +7,65 @@ from tfvis.checkpoint.shelf import shipped
 TEXT = "The plot is not, by any measure, boring."
 
 
-def test_it_opens_on_the_most_active_filter(open_link):
-    app, model = open_link(text=TEXT), tfvis.load("sst2-tf-dcnn")
-    taps = model.trace(TEXT).taps().query("layer == 'conv1'")
+def with_controls(app):
+    app.session_state["controls"] = True
+    return app.run()
+
+
+def test_it_leads_with_the_answer_and_its_reasons_then_the_most_active_filter(open_link):
+    app, trace = open_link(text=TEXT), tfvis.load("sst2-tf-dcnn").trace(TEXT)
+    taps, lead = trace.taps().query("layer == 'conv1'"), trace.reasons().iloc[0]
     assert f"Filter {taps['filter'][taps['activation'].idxmax()]} read" in app.words()
-    assert f"positive {model.predict(TEXT)['p_positive'][0]:.1%}" in app.words()
+    assert f"positive {trace.probabilities['positive']:.1%}" in app.words()
+    assert f"<bdi>{lead['pattern']}</bdi>" in app.words()
+    assert f">{lead['effect']:.1f}</span> <bdi>positive" in app.words()
 
 
 def test_a_switch_shows_both_predictions_and_joins_the_link(open_link):
-    app, model = open_link(text=TEXT), tfvis.load("sst2-tf-dcnn")
+    app, model = with_controls(open_link(text=TEXT)), tfvis.load("sst2-tf-dcnn")
+    app.session_state["controls"] = True
     app.toggle("dynamic").set_value(False).run()
     for offsets in ("all", "static"):
-        assert f"positive {model.predict(TEXT, offsets)['p_positive'][0]:.1%}" in app.words()
-    assert app.query_params == {"text": TEXT, "dynamic": "off"}
-    assert "and filter" in app.toggle("mute").set_value(True).run().words()
+        chances = model.trace(TEXT, offsets).probabilities
+        assert f"{chances.idxmax()} {chances.max():.1%}" in app.words()
+    assert app.query_params == {"model": "sst2-tf-dcnn", "text": TEXT, "dynamic": "off"}
 
 
-def test_a_chip_selects_its_filter(open_link):
-    strongest = tfvis.load("sst2-tf-dcnn").trace(TEXT).captures().iloc[0]
-    app = open_link(text=TEXT, layer="conv2").button("chip_0").click().run()
-    assert app.selectbox("filter").value == strongest["filter"]
-    assert f"Filter {strongest['filter']} read" in app.words()
+def test_a_muted_filter_changes_the_answer_everywhere(open_link):
+    app = open_link(text=TEXT, filter="1", mute="on", pin="Not good")
+    for text in (TEXT, "Not good"):
+        chances = tfvis.load("sst2-tf-dcnn").trace(text, mute=[("conv1", 1)]).probabilities
+        drawn = b"".join(part.data.data for part in app.get("vega_lite_chart")[0].proto.datasets)
+        assert f"{chances.idxmax()} {chances.max():.1%}".encode() in drawn
+    assert app.words().count("Filter 1 is turned off") == 2
+    assert "This is with conv1 filter 1 off" in app.words()
 
 
-def test_the_papers_sentences_stack(open_link):
-    app = open_link().press("The paper's Figure 5")
-    assert app.query_params["pin"] == list(FIGURE_5_SENTENCES)
-    assert "(c) Filter" in app.words()
+def test_a_reason_draws_its_filter_and_offers_its_readers(open_link):
+    _, index = tfvis.load("sst2-tf-dcnn").trace(TEXT).reasons()["filters"][0][0]
+    app = open_link(text=TEXT, reason="1")
+    assert f"Filter {index} read" in app.words()
+    assert "conv2 reads pooled positions" in app.words()
+    reader = app.button("reader_1").label.split(":")[0].title()
+    assert f"{reader} read" in app.button("reader_1").click().run().words()
+    assert "conv2 reads pooled positions" not in app.words()
+
+
+def test_the_papers_sentences_join_the_pins_and_any_pin_can_go(open_link):
+    app = open_link(text=TEXT, pin="Mine").press("The paper's Figure 5")
+    assert app.query_params["pin"] == ["Mine", *FIGURE_5_SENTENCES]
+    assert "(e) Filter" in app.words()
     assert "train split, so this model has seen them" in app.words()
-    app.selectbox("filter").set_value(3).run().toggle("same").set_value(True).run()
-    assert app.words().count(") Filter 3 ") == 3
+    assert app.press("Unpin (b) Mine").query_params["pin"] == list(FIGURE_5_SENTENCES)
+
+
+def test_one_filter_for_all_holds_still_while_the_user_types(open_link):
+    app, index = (
+        open_link(pin=TEXT, same="on"),
+        tfvis.load("sst2-tf-dcnn").trace(TEXT).view().filter,
+    )
+    for text in ("Wonderful", "Too long"):
+        assert app.text_input("text").set_value(text).run().words().count(f") Filter {index} ") == 2
 
 
 @pytest.mark.parametrize("model", shipped())
@@ -44,7 +73,7 @@ def test_every_model_draws_the_whole_way(open_link, model):
     layer = "conv1" if "mccnn" in model else "conv2"
     app = open_link(model=model, layer=layer, details="on", rank="effect")
     assert not app.warning
-    assert "5. The answer" in app.words()
+    assert "6. The answer" in app.words()
     assert len(app.charts()) == (2 if "mccnn" in model else 4)
 
 
@@ -52,10 +81,9 @@ def test_every_model_draws_the_whole_way(open_link, model):
     "text", ["good", "so so so so", "👍🏽 🎬", "это 映画 فيلم", "$5 *a* <b>", "!", "dull, " * 600]
 )
 def test_any_text_draws(open_link, text):
-    for layer in ("conv1", "conv2"):
-        app = open_link(text=text, layer=layer, details="on")
-        assert not app.warning
-        assert len(app.charts()) == 4
+    app = open_link(text=text, layer="conv2", details="on")
+    assert not app.warning
+    assert len(app.charts()) == 4
 
 
 @pytest.mark.parametrize(
@@ -75,7 +103,7 @@ def test_a_mangled_link_falls_back_and_says_so(open_link, query):
     app = open_link(f"?{query}")
     assert query.split("=")[0] in app.warning[0].value
     assert app.charts()
-    assert app.query_params == {}
+    assert set(app.query_params) == {"model"}
 
 
 def test_a_pin_keeps_a_filter_that_was_chosen(open_link):

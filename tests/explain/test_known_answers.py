@@ -1,21 +1,33 @@
-"""The finders, on a model with set weights whose answers are known."""
+"""Models with set weights, whose answers can be worked out by hand."""
 
-import pandas as pd
 import pytest
+import torch
 
-from tfvis import Model, TfvisError
-from tfvis.atlas.browse import overview, search
-from tfvis.atlas.build import build_atlas
-from tfvis.atlas.static_shapes import dilation_verdict, layer_summary
-from tfvis.explain.effects import rank_filters
-from tfvis.explain.reading import Reading
-from tfvis.explain.views.filter_view import explain, filter_view
-from tfvis.negation.frames import compare_curves, fill, find_carrier, gap_curves
-from tfvis.scoring.reliance import offset_dependence, relied_patterns
-from tfvis.scoring.scored import evaluate, guess_mapping, score
-from tfvis.tables.columns import find_columns
-from tfvis.tables.opening import read_table
-from tfvis.tables.own import OwnTexts
+from tfvis import Model
+from tfvis.explain.reasons import account_of, readers_of
+from tfvis.explain.views.filter_line import filter_line, switches_line
+from tfvis.explain.views.filter_view import filter_view
+from tfvis.explain.views.filters import rank_filters
+from tfvis.scoring.readings import read_text
+
+
+@pytest.fixture
+def known_dcnn(random_model):
+    """conv1 filter 0 finds "not" and 1 finds "good". conv2 filter 0 needs both, in that order.
+
+    It fires on a chunk with "good" that follows one with "not": 3 + 2 − 4 = 1, for an effect of 6.
+    """
+    model = random_model("dcnn", "conv")
+    network = model.network
+    for parameter in network.parameters():
+        parameter.zero_()
+    negator, good = model.vocabulary.encode(["not", "good"])
+    network.words.weight[[negator, good], :2] = torch.eye(2)
+    conv1, conv2 = network.conv1.banks[0], network.conv2.banks[0]
+    conv1.weight[0, 0, 2] = conv1.weight[1, 1, 2] = 1
+    conv2.weight[0, 0, 2], conv2.weight[0, 1, 3], conv2.bias[0] = 3, 2, -4
+    network.output.weight[0, 0], network.output.bias[1] = 6, 0.5
+    return model
 
 
 @pytest.mark.parametrize(
@@ -39,92 +51,87 @@ def test_a_tap_with_under_a_fifth_of_the_score_makes_no_capture(known_model):
     assert Model(known_model).trace("not so good").captures().empty
 
 
-def test_the_plain_words_and_the_ranking(known_model):
-    reading = Reading(known_model, "it is not so good")
-    line = explain(reading, filter_view(reading, index=0))
-    assert line == "Filter 0 read “not … good”, and pushes towards negative."
-    assert "silent" in explain(reading, filter_view(reading, index=5))
-    effects = rank_filters(reading, "conv1", by_effect=True)["effect"].tolist()
+def test_reasons(known_model):
+    known_model.network.output.bias[1] = 0.25
+    trace = Model(known_model).trace("It is NOT, so, good.")
+    reasons = trace.reasons()
+    assert reasons[["pattern", "tokens", "skip", "filters"]].to_numpy().tolist() == [
+        ["NOT … good", (2, 6), True, (("conv1", 0),)],
+        ["good", (6,), False, (("conv1", 1),)],
+        ["baseline", (), False, ()],
+    ]
+    assert reasons["effect"].tolist() == pytest.approx([5, -2, -0.25], abs=1e-3)
+    assert reasons["towards"].tolist() == ["negative", "positive", "positive"]
+    assert trace.reasons("positive")["effect"].tolist() == pytest.approx([-5, 2, 0.25], abs=1e-3)
+
+
+def test_a_gap_that_no_tap_moved_to_cross_is_no_skip(known_model):
+    conv = known_model.network.conv1.banks[0]
+    conv.weight[0, :, 2], conv.weight[0, :, 3] = conv.weight[0, :, 3], 0
+    first = Model(known_model).trace("not so good").reasons().iloc[0]
+    assert (first["pattern"], first["skip"]) == ("not … good", False)
+
+
+def test_a_tap_between_two_words_credits_the_one_that_scored(known_model):
+    known_model.network.conv1.banks[0].static_offsets[1, 1] = 0.45
+    known_model.network.conv1.banks[0].weight[1, known_model.vocabulary.encode(["is"]), 2] = 0.4
+    # Centred on "is", the tap gets 0.55 × 0.4 from that word and 0.45 × 1 from "good".
+    assert Model(known_model).trace("it is good").reasons()["pattern"][0] == "good"
+
+
+@pytest.mark.parametrize(("weight", "pattern"), [(3, "not … good"), (0.5, "good")])
+def test_nested_reasons_of_one_sign_merge_and_a_weighty_wording_wins(known_model, weight, pattern):
+    known_model.network.output.weight[:, :2] = torch.tensor([[weight, 4], [0, 0]])
+    first, baseline = Model(known_model).trace("not so good").reasons().itertuples()
+    assert (first.pattern, first.filters) == (pattern, (("conv1", 1), ("conv1", 0)))
+    assert (first.effect, baseline.effect) == pytest.approx((weight + 4, 0), abs=1e-3)
+
+
+def test_firings_on_punctuation_name_no_word(known_model):
+    known_model.network.conv1.banks[0].weight[1, known_model.vocabulary.encode(["."]), 2] = 1
+    first = Model(known_model).trace("it is .").reasons().iloc[0]
+    assert (first["pattern"], first["tokens"]) == ("padding and punctuation", ())
+
+
+def test_conv2s_words_are_followed_back_to_the_text(known_dcnn):
+    reading = read_text(known_dcnn, "it is not so very so good .")
+    first, baseline = Model(known_dcnn).trace(reading.typed.text).reasons().itertuples()
+    assert (first.pattern, first.tokens, first.filters) == ("not … good", (2, 6), (("conv2", 0),))
+    assert (first.effect, baseline.effect) == pytest.approx((6, -0.5))
+    view = filter_view(reading, "conv2")
+    assert view.pattern == "not … good"
+    assert view.taps["carries"].tolist() == ["", "", "not", "good", "", ""]
+    assert reading.filter_effects["conv1"][:3] == pytest.approx([18, 12, 0])
+    readers = readers_of(reading, reading.reasons[0])
+    assert [(each.filter, each.position) for each in readers] == [(0, 2), (1, 6)]
+    assert "18.0 towards negative, through the next" in filter_line(reading, filter_view(reading))
+
+
+def test_the_line_says_what_part_a_filter_plays(known_model):
+    reading = read_text(known_model, "it is not so good")
+
+    def line(reading, index):
+        return filter_line(reading, filter_view(reading, index=index))
+
+    assert line(reading, 0) == (
+        "Filter 0 read “not … good”. It gives 5.0 towards negative, which is all of the reason "
+        "“not … good”."
+    )
+    assert line(reading, 1).endswith("but other filters outvote it.")
+    assert "silent" in line(reading, 5)
+    muted = reading.changed(mute={("conv1", 0)})
+    assert "turned off" in line(muted, 0)
+    assert switches_line(reading) == ""
+    assert switches_line(muted).endswith("filter 0 off. Otherwise it says negative 95.3%.")
+    effects = rank_filters(reading, "conv1", "effect")["effect"].tolist()
     assert effects[:3] == pytest.approx([5, -2, 0], abs=1e-3)
 
 
-def test_the_carrier_of_a_frame_is_measured(known_model):
-    def carrier(frame):
-        variants = fill(frame, ["so very", "so"], known_model.tokenizer)
-        return find_carrier([Reading(known_model, v.text) for v in variants], variants)
-
-    assert carrier("it is not ___ good") == (0, [False, True, True])
-    assert carrier("it is not ___ bad") == (None, [False] * 3)
-    with pytest.raises(TfvisError, match="one blank"):
-        carrier("it is not good")
-
-
-def test_the_curves_of_a_frame(known_model):
-    variants = fill("not ___ good", ["so", "so very"], known_model.tokenizer)
-    label, curves = gap_curves(known_model, known_model, variants)
-    assert label == "negative"
-    assert curves.groupby("series")["kept"].sum().to_dict() == {
-        "model": 3,
-        "dynamic offsets off": 1,
-        "plain twin": 3,
-        "control": 0,
-    }
-    assert "twin does as well" in compare_curves(label, curves)
-
-
-def test_the_atlas(known_model):
-    atlas = build_atlas(known_model, ["it is not so very good", "not good", "it is good", "bad"])
-    entry = atlas.filters[0]
-    assert (entry.fires, entry.favours, entry.offsets[4]) == (0.5, "negative", {0.0: 1, 2.0: 1})
-    # "not good" is a whole text, so it is not kept.
-    assert [(p.words, p.example) for p in entry.strongest] == [("not … good", "not _ _ good")]
-    assert overview(known_model, atlas)["dead"].tolist() == [False, False, True, True, True, True]
-    assert search(known_model, atlas, "NOT")["filter"].tolist() == [0]
-    assert search(known_model, atlas, "zzz").empty
-
-
-def test_a_file(known_model):
-    content = b"id,text,label\na,it is not so good,0\nb,,1\nc,it is good,1\nd,zzz is good,0\n"
-    table = read_table(content, "mine.csv")
-    scored = score(known_model, OwnTexts.of(table, find_columns(table)))
-    assert scored.table["label"].tolist() == ["negative", "", "positive", "positive"]
-    assert scored.unknown_share == 1 / 11
-    result = evaluate(scored, guess_mapping(["0", "1"], known_model.labels))
-    assert result.mistakes().index.tolist() == [3]
-    assert result.by_group()["accuracy"].tolist() == [0.5, 1, 1, 0.5]
-    patterns = relied_patterns(known_model, scored)[
-        ["label", "pattern", "gapped", "filters", "rows"]
-    ]
-    assert patterns.to_numpy().tolist() == [
-        ["negative", "not … good", True, [0], [0]],
-        ["positive", "good", False, [1], [2, 3]],
-    ]
-    assert offset_dependence(known_model, scored)["probability_lost"].idxmax() == 0
-
-
 @pytest.mark.parametrize(
-    ("found", "mapping"),
-    [
-        (["neg", "pos"], {"neg": "negative", "pos": "positive"}),
-        (["1 star", "3 stars", "5 stars"], {"1 star": "negative", "5 stars": "positive"}),
-        (["billing", "bug"], {}),
-        (["1", "2"], {}),
-    ],
+    ("text", "doubt"),
+    [("it is good", ""), ("it is the film", "stands out"), ("zzz yyy good", "does not know")],
 )
-def test_labels_are_mapped_only_where_it_is_plain(found, mapping):
-    assert guess_mapping(found, ("negative", "positive")) == mapping
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "verdict"),
-    [(0.4, 0.1, "Here they do"), (0.1, 0.4, "conv2's span grew more"), (0.2, 0.2, "told apart")],
-)
-def test_the_dilation_verdict_follows_the_shapes(low, high, verdict):
-    rows = [
-        (layer, index, base, base * (spread + index / 100))
-        for layer, spread in (("conv1", low), ("conv2", high))
-        for index in range(5)
-        for base in (-1, 0, 1)
-    ]
-    shapes = pd.DataFrame(rows, columns=["layer", "filter", "base", "offset"])
-    assert verdict in dilation_verdict(layer_summary(shapes.eval("location = base + offset")))
+def test_an_account_says_when_there_is_little_to_go_on(known_model, text, doubt):
+    found = account_of(read_text(known_model, text)).doubt
+    assert doubt in found
+    assert bool(found) == bool(doubt)

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 import torch
 
-from tfvis import Model, TfvisError
-from tfvis.explain.effects import probabilities_without, word_effects
-from tfvis.explain.reading import Reading
+from tfvis import Model
 from tfvis.explain.views import lesson
-from tfvis.explain.views.filter_view import filter_view, layer_map, view_of_same_text
-from tfvis.explain.views.layer_views import pooling_view
+from tfvis.explain.views.filter_view import filter_view
+from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_same_text
+from tfvis.scoring.readings import read_text
 
 
 def test_scores_and_bias_add_up_to_the_activation(any_model, texts):
@@ -24,11 +23,12 @@ def test_scores_and_bias_add_up_to_the_activation(any_model, texts):
 
 
 def test_the_curve_is_the_sum_of_the_taps_at_every_position(any_model, texts):
-    reading = Reading(any_model, texts[3])
+    reading = read_text(any_model, texts[3])
     for layer in any_model.network.convs:
         for position, drawn in filter_view(reading, layer).curve.itertuples(index=False):
             view = filter_view(reading, layer, position=position)
-            assert view.taps["score"].sum() + view.bias == pytest.approx(drawn, abs=1e-4)
+            total = view.taps["score"].sum() + view.bias
+            assert max(0, total) == pytest.approx(drawn, abs=1e-4)
 
 
 def test_a_score_is_the_weight_times_the_words_at_the_drawn_location(random_model, texts):
@@ -64,29 +64,12 @@ def test_shapes_are_the_static_offsets_of_a_trace(any_model, texts):
     assert static[columns].to_numpy().tolist() == model.shapes()[columns].to_numpy().tolist()
 
 
-def test_a_filter_switched_off_equals_one_that_cannot_fire(random_model, texts):
-    model = random_model("dcnn")
-    reading = Reading(model, texts[5])
-    index = reading.most_active("conv1")
-    without = probabilities_without(reading, "conv1", index)
-    assert abs(without - reading.probabilities).max() > 1e-3
-    model.network.conv1.banks[0].bias[index] = -1e4
-    np.testing.assert_allclose(without, Reading(model, texts[5]).probabilities, atol=1e-5)
-
-
-def test_a_words_effect_comes_from_the_text_without_it(any_model):
-    effects = word_effects(Reading(any_model, "it is not good"), range(4), 1)
-    shorter = ["is not good", "it not good", "it is good", "it is not"]
-    expected = Model(any_model).predict(shorter)["p_positive"]
-    np.testing.assert_allclose(effects["probability_without"], expected, atol=1e-5)
-
-
 @pytest.mark.parametrize("layer", ["conv1", "conv2"])
 def test_pooling_winners_lie_on_the_curve_and_are_the_layers_output(random_model, texts, layer):
-    reading = Reading(random_model("dcnn"), texts[5])
+    reading = read_text(random_model("dcnn"), texts[5])
     pooling = pooling_view(reading, filter_view(reading, layer))
     winners = pooling.samples.query("winner")
-    output = reading.result.pools[pooling.layer].output[0, pooling.channel]
+    output = reading.record.pools[pooling.layer].samples[0, :, :, pooling.channel].max(1)
     assert len(winners)
     np.testing.assert_allclose(winners["value"], output[winners["chunk"].tolist()], atol=1e-5)
     line = np.pad(pooling.curve["activation"], 1)
@@ -98,14 +81,14 @@ def test_pooling_winners_lie_on_the_curve_and_are_the_layers_output(random_model
 
 def test_pooled_positions_cover_each_token_once(random_model, texts):
     for text in texts:
-        reading = Reading(random_model("dcnn"), text)
+        reading = read_text(random_model("dcnn"), text)
         assert [t for unit in reading.units("conv2") for t in unit] == list(
-            range(len(reading.tokens))
+            range(len(reading.typed.tokens))
         )
 
 
 def test_the_heatmap_agrees_with_each_filters_curve(any_model, texts):
-    reading = Reading(any_model, texts[-1])
+    reading = read_text(any_model, texts[-1])
     for layer in any_model.network.convs:
         view = view_of_same_text(reading, filter_view(reading), layer)
         cells = layer_map(reading, layer, view.curve["position"])
@@ -115,8 +98,8 @@ def test_the_heatmap_agrees_with_each_filters_curve(any_model, texts):
 
 def test_the_tours_dilated_and_narrow_filters_are_torchs(random_model, texts):
     model = random_model("dcnn")
-    reading, conv = Reading(model, texts[5], "none"), model.network.conv1.banks[0]
-    x = model.network.words(torch.tensor([reading.rows])).mT
+    reading, conv = read_text(model, texts[5], offsets="none"), model.network.conv1.banks[0]
+    x = model.network.words(torch.tensor([model.vocabulary.encode(reading.typed.tokens)])).mT
     expected = torch.conv1d(x, conv.weight, conv.bias, padding=6, dilation=2).relu()[0, 3]
     activations = lesson.dilated(reading, 3, 2).activations("conv1", 3)[1]
     np.testing.assert_allclose(activations, expected, atol=1e-5)
@@ -132,14 +115,3 @@ def test_threads_that_share_a_model_get_their_own_results(any_model, texts):
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda job: model.trace(*job).taps(), jobs))
     assert all(a.equals(model.trace(*job).taps()) for a, job in zip(together, jobs, strict=True))
-
-
-def test_bad_arguments_are_explained(random_model):
-    model = Model(random_model())
-    assert list(model.predict([])) == ["text", "label", "p_negative", "p_positive"]
-    with pytest.raises(TfvisError, match="empty"):
-        model.trace("  ")
-    with pytest.raises(TfvisError, match="Text 1 is NoneType"):
-        model.predict(["good", None])
-    with pytest.raises(ValueError, match="offsets must be one of"):
-        model.predict(["good"], offsets="off")

@@ -24,7 +24,5 @@ def draw_answer(
             on_pick(number)
 
     html = account_html(account, note, clickable=True, chosen=chosen)
-    component = st.components.v2.component(
-        "answer", html=_HOLDER, js=_SCRIPT
-    )
+    component = st.components.v2.component("answer", html=_HOLDER, js=_SCRIPT)
     component(key="answer", data={"html": html}, on_picked_change=picked)

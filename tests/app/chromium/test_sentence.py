@@ -23,7 +23,7 @@ def words(page):
 
 
 def test_typing_redraws_the_chart_with_taps_where_the_model_read(page, address):
-    page.goto(address)
+    page.goto(f"{address}/?model=sst2-tf-dcnn")
     expect(words(page).first).to_have_text("The")
     box = page.get_by_label("Type a sentence")
     box.fill("")
@@ -54,57 +54,64 @@ def test_a_click_on_the_chart_moves_the_filter(page, address):
     expect(chart(page)).to_contain_text("centred on “acting”")
 
 
+def test_a_reason_opens_its_filter_by_click_or_key_until_the_text_changes(page, address):
+    long = "We went on a Tuesday. " * 30 + "The ending was not good at all. " + "Then we left. " * 9
+    page.goto(f"{address}/?{urlencode({'text': long, 'model': 'sst2-tf-dcnn'})}")
+    layer, index = tfvis.load("sst2-tf-dcnn").trace(long).reasons()["filters"][0][0]
+    reason = page.locator("[data-reason='0']")
+    expect(reason).to_contain_text("not good")
+    reason.press("Enter")
+    expect(chart(page)).to_contain_text(f"Filter {index} centred on pooled position")
+    expect(reason).to_have_attribute("aria-pressed", "true")
+    expect(reason).to_be_focused()
+    page.locator(".st-key-reader_1 button:visible").click()
+    expect(chart(page)).not_to_contain_text("pooled position")
+    expect(words(page).filter(has_text="good")).to_have_count(1)
+    reason.click()
+    expect(page.get_by_text(f"{layer} reads pooled positions")).to_be_visible()
+    page.get_by_label("Type a sentence").fill(TEXT)
+    usual = tfvis.load("sst2-tf-dcnn").trace(TEXT).view().filter
+    expect(chart(page)).to_contain_text(f"Filter {usual} centred on “")
+
+
+def test_a_click_on_a_pinned_row_brings_it_into_the_box(page, address):
+    page.goto(f"{address}/?{urlencode({'text': 'It is dull', 'pin': TEXT})}")
+    chart(page).locator("path[aria-label*='centred on: acting']").click(force=True)
+    expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
+    expect(chart(page)).to_contain_text("centred on “acting”")
+    expect(chart(page)).to_contain_text("dull")
+
+
 def test_a_link_restores_the_view_in_a_new_tab(page, address):
     page.goto(f"{address}/?model=sst2-tf-dcnn-paper&filter=7")
     page.get_by_label("Type a sentence").fill(TEXT)
     expect(words(page).last).to_have_text("convincing")
+    page.get_by_text("Choose a filter, or turn offsets off").click()
     page.get_by_text("Static offsets", exact=True).click()
     expect(page).to_have_url(re.compile("static=off"))
-    expect(page.get_by_text("With static offsets off")).to_be_visible()
+    expect(page.get_by_text("with static offsets off")).to_be_visible()
     other = page.context.new_page()
     other.goto(page.url)
     expect(chart(other)).to_contain_text("Filter 7")
     expect(chart(page)).to_have_text(chart(other).text_content())
-    expect(other.get_by_text("With static offsets off")).to_be_visible()
-
-
-def test_back_undoes_a_change(page, address):
-    page.goto(f"{address}/?filter=7")
-    page.get_by_text("Dynamic offsets", exact=True).click()
-    expect(page).to_have_url(re.compile("dynamic=off"))
-    page.go_back()
-    expect(page.get_by_text("With dynamic offsets off")).to_have_count(0)
-    expect(page.get_by_label("Dynamic offsets", exact=True)).to_be_checked()
-    expect(chart(page)).to_contain_text("Filter 7")
+    expect(other.get_by_text("with static offsets off")).to_be_visible()
 
 
 def test_the_text_and_the_model_carry_over_between_pages(page, address):
     page.goto(f"{address}/?{urlencode({'text': TEXT, 'model': 'sst2-tf-mccnn'})}")
     expect(words(page).last).to_have_text("convincing")
-    for title, sign in (("How it works", "Slide the filter"), ("Sentence", "Rank filters by")):
+    for title, sign in (("How it works", "Slide the filter"), ("Sentence", "Pin to compare")):
         page.get_by_role("link", name=title).click()
         expect(page.get_by_text(sign, exact=True)).to_be_visible()
         expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
-        expect(page.get_by_role("combobox", name="Model")).to_have_value("sst2-tf-mccnn")
-
-
-def test_a_pattern_in_the_atlas_opens_on_the_sentence_page(page, address):
-    page.goto(f"{address}/shapes")
-    table = page.locator(".st-key-table_atlas .dvn-scroller")
-    table.click(position={"x": 200, "y": 35 * 3 + 17})
-    expect(page.get_by_text("conv1, filter 2", exact=True).first).to_be_visible()
-    expect(page.locator("[data-stale=true]")).to_have_count(0)
-    expect(page).to_have_url(re.compile("filter=2"))
-    pattern = page.locator(".st-key-strongest_0 button:visible")
-    first_word = pattern.inner_text().split()[0]
-    pattern.click()
-    expect(chart(page)).to_contain_text("Filter 2 centred")
-    expect(words(page).first).to_have_text(first_word)
+        expect(page.get_by_role("combobox", name="Model")).to_have_value(
+            re.compile("^sst2-tf-mccnn")
+        )
 
 
 def test_downloads_open(page, address):
     page.goto(f"{address}/?{urlencode({'text': TEXT, 'filter': 3})}")
-    page.get_by_role("button", name="Download").click()
+    page.get_by_role("button", name="Download the figure").click()
     files = {}
     for kind in ("SVG", "PNG", "PDF", "CSV"):
         with page.expect_download() as download:
@@ -116,18 +123,6 @@ def test_downloads_open(page, address):
     taps = tfvis.load("sst2-tf-dcnn").trace(TEXT).view(filter=3).taps
     numbers = pd.read_csv(io.BytesIO(files["CSV"]))
     assert numbers["location"].dropna().tolist() == pytest.approx(list(taps["location"]), abs=1e-4)
-
-
-def test_a_file_is_trained_on_and_its_model_opens(page, address, tickets):
-    page.goto(f"{address}/data")
-    page.locator("input[type=file]").set_input_files(tickets)
-    page.get_by_text("Train", exact=True).click()
-    page.get_by_role("button", name="Start training").click()
-    page.get_by_role("button", name="Use this model").click(timeout=180_000)
-    expect(page.get_by_text("Held-out rows only")).to_be_visible()
-    page.get_by_role("link", name="Sentence").click()
-    expect(page.get_by_text(re.compile(r"^billing \d"))).to_be_visible()
-    expect(words(page).first).to_have_text("The")
 
 
 def test_a_wheel_runs_from_another_folder(page, serve, root, tmp_path):

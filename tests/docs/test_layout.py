@@ -1,0 +1,42 @@
+"""The rules of docs/architecture.md that import-linter cannot hold."""
+
+import ast
+from collections import Counter
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def sources(root):
+    paths = (path for folder in ("tfvis", "app") for path in (root / folder).rglob("*.py"))
+    return [path for path in paths if not path.name.startswith("__")]
+
+
+def test_no_folder_holds_over_a_dozen_files(root, sources):
+    folders = {path.parent for path in [*sources, *(root / "tests").rglob("*.py")]}
+    sizes = {folder: sum(path.is_file() for path in folder.iterdir()) for folder in folders}
+    assert {str(folder): size for folder, size in sizes.items() if size > 12} == {}
+
+
+def test_no_two_modules_share_a_name(sources):
+    assert [name for name, count in Counter(p.stem for p in sources).items() if count > 1] == []
+
+
+def test_no_two_public_functions_or_classes_share_a_name(sources):
+    names = Counter(
+        node.name
+        for path in sources
+        if path.parent.name != "cli"  # a command is named for its users
+        for node in ast.parse(path.read_text("utf-8")).body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and not node.name.startswith("_")
+    )
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_explanation_knows_no_layer_or_architecture_by_name(sources):
+    explaining = [path for path in sources if "explain" in path.parts[-3:-1]]
+    assert explaining
+    for path in explaining:
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Constant):
+                assert node.value not in ("conv1", "conv2", "pool1", "pool2", "dcnn", "mccnn"), path
