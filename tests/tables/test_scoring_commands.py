@@ -1,11 +1,14 @@
+import io
 import subprocess
 import sys
 from datetime import datetime
 
 import openpyxl
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+import tfvis
 from tfvis.cli.main import tfvis as commands
 from tfvis.errors import TfvisError
 
@@ -32,6 +35,16 @@ def test_one_line_says_how_the_file_was_read(run):
     (line,) = run("predict", "My reviews\ntext;label\ngood;pos\nbad;neg\n").stderr.splitlines()
     for fact in ("2 row(s)", "utf-8 [--encoding]", "header in row 2", "labels in 'label'"):
         assert fact in line
+
+
+def test_explain_adds_the_reasons_that_python_gives(run):
+    content = "id,text\n1,It is not funny\n2,\n3,too,wide\n4,Great fun\n"
+    table = pd.read_csv(io.StringIO(run("predict", content, "--explain").stdout))
+    expected = tfvis.load("sst2-mccnn").explain(["It is not funny", "Great fun"])
+    assert list(table) == [*expected, "problem", "id"]
+    assert table["reason_1"].fillna("").tolist()[1:3] == ["", ""]
+    assert table["reason_1"].dropna().tolist() == expected["reason_1"].tolist()
+    assert table["effect_1"].dropna().tolist() == pytest.approx([*expected["effect_1"]], abs=1e-4)
 
 
 def test_an_unrelated_column_of_0_and_1_is_not_sentiment(run):

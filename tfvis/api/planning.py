@@ -15,10 +15,11 @@ from tfvis.checkpoint.shelf import destinations, locate
 from tfvis.datasets.readers import Dataset, load_dataset
 from tfvis.errors import TfvisError
 from tfvis.settings import Settings, first_problem
-from tfvis.tables.own import OwnTexts, split_for_training, text_hash
+from tfvis.tables.own import OwnTexts
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.origin import Origin, is_same_task, pair_labels
 from tfvis.training.recipe import Recipe, read_recipe
+from tfvis.training.splitting import split_for_training, text_hash
 
 # Small steps, so that a few hundred rows do not undo what a model has already learned.
 _GENTLY = {

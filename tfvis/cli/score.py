@@ -25,9 +25,12 @@ _MISTAKES_SHOWN = 5
     type=click.Path(path_type=Path, dir_okay=False),
     help="Write to a new file. An .xlsx holds your whole table, with the predictions beside it.",
 )
+@click.option("--explain", is_flag=True, help="Add each text's three main reasons.")
 @options.table
 @options.offsets
-def predict(model: str, file: Path, out: Path | None, offsets: "Offsets", **table: Any) -> None:
+def predict(
+    model: str, file: Path, out: Path | None, explain: bool, offsets: "Offsets", **table: Any
+) -> None:
     """Print a CSV row of predictions for each text in FILE."""
     if out and out.exists() and file.exists() and out.samefile(file):
         raise TfvisError("--out would replace the file that is being read. Give another name.")
@@ -36,7 +39,7 @@ def predict(model: str, file: Path, out: Path | None, offsets: "Offsets", **tabl
     from tfvis.checkpoint.read import load_checkpoint
     from tfvis.tables.spreadsheet import to_csv
 
-    scored = _score(load_checkpoint(model), own, offsets)
+    scored = _score(load_checkpoint(model), own, offsets, explain)
     if out is None:
         click.echo(to_csv(scored.table), nl=False, color=True)
     elif out.suffix.lower() == ".xlsx":
@@ -82,7 +85,9 @@ def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
         click.echo(f"  {row.label} {row.confidence:.0%}, truly {row.truth}: {text}")
 
 
-def _score(checkpoint: "Checkpoint", own: "OwnTexts", offsets: "Offsets") -> "Scored":
+def _score(
+    checkpoint: "Checkpoint", own: "OwnTexts", offsets: "Offsets", explain: bool = False
+) -> "Scored":
     from tqdm import tqdm
 
     from tfvis.scoring.scored import POOR_FIT, score
@@ -90,7 +95,11 @@ def _score(checkpoint: "Checkpoint", own: "OwnTexts", offsets: "Offsets") -> "Sc
     click.echo(own.summary(), err=True)
     with tqdm(total=len(own.texts), unit=" rows", delay=2, leave=False, disable=None) as bar:
         scored = score(
-            checkpoint, own, offsets, lambda done: bar.update(done * len(own.texts) - bar.n)
+            checkpoint,
+            own,
+            offsets,
+            lambda done: bar.update(done * len(own.texts) - bar.n),
+            explain,
         )
     if unscored := int((~scored.facts["scored"]).sum()):
         click.echo(f"Note: {unscored:,} row(s) could not be scored.", err=True)

@@ -1,6 +1,5 @@
 """A user's table through a model."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -12,14 +11,15 @@ from tfvis.datasets.probe_wording import NEGATORS
 from tfvis.nn.sampling import Offsets
 from tfvis.scoring.accuracy import Evaluation as Evaluation
 from tfvis.scoring.accuracy import evaluate as evaluate
+from tfvis.scoring.explained import explained_table
 from tfvis.scoring.label_mapping import guess_mapping as guess_mapping
-from tfvis.scoring.predictions import CHUNK, prediction_table, probabilities
+from tfvis.scoring.predictions import Progress, in_chunks, prediction_table, probabilities
 from tfvis.scoring.whole_table import whole_table
-from tfvis.tables.own import OwnTexts, joined, text_hash, tokens_or_problem
+from tfvis.tables.own import OwnTexts, joined, tokens_or_problem
 from tfvis.text.tokens import is_word
+from tfvis.training.splitting import text_hash
 
 POOR_FIT = 0.15  # the share of unknown words above which a model is likely to be out of its depth
-Report = Callable[[float], object]
 
 
 @dataclass(frozen=True)
@@ -60,37 +60,42 @@ class Scored:
 
 
 def score(
-    model: Checkpoint, own: OwnTexts, offsets: Offsets = "all", report: Report | None = None
+    model: Checkpoint,
+    own: OwnTexts,
+    offsets: Offsets = "all",
+    report: Progress | None = None,
+    explain: bool = False,
 ) -> Scored:
     """Every row keeps its place. One that cannot be scored has no label, and says why."""
-    texts, given_problems = own.texts.tolist(), own.problems.tolist()
-    seen = set(model.history["seen"].tolist()) if "seen" in model.history else set()
-    parts, facts = [np.empty((0, len(model.labels)))], []
-    problems: list[str] = []
+    texts, given_problems, seen = own.texts.tolist(), own.problems.tolist(), model.seen
     read = partial(tokens_or_problem, tokenizer=model.tokenizer)
-    for start in range(0, len(texts), CHUNK):
-        rows = slice(start, start + CHUNK)
-        tokens, why = zip(*map(read, texts[rows], given_problems[rows]), strict=True)
-        parts.append(probabilities(model, tokens, offsets))
-        problems += why
-        facts += [_facts(model, text, seen) for text in tokens]
-        if report:
-            report(len(problems) / len(texts))
-    chances = np.concatenate(parts)
-    scored = np.array([not problem for problem in problems], np.bool_)
-    chances[~scored] = np.nan
-    table = prediction_table(model, texts, chances)
-    table["label"] = table["label"].where(scored, "")
+    parts, facts = [], []
+    for rows in in_chunks(len(texts), report):
+        tokens, problems = zip(*map(read, texts[rows], given_problems[rows]), strict=True)
+        if explain:
+            usable = [
+                text if words else "" for text, words in zip(texts[rows], tokens, strict=True)
+            ]
+            part = explained_table(model, usable, offsets=offsets)
+        else:
+            chances = probabilities(model, tokens, offsets)
+            chances[[not words for words in tokens]] = np.nan
+            part = prediction_table(model, texts[rows], chances)
+        parts.append(part.assign(problem=problems))
+        facts += [_facts(model, words, seen) for words in tokens]
+    answers = pd.concat(parts, ignore_index=True).assign(text=own.texts)
     if own.labels is not None:
-        table["true_label"] = own.labels
-    table["problem"] = problems
+        answers.insert(len(answers.columns) - 1, "true_label", own.labels)
     known = pd.DataFrame(facts, columns=["words", "unknown", "negation", "seen"])
     # A training row is still one when it is read through other columns.
     trained_on = tuple(model.recipe.get("data", {}).get("text_columns", ()))
     if trained_on not in ((), own.chosen.text) and set(trained_on) <= set(own.table.rows):
         as_trained = joined(own.table, trained_on)
         known["seen"] |= as_trained.map(lambda text: text_hash(read(text, "")[0]) in seen)
-    return Scored(own, table, known.assign(scored=scored, confidence=chances.max(1)))
+    confidence = answers[[f"p_{label}" for label in model.labels]].max(axis=1)
+    return Scored(
+        own, answers, known.assign(scored=answers["problem"] == "", confidence=confidence)
+    )
 
 
 def file_labels(scored: Scored) -> list[str]:

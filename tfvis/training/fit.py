@@ -11,12 +11,12 @@ from tfvis.checkpoint.read import load_checkpoint
 from tfvis.checkpoint.write import stored_weights
 from tfvis.datasets.readers import Dataset
 from tfvis.models.networks import Network
-from tfvis.tables.own import text_hash
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.training.corpus import Corpus
 from tfvis.training.loop import Trainer
 from tfvis.training.origin import Origin, carried_over
 from tfvis.training.recipe import Recipe
+from tfvis.training.splitting import text_hash
 from tfvis.training.start import untrained
 from tfvis.training.state import Check
 

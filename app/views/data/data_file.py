@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from tfvis.errors import TfvisError
-from tfvis.scoring.scored import Report
+from tfvis.scoring.predictions import Progress
 from tfvis.tables.columns import Columns, find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts
@@ -35,7 +35,7 @@ class Upload:
     raised_doubt: bool = False  # if so, the preview opens by itself
     _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
-    def remember(self, task: str, inputs: object, compute: Callable[[Report], T]) -> T:
+    def remember(self, task: str, inputs: object, compute: Callable[[Progress], T]) -> T:
         """The task's latest result, computed under a progress bar if its inputs have changed."""
         if task not in self._results or self._results[task][0] != inputs:
             bar = st.progress(0.0, task)
@@ -58,11 +58,7 @@ class OpenFile:
     def columns(self) -> Columns:
         return self.own.chosen
 
-    @property
-    def header(self) -> bool | None:
-        return self.reading.header
-
-    def remember(self, task: str, inputs: object, compute: Callable[[Report], T]) -> T:
+    def remember(self, task: str, inputs: object, compute: Callable[[Progress], T]) -> T:
         choices = (self.reading, self.columns, self.keep_minus_one)
         return self.upload.remember(task, (choices, inputs), compute)
 
