@@ -20,6 +20,8 @@ from tfvis.tables.own import OwnTexts
         ("-1 0 1", "-1", "1"),
         ("1 2 3 4 5", "1 2", "4 5"),
         ("0.5 2 2.5 3.5 4.5 unsure", "0.5 2", "4.5"),
+        ("1star 3stars 5stars", "1star", "5stars"),
+        ("billing bug", "", ""),
         ("1 2 3", "", ""),
         ("1 5 10", "", ""),
     ],

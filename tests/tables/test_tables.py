@@ -19,7 +19,7 @@ from tfvis.tables import workbook as workbooks
 from tfvis.tables.columns import find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts
-from tfvis.tables.table import Reading
+from tfvis.tables.table import ReadOptions
 
 HEADER = ["text", "label"]
 ROWS = [
@@ -128,11 +128,11 @@ def test_a_title_with_no_header():
 def test_an_unusual_header_is_guessed_and_can_be_overruled():
     content = saved([["Meinung", "Urteil"], *ROWS])
     assert list(read_table(content, "a.csv").rows.columns) == ["Meinung", "Urteil"]
-    assert cells(read_table(content, "a.csv", Reading(header=False))) == [
+    assert cells(read_table(content, "a.csv", ReadOptions(header=False))) == [
         ["Meinung", "Urteil"],
         *ROWS,
     ]
-    assert cells(read_table(saved(ROWS), "a.csv", Reading(header=True))) == ROWS[1:]
+    assert cells(read_table(saved(ROWS), "a.csv", ReadOptions(header=True))) == ROWS[1:]
 
 
 def test_column_names_are_unique():
@@ -331,23 +331,23 @@ def test_a_surveys_further_header_rows_are_skipped():
 
 def test_each_finding_can_be_overruled():
     content = saved([["a", "b"], ["c", "d"], ["e", "f"], ['"é', "h"]], ";", "mac-roman")
-    reading = Reading("mac-roman", "semicolon", quotes=False, header_row=2, first_row=4)
+    reading = ReadOptions("mac-roman", "semicolon", quotes=False, header_row=2, first_row=4)
     assert read_table(content, "a.csv", reading).rows.to_dict("list") == {
         "c": ['"""é"'],
         "d": ["h"],
     }
     months = workbook(May=[HEADER, *ROWS[:2]], June=[HEADER, *ROWS[2:]])
-    assert cells(read_table(months, "a.xlsx", Reading(sheet="June"))) == ROWS[2:]
+    assert cells(read_table(months, "a.xlsx", ReadOptions(sheet="June"))) == ROWS[2:]
     with pytest.raises(TfvisError, match="The sheets are 'May', 'June'"):
-        read_table(months, "a.xlsx", Reading(sheet="July"))
+        read_table(months, "a.xlsx", ReadOptions(sheet="July"))
     with pytest.raises(TfvisError, match="'latin-99' is not an encoding"):
-        read_table(content, "a.csv", Reading("latin-99"))
+        read_table(content, "a.csv", ReadOptions("latin-99"))
 
 
 def test_one_stray_byte_is_placed_and_need_not_spoil_the_rest():
     content = "text\nIt isn’t bad\n".encode() + b"caf\xe9\n"
     assert "line 3 is not UTF-8" in notes(read_table(content, "a.csv"))
-    assert cells(read_table(content, "a.csv", Reading("utf-8"))) == [
+    assert cells(read_table(content, "a.csv", ReadOptions("utf-8"))) == [
         ["It isn’t bad"],
         ["caf\ufffd"],
     ]
@@ -378,7 +378,7 @@ GRIDS = st.integers(1, 4).flatmap(
 @settings(max_examples=40, deadline=None)
 @given(GRIDS, st.sampled_from(["comma", "semicolon", "tab", "bar"]))
 def test_any_table_comes_back_cell_for_cell(write, rows, delimiter):
-    reading = Reading(delimiter=delimiter, quotes=True, header_row=1)
+    reading = ReadOptions(delimiter=delimiter, quotes=True, header_row=1)
     table = read_table(write(rows, limits.DELIMITERS[delimiter]), "a.csv", reading)
     width = len(rows[0])  # A workbook does not store empty cells.
     assert [[cell or "" for cell in [*row, *[""] * width][:width]] for row in table.source] == rows

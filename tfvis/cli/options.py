@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tfvis.errors import TfvisError
-from tfvis.tables.table import DELIMITERS, MAX_BYTES, Reading
+from tfvis.tables.table import DELIMITERS, MAX_BYTES, ReadOptions
 
 if TYPE_CHECKING:
     from tfvis.tables.own import OwnTexts
@@ -72,7 +72,7 @@ def read_unmapped(path: Path, **given: Any) -> "OwnTexts":
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise TfvisError(f"Cannot read {str(path)!r}: {error.strerror}.") from error
-    reading = Reading(**{field.name: given[field.name] for field in fields(Reading)})
+    reading = ReadOptions(**{field.name: given[field.name] for field in fields(ReadOptions)})
     found = read_table(content, path.name, reading)
     columns = find_columns(found, given["text_column"], given["label_column"])
     return OwnTexts.of(found, columns, given["keep_minus_one"] or names_minus_one(given["pairs"]))

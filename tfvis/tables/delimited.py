@@ -13,7 +13,15 @@ from clevercsv.dialect import SimpleDialect
 
 from tfvis.tables.columns import is_classes, is_name, is_numbers
 from tfvis.tables.header import find_header, table_from_grid, top_rows
-from tfvis.tables.table import DELIMITERS, MAX_COLUMNS, TOP_ROWS, Note, Reading, Table, check_size
+from tfvis.tables.table import (
+    DELIMITERS,
+    MAX_COLUMNS,
+    TOP_ROWS,
+    Note,
+    ReadOptions,
+    Table,
+    check_size,
+)
 
 _NAMES = {mark: name for name, mark in DELIMITERS.items()}
 _FASTTEXT = re.compile(r"__label__([^\s,]+)[\s,]*")
@@ -22,7 +30,7 @@ csv.field_size_limit(2**24)
 
 
 def read_delimited(
-    lines: Callable[[bool], Iterator[str]], sample: str, is_csv: bool, reading: Reading
+    lines: Callable[[bool], Iterator[str]], sample: str, is_csv: bool, reading: ReadOptions
 ) -> Table:
     """`lines(True)` may misspell letters, but is quick; `lines(False)` is exact."""
     hint = re.match(r'"?sep=([,;|\t])', sample)  # Excel's way to name the delimiter

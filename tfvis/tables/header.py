@@ -12,13 +12,15 @@ import pandas as pd
 from tfvis.errors import TfvisError
 from tfvis.tables.columns import is_classes, is_name, is_numbers, role_of
 from tfvis.tables.labels import MISSING, NUMBER
-from tfvis.tables.table import TOP_ROWS, Grid, Note, Reading, Table, check_size
+from tfvis.tables.table import TOP_ROWS, Grid, Note, ReadOptions, Table, check_size
 
 _SURVEY = re.compile('{"ImportId"|Open-Ended Response')  # as Qualtrics and SurveyMonkey write
 Top = dict[int, list[str]]  # the first rows that are not empty, by their numbers in the file
 
 
-def table_from_grid(grid: Grid, reading: Reading, notes: list[Note], plain: bool = False) -> Table:
+def table_from_grid(
+    grid: Grid, reading: ReadOptions, notes: list[Note], plain: bool = False
+) -> Table:
     """`plain` is for a text file with one text a line, which has no title."""
     top = top_rows(grid, 1 if plain else 200)
     if not top:

@@ -14,12 +14,12 @@ import ftfy
 from tfvis.errors import TfvisError
 from tfvis.tables.delimited import read_delimited
 from tfvis.tables.records import read_json
-from tfvis.tables.table import MAX_BYTES, Note, Reading, Table
+from tfvis.tables.table import MAX_BYTES, Note, ReadOptions, Table
 from tfvis.tables.workbook import read_workbook
 
 
-def read_table(content: bytes, name: str, reading: Reading | None = None) -> Table:
-    reading = reading or Reading()
+def read_table(content: bytes, name: str, reading: ReadOptions | None = None) -> Table:
+    reading = reading or ReadOptions()
     try:
         if content.startswith(b"\x1f\x8b") and len(content) <= MAX_BYTES:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
@@ -37,7 +37,7 @@ def read_table(content: bytes, name: str, reading: Reading | None = None) -> Tab
         raise TfvisError(f"The file cannot be decoded: {error}. Name its --encoding.") from error
 
 
-def _read_text(content: bytes, suffix: str, reading: Reading) -> Table:
+def _read_text(content: bytes, suffix: str, reading: ReadOptions) -> Table:
     @cache
     def encoding(rough: bool) -> str:
         # Two bytes tell enough to count the rows, so a file past a limit is never decoded whole.

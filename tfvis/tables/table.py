@@ -16,7 +16,7 @@ DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "none": "
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """Whatever is None is found out. Rows count from 1, as in a spreadsheet."""
 
     encoding: str | None = None

@@ -15,14 +15,14 @@ from openpyxl.utils.escape import unescape
 
 from tfvis.errors import TfvisError
 from tfvis.tables.header import as_text, find_header, table_from_grid, top_rows
-from tfvis.tables.table import MAX_COLUMNS, Note, Reading, Table, check_size, listed
+from tfvis.tables.table import MAX_COLUMNS, Note, ReadOptions, Table, check_size, listed
 
 MAX_UNPACKED_BYTES = 400 * 2**20
 _EXCEL_ROWS = 2**20
 _CELL_START = re.compile(rb'<c [^>]*?r="([A-Z]+)')
 
 
-def read_workbook(content: bytes, reading: Reading) -> Table:
+def read_workbook(content: bytes, reading: ReadOptions) -> Table:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:

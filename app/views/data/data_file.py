@@ -16,7 +16,7 @@ from tfvis.scoring.predictions import Progress
 from tfvis.tables.columns import Columns, find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts
-from tfvis.tables.table import MAX_ROWS, Reading, Table
+from tfvis.tables.table import MAX_ROWS, ReadOptions, Table
 from tfvis.text.markdown import literal
 from ui import link
 from views.data import data_reading
@@ -50,7 +50,7 @@ class Upload:
 @dataclass(frozen=True)
 class OpenFile:
     upload: Upload
-    reading: Reading
+    reading: ReadOptions
     keep_minus_one: bool
     own: OwnTexts
 
@@ -129,7 +129,7 @@ def choose(uploads: bool) -> OpenFile | None:
     return OpenFile(upload, reading, keep, own)
 
 
-def _read(upload: Upload, reading: Reading) -> tuple[Table | None, Columns, str]:
+def _read(upload: Upload, reading: ReadOptions) -> tuple[Table | None, Columns, str]:
     """The table and its likely columns, as far as they are found, and what stopped the search."""
     table = None
     try:

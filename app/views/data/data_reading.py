@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from tfvis.tables.columns import Columns
-from tfvis.tables.table import DELIMITERS, Reading, Table
+from tfvis.tables.table import DELIMITERS, ReadOptions, Table
 
 _ENCODINGS = "utf-8 windows-1252 mac-roman utf-16-le cp1250 cp1251 shift-jis gb18030".split()
 _SETTINGS = ("encoding", "delimiter", "quotes", "sheet", "header_row", "first_row")
@@ -14,12 +14,12 @@ _FIND_OUT = "find out"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 30
 
 
-def chosen(serial: int) -> Reading:
+def chosen(serial: int) -> ReadOptions:
     """What the controls for that upload say. It is needed before they can be drawn."""
     values: dict[str, Any] = {name: st.session_state.get(f"{name}_{serial}") for name in _SETTINGS}
     if values["header_row"] == 0:
         values |= {"header": False, "header_row": None}
-    return Reading(**values)
+    return ReadOptions(**values)
 
 
 def controls(serial: int, sheets: tuple[str, ...]) -> None:
