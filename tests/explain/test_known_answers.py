@@ -104,7 +104,7 @@ def test_conv2s_words_are_followed_back_to_the_text(known_dcnn):
     assert reading.filter_effects["conv1"][:3] == pytest.approx([18, 12, 0])
     readers = readers_of(reading, reading.reasons[0])
     assert [(each.filter, each.position) for each in readers] == [(0, 2), (1, 6)]
-    assert "18.0 towards negative, through the next" in filter_line(reading, filter_view(reading))
+    assert "18.0 towards negative through the next" in filter_line(reading, filter_view(reading))
 
 
 def test_the_line_says_what_part_a_filter_plays(known_model):
@@ -117,7 +117,7 @@ def test_the_line_says_what_part_a_filter_plays(known_model):
         "Filter 0 read “not … good”. It gives 5.0 towards negative, which is all of the reason "
         "“not … good”."
     )
-    assert line(reading, 1).endswith("but other filters outvote it.")
+    assert line(reading, 1).endswith("but is outvoted.")
     assert "silent" in line(reading, 5)
     muted = reading.changed(mute={("conv1", 0)})
     assert "turned off" in line(muted, 0)

@@ -7,6 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+import tfvis
 from tfvis import Model, TfvisError
 from tfvis.explain.typed import TypedText
 from tfvis.models.record import Intervention
@@ -125,12 +126,19 @@ def test_reasons_need_no_gradient_mode_from_the_caller(any_model, texts):
     ("text", "tokens", "pattern"),
     [
         ("It ISN'T so good", (2, 4), "ISN'T … good"),
+        ("I can't say", (1,), "can't"),
         ("not\n\n good", (0, 1), "not good"),
         ("电影很好", (2, 3), "很好"),
     ],
 )
 def test_a_pattern_is_spelled_as_typed(text, tokens, pattern):
     assert TypedText(text, LATEST_TOKENIZER.locate(text)).spell(tokens) == pattern
+
+
+def test_no_two_reasons_are_spelled_alike():
+    reasons = tfvis.load("sst2-tf-mccnn").trace("I can't recommend it, and won't.").reasons()
+    assert reasons["pattern"].is_unique
+    assert not {"ca", "wo", "n't"} & set(" ".join(reasons["pattern"]).split())
 
 
 def test_an_empty_text_gets_no_answer(any_model):

@@ -6,6 +6,7 @@ That product is the firing's *effect*. Firings that name the same words make one
 """
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ import numpy as np
 from tfvis.explain.feeding import feeding_of
 from tfvis.explain.naming import named_words
 from tfvis.explain.taps import Taps, read_taps
+from tfvis.explain.typed import TypedText, nameable_tokens
 from tfvis.models.record import Record
 
 _WORDING_SHARE = 0.3  # of a reason's effect, for a longer wording to name it
@@ -37,27 +39,19 @@ class Reason:
         return sorted(self.firings, key=lambda firing: -firing.effect * np.sign(self.effect))
 
 
-def counted_firings(record: Record) -> list[tuple[Taps, np.ndarray]]:
-    """For each layer that feeds the classifier: the firings that reach it, with their gradients."""
-    found = []
-    for layer, conv in record.convs.items():
-        if conv.gradient is not None:
-            text, output, filter = np.nonzero(conv.gradient * conv.activation)
-            gradient = conv.gradient[text, output, filter].astype(float)
-            found.append((read_taps(record, layer, text, filter, output), gradient))
-    return found
-
-
-def find_reasons(record: Record, nameable: np.ndarray) -> list[list[Reason]]:
+def find_reasons(record: Record, texts: Sequence[TypedText]) -> list[list[Reason]]:
     """Each text's reasons, the largest first. The baseline is not among them."""
-    groups: list[dict[tuple[int, ...], list[Firing]]] = [defaultdict(list) for _ in record.lengths]
-    for taps, gradient in counted_firings(record):
+    groups: list[dict[tuple[int, ...], list[Firing]]] = [defaultdict(list) for _ in texts]
+    nameable = nameable_tokens([text.tokens for text in texts])
+    for taps, gradient in _counted_firings(record):
         columns = (taps.text, gradient * taps.activation, taps.filter, taps.position)
         rows = zip(*(column.tolist() for column in columns), strict=True)
         for (text, effect, filter, position), words in zip(
             rows, named_words(record, taps, nameable), strict=True
         ):
-            groups[text][words].append(Firing(effect, taps.layer, filter, position))
+            groups[text][texts[text].merge_verbs(words)].append(
+                Firing(effect, taps.layer, filter, position)
+            )
     return [_merged(by_words) for by_words in groups]
 
 
@@ -66,13 +60,30 @@ def filter_effects(record: Record) -> dict[str, np.ndarray]:
     effects = {
         layer: np.zeros((len(record.lengths), conv.filters)) for layer, conv in record.convs.items()
     }
-    waiting = counted_firings(record)
+    for taps, own in firing_effects(record):
+        np.add.at(effects[taps.layer], (taps.text, taps.filter), own)
+    return effects
+
+
+def firing_effects(record: Record) -> Iterator[tuple[Taps, np.ndarray]]:
+    """Each layer's firings that reach the answer, with their effects."""
+    waiting = _counted_firings(record)
     while waiting:
         taps, gradient = waiting.pop()
-        np.add.at(effects[taps.layer], (taps.text, taps.filter), gradient * taps.activation)
+        yield taps, gradient * taps.activation
         if feeding := feeding_of(record, taps):
             waiting.append((feeding.feeders, feeding.back(gradient)))
-    return effects
+
+
+def _counted_firings(record: Record) -> list[tuple[Taps, np.ndarray]]:
+    """For each layer that feeds the classifier: the firings that reach it, with their gradients."""
+    found = []
+    for layer, conv in record.convs.items():
+        if conv.gradient is not None:
+            text, output, filter = np.nonzero(conv.gradient * conv.activation)
+            gradient = conv.gradient[text, output, filter].astype(float)
+            found.append((read_taps(record, layer, text, filter, output), gradient))
+    return found
 
 
 def _merged(by_words: dict[tuple[int, ...], list[Firing]]) -> list[Reason]:

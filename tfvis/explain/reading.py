@@ -71,7 +71,7 @@ class Reading:
 
     @cached_property
     def reasons(self) -> list[Reason]:
-        return find_reasons(self.record, self.nameable)[0]
+        return find_reasons(self.record, [self.typed])[0]
 
     @cached_property
     def filter_effects(self) -> dict[str, np.ndarray]:

@@ -110,7 +110,8 @@ def readers_of(reading: Reading, reason: Reason) -> list[Firing]:
     They are the reason's own firings, or else those of the first layer that feed them.
     """
     taps, effects = _reading_firings(reading, reason)
-    on_words = word_credit(reading.record, taps)[:, list(reason.tokens)].clip(min=0).sum(1)
+    words = reading.typed.with_verbs(reason.tokens)
+    on_words = word_credit(reading.record, taps)[:, words].clip(min=0).sum(1)
     pull = effects * np.sign(reason.effect) * np.minimum(1, on_words / taps.activation)
     return [
         Firing(float(effects[i]), taps.layer, int(taps.filter[i]), int(taps.position[i]))
@@ -154,11 +155,12 @@ def _filters_behind(reason: Reason) -> tuple[tuple[str, int], ...]:
 
 def _is_skip(reading: Reading, reason: Reason) -> bool:
     """Whether a firing that pushes the reason's way makes a skip capture of two of its words."""
-    if not is_gapped(reason.tokens):
+    if not is_gapped(reading.typed.with_verbs(reason.tokens)):
         return False
     taps, effects = _reading_firings(reading, reason)
+    words = set(reading.typed.with_verbs(reason.tokens))
     return any(
-        effects[stand] * reason.effect > 0 and {first, second} <= set(reason.tokens)
+        effects[stand] * reason.effect > 0 and {first, second} <= words
         for stand, first, second in skip_captures(reading.record, taps).tolist()
     )
 

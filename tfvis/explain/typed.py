@@ -51,16 +51,22 @@ class TypedText:
             before = index
         return pattern
 
+    def merge_verbs(self, indices: tuple[int, ...]) -> tuple[int, ...]:
+        """A word like "can't" is two tokens, but one to its reader: its "n't" stands for both."""
+        if self._verbs.isdisjoint(indices):
+            return indices
+        return tuple(sorted({index + 1 if index in self._verbs else index for index in indices}))
+
     def with_verbs(self, indices: Sequence[int]) -> list[int]:
-        """Nobody types "n't" alone, so it is spelled with its verb."""
-        verbs = {
-            index - 1
-            for index in indices
-            if self.located[index].form == "n't"
-            and index > 0
-            and self.located[index - 1].end == self.located[index].start
-        }
-        return sorted(verbs.union(indices))
+        """The tokens, with both halves of any such word."""
+        merged = self.merge_verbs(tuple(indices))
+        return sorted({*merged, *(index - 1 for index in merged if index - 1 in self._verbs)})
+
+    @cached_property
+    def _verbs(self) -> set[int]:
+        """The tokens that have "n't" joined to them."""
+        pairs = enumerate(pairwise(self.located))
+        return {i for i, (verb, end) in pairs if end.form == "n't" and verb.end == end.start}
 
 
 def is_gapped(indices: Sequence[int]) -> bool:

@@ -39,7 +39,7 @@ class ReadBatch:
 
     @cached_property
     def reasons(self) -> list[list[Reason]]:
-        return find_reasons(self.record, self.nameable)
+        return find_reasons(self.record, self.texts)
 
 
 def read_batches(model: Checkpoint, texts: Sequence[str], **changes: Any) -> Iterator[ReadBatch]:

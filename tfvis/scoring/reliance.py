@@ -44,7 +44,8 @@ def relied_patterns(
                     if reason.tokens:
                         label = labels[number] if reason.effect > 0 else rivals[number]
                         pattern = typed.spell(reason.tokens).lower()
-                        tallies[label, pattern, is_gapped(reason.tokens)].add(rows[index], reason)
+                        gapped = is_gapped(typed.with_verbs(reason.tokens))
+                        tallies[label, pattern, gapped].add(rows[index], reason)
     found = []
     for (label, pattern, gapped), tally in tallies.items():
         rows = sorted(tally.firings)

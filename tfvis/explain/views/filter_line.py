@@ -34,18 +34,17 @@ def _part(reading: Reading, view: FilterView) -> str:
     if abs(effect) < _NO_EFFECT:
         return "barely affects the answer"
     part = f"gives {abs(effect):.1f} towards {reading.favoured(effect)}"
-    reason = _only_reason(reading, view)
     if reading.layer(view.layer).gradient is None:
-        part += ", through the next layer's filters"
-    elif reason and reason.tokens and reason.effect * effect > 0:
-        whole = f"“{reading.typed.spell(reason.tokens)}”"
-        if abs(reason.effect - effect) < _NO_EFFECT:
-            part += f", which is all of the reason {whole}"
-        else:
-            part += f", of the {abs(reason.effect):.1f} that {whole} gives"
+        part += " through the next layer's filters"
     if effect * reading.margin < 0:
-        part += ", but other filters outvote it"
-    return part
+        return f"{part}, but is outvoted"
+    reason = _only_reason(reading, view)
+    if reason is None or not reason.tokens or reason.effect * effect <= 0:
+        return part
+    whole = f"the reason “{reading.typed.spell(reason.tokens)}”"
+    if abs(reason.effect - effect) < _NO_EFFECT:
+        return f"{part}, which is all of {whole}"
+    return f"{part}; with other filters, {whole} comes to {abs(reason.effect):.1f}"
 
 
 def _only_reason(reading: Reading, view: FilterView) -> Reason | None:

@@ -98,6 +98,7 @@ def filter_view(
         raise TfvisError(f"The positions are {positions[0]} to {positions[-1]}, not {position}.")
     taps = _taps_at(reading, layer, index, position)
     (read,) = named_words(reading.record, taps, reading.nameable)
+    read = tuple(reading.typed.with_verbs(read))
     tap_table = _tap_table(reading, taps, read)
 
     units = reading.units(layer)
