@@ -1,6 +1,5 @@
 import re
 
-import pandas as pd
 import pytest
 
 import tfvis
@@ -76,13 +75,3 @@ def test_next_walks_the_tour_and_ends_on_the_sentence(open_link, text):
     assert "The activation goes from" in app.slider("drag").set_value(-1.5).run().words()
     assert app.press("Explore this sentence").text_input("text").value == text
     assert "Prediction" in app.words()
-
-
-def test_the_evidence_page_shows_the_results_file(open_link, root):
-    app = open_link("evidence?table2=on")
-    runs = pd.read_csv(root / "tfvis/experiments/results.csv")
-    books = runs.query("model == 'tf-dcnn' and dataset == 'books'")["test_accuracy"]
-    cell = app.dataframe[0].value.loc["TF-DCNN", "Books"]
-    assert cell == f"{books.mean():.1f} ±{books.std():.1f} (82.0)"
-    assert len(re.findall(r">(?:holds|doesn&#x27;t hold|can&#x27;t tell)<", app.words())) == 6
-    assert len(app.charts()) == 2

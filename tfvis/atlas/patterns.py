@@ -1,6 +1,5 @@
 """The patterns that each filter reads, with the effects that they had."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
@@ -9,12 +8,10 @@ import numpy as np
 
 from tfvis.checkpoint.atlas_file import Pattern
 from tfvis.checkpoint.contents import Checkpoint
-from tfvis.explain.feeding import feeding_of
-from tfvis.explain.ledger import counted_firings
+from tfvis.explain.ledger import firing_effects
 from tfvis.explain.naming import named_words
-from tfvis.explain.taps import Taps
 from tfvis.explain.typed import TypedText
-from tfvis.models.record import Record, contest
+from tfvis.models.record import contest
 from tfvis.scoring.readings import ReadBatch, read_batches
 
 PLACEHOLDER = "_"
@@ -49,7 +46,7 @@ class PatternTally:
 
         labels, rivals = contest(batch.record.logits)
         word_counts = batch.nameable.sum(1).tolist()
-        for taps, effects in _firing_effects(batch.record):
+        for taps, effects in firing_effects(batch.record):
             towards = np.where(effects >= 0, labels[taps.text], rivals[taps.text])
             columns = (taps.text, taps.filter, taps.activation, abs(effects), towards)
             named = named_words(batch.record, taps, batch.nameable)
@@ -92,15 +89,6 @@ class PatternTally:
             towards=self._model.labels[label],
             effect=round(seen.effect, 2),
         )
-
-
-def _firing_effects(record: Record) -> Iterator[tuple[Taps, np.ndarray]]:
-    waiting = counted_firings(record)
-    while waiting:
-        taps, gradient = waiting.pop()
-        yield taps, gradient * taps.activation
-        if feeding := feeding_of(record, taps):
-            waiting.append((feeding.feeders, feeding.back(gradient)))
 
 
 def _example(typed: TypedText, tokens: tuple[int, ...]) -> str:

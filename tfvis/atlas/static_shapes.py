@@ -1,20 +1,33 @@
 """The learned static shapes (Figure 6), and how they got there."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from tfvis.checkpoint.contents import Checkpoint
+from tfvis.nn.convolution import TransformableConv1d
 
 _PANELS_A_HALF = 6
 _SHAPE_COLUMNS = ["layer", "filter", "tap", "base", "initial", "offset", "location"]
 
 
 def conv_shapes(model: Checkpoint) -> pd.DataFrame:
-    """A row a static tap. `base` counts from the filter's centre tap."""
-    rows = [
-        (name, first + index, tap, tap - conv.layout.centre, offset)
+    return bank_shapes(
+        (name, first, conv)
         for name, layer in model.network.convs.items()
         for first, conv in layer.numbered_banks()
+    )
+
+
+def bank_shapes(banks: Iterable[tuple[str, int, TransformableConv1d]]) -> pd.DataFrame:
+    """A row a static tap, from each convolution's layer name and its first filter's number.
+
+    `base` counts from the filter's centre tap.
+    """
+    rows = [
+        (name, first + index, tap, (tap - conv.layout.centre) * conv.layout.dilation, offset)
+        for name, first, conv in banks
         for index, offsets in enumerate(conv.static_offsets.tolist())
         for tap, offset in zip(conv.layout.static, offsets, strict=True)
     ]
@@ -76,23 +89,24 @@ def layer_summary(shapes: pd.DataFrame) -> pd.DataFrame:
 
 def dilation_verdict(summary: pd.DataFrame) -> str:
     """The paper says that filters dilate in low layers more than in high ones."""
-    if not {"conv1", "conv2"} <= set(summary.index):
+    if len(summary) < 2:
         return (
             "With one transformable layer, this model cannot show whether low layers dilate more."
         )
+    low, high = summary.index[:2]
     dilation, margin = (summary[name].to_numpy() for name in ("dilation", "margin"))
     difference, noise = dilation[0] - dilation[1], np.hypot(margin[0], margin[1])
     if not abs(difference) > noise:
         answer = "Not here: the two layers cannot be told apart"
     elif difference < 0:
-        answer = "Not here: conv2's span grew more than conv1's"
+        answer = f"Not here: {high}'s span grew more than {low}'s"
     elif dilation[0] > 0:
         answer = "Here they do"
     else:
-        answer = "Not here: both layers narrowed, conv1 less"
+        answer = f"Not here: both layers narrowed, {low} less"
     return (
         f"The paper says that low layers dilate more. {answer} "
-        f"(conv1 minus conv2: {difference:+.2f} ± {noise:.2f})."
+        f"({low} minus {high}: {difference:+.2f} ± {noise:.2f})."
     )
 
 
