@@ -34,13 +34,16 @@ class _Place:
     def page(self) -> list[int]:
         return self.order[self.first : self.first + _PAGE_ROWS].tolist()
 
+    def rank_of(self, row: int | None) -> int:
+        return int((self.order == row).argmax())
+
     def mark(self, row: int) -> None:
-        rank = int((self.order == row).argmax())
+        rank = self.rank_of(row)
         self.marked, self.first = row, rank - rank % _PAGE_ROWS
 
 
 def percent(label: str, help: str | None = None) -> Any:
-    return st.column_config.NumberColumn(label, format="percent", step=0.001, help=help)
+    return st.column_config.NumberColumn(label, format="percent", help=help)
 
 
 def number(label: str, help: str | None = None) -> Any:
@@ -60,8 +63,11 @@ def clickable(
     The row whose index is `marked` stands out; by default, it is the one that was last clicked.
     """
     place = _place(table, name)
-    if marked in table.index and (row := list(table.index).index(marked)) != place.marked:
-        place.mark(row)
+    if marked in table.index:
+        if (row := list(table.index).index(marked)) != place.marked:
+            place.mark(row)
+    elif marked is not None:
+        place.marked = None
     _draw(table, name, place, rows, column_config or {}, on_row)
 
 
@@ -79,6 +85,14 @@ def current_row(
         place.marked = place.page[0]
     _draw(table, name, place, rows, column_config or {}, None)
     return table.index[place.marked]
+
+
+def step(name: str, by: int) -> None:
+    """A callback that moves the current row of that table."""
+    place: _Place = st.session_state.table_places[name]
+    rank = place.rank_of(place.marked) + by
+    if rank in range(len(place.order)):
+        place.mark(place.order[rank])
 
 
 def _place(table: pd.DataFrame, name: str) -> _Place:

@@ -22,6 +22,7 @@ class App(AppTest):
     def words(self):
         kinds = (self.text, self.caption, self.markdown, self.info, self.warning, self.success)
         html = [element.proto.body for element in self.get("html")]
+        html = [body for body in html if "<script>" not in body] + self._sent("html")
         return "\n".join([element.value for kind in kinds for element in kind] + html)
 
     def charts(self):
@@ -29,11 +30,16 @@ class App(AppTest):
 
     def tables(self):
         """The first page of each table of ui.tables, as text under its columns' names."""
-        drawn = (json.loads(each.proto.json)["content"] for each in self.get("bidi_component"))
+        drawn = self._sent("content")
         return [pd.DataFrame({c["name"]: c["cells"] for c in table["columns"]}) for table in drawn]
 
     def press(self, label):
         return next(button for button in self.button if button.label == label).click().run()
+
+    def _sent(self, field):
+        """That field of each custom component's data."""
+        components = (json.loads(each.proto.json) for each in self.get("bidi_component"))
+        return [data[field] for data in components if field in data]
 
     def _run(self, *arguments, **options):
         super()._run(*arguments, **options)

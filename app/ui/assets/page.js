@@ -54,7 +54,7 @@ window.tfvis ??= (() => {
     if (cameBack) return;
     hold(() => {
       const top = marker.getBoundingClientRect().top;
-      if (top < 0 || top > innerHeight / 2) marker.scrollIntoView();
+      if (top < 0 || top > innerHeight / 3) marker.scrollIntoView();
     });
   }
   return { reveal };

@@ -50,6 +50,13 @@ function drawPages(root, { first, count, pageRows }, send) {
   }
 }
 
+function scrollToRow(root, row) {
+  const frame = root.querySelector(".frame");
+  const top = row.offsetTop - frame.scrollTop;
+  const isInView = top >= row.offsetHeight && top + row.offsetHeight <= frame.clientHeight;
+  if (!isInView) frame.scrollTop = row.offsetTop - frame.clientHeight / 2;
+}
+
 export default function ({ data: { content, marked }, parentElement, setTriggerValue }) {
   const send = (action) => setTriggerValue("action", action);
   const root = parentElement.querySelector(".root") ?? add(parentElement, "div", { className: "root" });
@@ -68,13 +75,14 @@ export default function ({ data: { content, marked }, parentElement, setTriggerV
   const rows = [...root.querySelector("tbody").rows];
   const current = root.querySelector(`#row-${marked}`);
   const stop = current ?? rows[0];
+  const hasMoved = current?.ariaSelected !== "true";
   for (const row of rows) {
     row.ariaSelected = row === current;
     row.tabIndex = row === stop ? 0 : -1;
   }
-  if (isNew && stop) {
-    const frame = root.querySelector(".frame");
-    if (!focused?.closest("th")) frame.scrollTop = stop.offsetTop - frame.clientHeight / 2;
-    if (focused) (root.querySelector(`#${focused.id}:not(:disabled)`) ?? stop).focus({ preventScroll: true });
+  // While the keyboard is in the table it leads, and the server's row may lag behind it.
+  if (current && (isNew ? !focused?.closest("th") : hasMoved && !focused)) scrollToRow(root, current);
+  if (isNew && focused) {
+    (root.querySelector(`#${focused.id}:not(:disabled)`) ?? stop)?.focus({ preventScroll: true });
   }
 }

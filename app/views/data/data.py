@@ -4,31 +4,34 @@ from functools import partial
 
 import streamlit as st
 
-from tfvis.scoring.scored import POOR_FIT, file_labels, score
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.scoring.scored import POOR_FIT, Scored, score
 from tfvis.serving import Serving
-from ui import header, link
+from ui import browser, header, link
 from views.data import data_accuracy, data_file, data_results, data_training
 
-model, library = header.with_title(
-    "Your data",
-    "Score a file of your own texts, see which patterns the model relies on, or train a new one.",
-)
-serving = Serving.from_environment()
-data_training.show_run(library)
-file = data_file.choose(uploads=not serving.classroom)
-if file is not None:
-    scored = file.remember("Scoring", model, partial(score, model, file.own, "all"))
-    unscored = int((~scored.facts["scored"]).sum())
-    summary = f"{len(scored.table) - unscored:,} texts scored. "
-    summary += f"{unscored:,} could not be; the table says why. " * bool(unscored)
-    summary += f"{scored.unknown_share:.1%} of the words are unknown to the model."
-    if scored.unknown_share > POOR_FIT:
-        st.warning(f"{summary} It is a poor fit for this file: train one on it instead.")
-    else:
-        st.text(summary)
 
-    sections = ["predictions", "accuracy", "patterns", "offsets", "train"]
+def summarise(scored: Scored) -> None:
+    count = int(scored.facts["scored"].sum())
+    parts = [f"{count:,} texts scored."]
+    if unscored := len(scored.table) - count:
+        parts.append(f"{unscored:,} could not be; the table says why.")
+    parts.append(f"{scored.unknown_share:.1%} of the words are unknown to the model.")
+    if scored.unknown_share > POOR_FIT:
+        advice = ": train one on it instead" if data_training.offered() else ""
+        st.warning(f"{' '.join(parts)} It is a poor fit for this file{advice}.")
+    else:
+        st.text(" ".join(parts))
+
+
+def choose_section() -> str:
+    sections = ["predictions", "accuracy", "patterns", "offsets"]
+    if not serving.classroom:
+        sections.append("train")
     section = link.choice("section", sections, sections[0])
+    with st.empty():
+        if section.value != sections[0]:  # a new file first shows how it was read
+            browser.bring_into_view(section.value)
     st.segmented_control(
         "Section",
         sections,
@@ -38,13 +41,32 @@ if file is not None:
         wrap=True,
         **section.widget(),
     )
-    if section.value == "train":
+    return section.value
+
+
+def show_file(model: Checkpoint, file: data_file.OpenFile) -> None:
+    scored = file.remember("Scoring", model, partial(score, model, file.own, "all", explain=True))
+    summarise(scored)
+    section = choose_section()
+    if section == "train":
         data_training.show_form(file, serving)
-    elif unscored == len(scored.table) or section.value == "predictions":
-        data_results.predictions(model, scored)
-    elif section.value == "accuracy":
-        data_accuracy.show(model, scored, file_labels(scored), file)
-    elif section.value == "patterns":
+    elif section == "predictions" or not scored.facts["scored"].any():
+        data_results.predictions(model, scored, file)
+    elif section == "accuracy":
+        data_accuracy.accuracy(model, scored, file)
+    elif section == "patterns":
         data_results.patterns(model, scored, file)
     else:
         data_results.offsets(model, scored, file)
+
+
+model, library = header.with_title(
+    "Your data",
+    "Score a file of your own texts, see which patterns the model relies on, or train a new one.",
+)
+serving = Serving.from_environment()
+data_training.show_run(library)
+if file := data_file.choose(uploads=not serving.classroom):
+    show_file(model, file)
+else:
+    data_training.show_models()

@@ -1,27 +1,29 @@
 """A file's predictions beside its labels."""
 
-import pandas as pd
 import streamlit as st
 
 from tfvis.charts.curves import confusion_chart
 from tfvis.checkpoint.contents import Checkpoint
-from tfvis.scoring.scored import Evaluation, Scored, evaluate, guess_mapping
-from tfvis.text.markdown import literal
-from ui import figure, header, link, tables
-from views.data import data_results
+from tfvis.scoring.accuracy import Evaluation, evaluate
+from tfvis.scoring.scored import Scored
+from ui import browser, figure, header, link, tables
+from views.data import data_labels, data_rows, data_training
 from views.data.data_file import OpenFile
 
-_MAX_MAPPED_BY_HAND, _MAX_CLASSES_DRAWN = 24, 40
+_MAX_CLASSES_DRAWN = 40
+_FEW_CLASSES = 3  # with more, the matrix pushes its texts off the screen
+_SIDES = {"truth": "True label", "label": "Predicted"}
 
 
-def show(model: Checkpoint, scored: Scored, found: list[str], file: OpenFile) -> None:
-    if not found:
+def accuracy(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
+    if file.own.labels is None:
         st.info("Accuracy needs labels. If the file has them, choose their column above.")
         return
-    mapping = _mapping(model, found, file)
+    mapping = data_labels.for_model(file, model)
     if not mapping:
-        st.info("The file's labels are not this model's. Pair them above, or train a new model.")
-        st.button("Train on this file", on_click=link.update, args=({"section": "train"},))
+        st.info("The file's labels are not this model's. Pair them above, or use another model.")
+        if data_training.offered():
+            st.button("Train on this file", on_click=link.update, args=({"section": "train"},))
         return
     result = evaluate(scored, mapping)
     header.headline(
@@ -32,28 +34,23 @@ def show(model: Checkpoint, scored: Scored, found: list[str], file: OpenFile) ->
         st.caption(
             f"Held-out rows only: the model was trained or selected on {result.seen:,} more."
         )
-    key = file.key(f"cell_{model.name}")
+    keys = {side: file.key(f"{side}_{model.labels}") for side in _SIDES}
     matrix, groups = st.columns(2, gap="large")
     with matrix:
-        _confusion(model, result, key)
+        _confusion(model, result, keys)
     with groups:
         parts = result.by_group()
-        st.dataframe(parts, hide_index=True, column_config={"accuracy": tables.percent("right")})
+        st.dataframe(
+            parts,
+            hide_index=True,
+            column_config={"accuracy": tables.percent("right")},
+            alt="Accuracy by group of texts",
+        )
         figure.table_download("Download", "accuracy", parts)
-    if cell := st.session_state.get(key):
-        chosen = result.rows[(result.rows[list(cell)] == pd.Series(cell)).all(axis=1)]
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"{len(chosen):,} texts are {cell['truth']} and predicted {cell['label']}.")
-            st.button("Show all mistakes", on_click=st.session_state.pop, args=(key,))
-    else:
-        chosen = result.mistakes()
-        listed = f"{len(chosen):,} mistake(s), the most confident first. Click one to open it."
-        st.text(listed if len(chosen) else "No mistakes.")
-    if len(chosen):
-        data_results.rows(model, scored.table.loc[chosen.index], "mistakes")
+    _texts(model, scored, result, keys)
 
 
-def _confusion(model: Checkpoint, result: Evaluation, key: str) -> None:
+def _confusion(model: Checkpoint, result: Evaluation, keys: dict[str, str]) -> None:
     confusion = result.confusion(model.labels)
     if len(model.labels) > _MAX_CLASSES_DRAWN:
         figure.table_download("Download the confusion matrix", "confusion", confusion)
@@ -64,28 +61,30 @@ def _confusion(model: Checkpoint, result: Evaluation, key: str) -> None:
         "confusion",
         f"{model.name}: texts by true and predicted label",
         confusion,
-        lambda cell: st.session_state.update({key: cell}),
+        lambda cell: st.session_state.update({keys[side]: cell[side] for side in _SIDES}),
     )
 
 
-def _mapping(model: Checkpoint, found: list[str], file: OpenFile) -> dict[str, str]:
-    guess = guess_mapping(found, model.labels)
-    if len(found) > _MAX_MAPPED_BY_HAND or all(guess.get(name) == name for name in found):
-        if left_out := len(found) - len(guess):
-            st.caption(f"{left_out:,} of the file's labels are not the model's, and are left out.")
-        return guess
-    options = [None, *model.labels]
-    with st.container(horizontal=True):
-        chosen = {
-            name: st.selectbox(
-                f"“{literal(name[:24])}” means",
-                options,
-                options.index(guess.get(name)),
-                format_func=lambda label: "(leave out)" if label is None else label,
-                key=file.key(f"means_{name}_{model.labels}"),
-                width=170,
-                persist_state="session",
-            )
-            for name in found
-        }
-    return {name: label for name, label in chosen.items() if label is not None}
+def _texts(model: Checkpoint, scored: Scored, result: Evaluation, keys: dict[str, str]) -> None:
+    """The mistakes, or one cell of the confusion matrix."""
+    cell = [st.session_state.get(key) for key in keys.values()]
+    with st.empty():
+        if all(cell) and len(model.labels) > _FEW_CLASSES:
+            browser.bring_into_view(cell)
+    row = header.row()
+    truth, label = (
+        data_rows.choose_label(row, title, model, keys[side]) for side, title in _SIDES.items()
+    )
+    chosen = result.rows if truth and truth == label else result.mistakes()
+    if truth:
+        chosen = chosen[chosen["truth"] == truth]
+    if label:
+        chosen = chosen[chosen["label"] == label]
+    if truth and label:
+        row.text(f"{len(chosen):,} text(s) are {truth} and predicted {label}.")
+    else:
+        row.text(f"{len(chosen):,} mistake(s), the most confident first.")
+    if truth or label:
+        cleared = dict.fromkeys(keys.values())
+        row.button("Show all mistakes", on_click=st.session_state.update, args=(cleared,))
+    data_rows.step_through(model, scored, scored.answers.loc[chosen.index], keys["truth"])

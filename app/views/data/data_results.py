@@ -1,89 +1,85 @@
 """A file's predictions, the patterns behind them, and the rows that depend on offsets."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.scoring.reliance import offset_dependence, relied_patterns
 from tfvis.scoring.scored import Scored
-from ui import figure, tables
+from ui import figure, header, tables
+from views.data import data_rows
 from views.data.data_file import OpenFile
 
-_PATTERNS_SHOWN = 50
-_ANY = None
+_PATTERNS_SHOWN = 100
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def predictions(model: Checkpoint, scored: Scored) -> None:
-    table = scored.table
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+def predictions(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
+    table, key = scored.answers, file.key("predictions")
+    row = header.row()
+    with row:
         part = st.text_input(
-            "Text contains", type="search", key="contains", persist_state="session"
+            "Text contains", type="search", key=f"contains_{key}", persist_state="session"
         )
-        label = st.selectbox(
-            "Predicted",
-            model.labels,
-            _ANY,
-            placeholder="any",
-            width=200,
-            key="predicted",
-            persist_state="session",
+        label = data_rows.choose_label(row, "Predicted", model, f"{key}_{model.labels}")
+        figure.table_download(
+            "Download CSV", "predictions", partial(data_rows.joinable, scored, table)
         )
-        figure.table_download("Download all", "predictions", scored.table)
+        st.download_button(
+            "Download Excel", scored.to_xlsx, "predictions.xlsx", _XLSX, on_click="ignore"
+        )
     if part:
         table = table[table["text"].str.contains(part, case=False, regex=False)]
-    if label is not _ANY:
+    if label:
         table = table[table["label"] == label]
-    st.caption(f"{len(table):,} rows. Click a heading to sort, or a row to see where filters read.")
-    rows(model, table, "predictions")
-
-
-def rows(model: Checkpoint, table: pd.DataFrame, name: str, index: int | None = None) -> None:
-    """Rows of `Scored.table`, numbered from 1."""
-    if "problem" in table and not table["problem"].any():
-        table = table.drop(columns="problem")
-    columns = {f"p_{label}": tables.percent(f"p_{label}") for label in model.labels}
-    columns["text"] = st.column_config.TextColumn("text", width="large")
-    columns["probability_lost"] = tables.percent("probability lost")
-    tables.of_texts(_numbered(table), name, index, column_config=columns)
+    if part or label:
+        st.text(f"{len(table):,} of {len(scored.answers):,} rows match.")
+    data_rows.step_through(model, scored, table, key)
 
 
 def patterns(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
-    found = file.remember("Finding patterns", model, lambda r: relied_patterns(model, scored, r))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        label = st.selectbox("For the class", model.labels, width=220)
-        figure.table_download("Download all", "patterns", lambda: _flat(found))
-    st.caption(
-        "Effect is the log-odds that a pattern's conv1 filters add to the class, summed over the "
-        "rows predicted so (a first-order estimate). Click a pattern to list its rows."
-    )
-    key, own = file.key(f"pattern_{model.name}_{file.columns.text}"), found[found["label"] == label]
-    for column, gapped in zip(st.columns(2), (True, False), strict=True):
+    found = file.remember("Finding patterns", model, partial(relied_patterns, model, scored))
+    key = file.key(f"pattern_{model.name}_{hash(file.columns.text)}")
+    with header.row():
+        label = st.selectbox(
+            "For the class", model.labels, width=220, key=f"class_{key}", persist_state="session"
+        )
+        st.caption(
+            "A pattern's effect is the sum of the reasons with its words, in log-odds, over the "
+            "whole file. Click one to list its rows."
+        )
+        figure.table_download("Download all", "patterns", partial(_by_text, scored, found))
+    own = found[found["label"] == label]
+    if own.empty:
+        st.info("No reason in this file speaks for that class.")
+        return
+    clicked = st.session_state.get(key)
+    chosen = own.loc[clicked if clicked in own.index else own.index[0]]
+    titles = {True: "patterns with a gap", False: "patterns with no gap"}
+    for column, (gapped, title) in zip(st.columns(2), titles.items(), strict=True):
         best = own[own["gapped"] == gapped].head(_PATTERNS_SHOWN)
-        shown = best[["pattern", "effect", "filters"]].assign(rows=best["rows"].map(len))
         with column:
-            st.markdown("**With a gap**" if gapped else "**Contiguous**")
             tables.clickable(
-                shown.assign(filters=[", ".join(map(str, each)) for each in best["filters"]]),
-                f"patterns_{gapped}",
+                best[["pattern", "effect"]].assign(rows=best["rows"].map(len)),
+                f"{gapped}_{key}",
                 lambda row: st.session_state.update({key: row.name}),
-                rows=6,
-                column_config={"effect": tables.number("effect")},
+                rows=5,
+                column_config={"pattern": title, "effect": tables.number("effect")},
+                marked=chosen.name,
             )
-    if len(own):
-        clicked = st.session_state.get(key)
-        chosen = own.loc[clicked if clicked in own.index else own.index[0]]
-        st.text(f"Rows that rely on “{chosen['pattern']}”. Click one to see the filter read it.")
-        rows(model, scored.table.loc[chosen["rows"]], "pattern_rows", chosen["filters"][0])
+    header.headline(f"{len(chosen['rows']):,} row(s) have the reason “{chosen['pattern']}”.")
+    firings = dict(zip(chosen["rows"], chosen["firings"], strict=True))
+    data_rows.step_through(model, scored, scored.answers.loc[chosen["rows"]], key, firings)
 
 
 def offsets(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
     if not model.network.config.has_offsets:
         st.info("This is a plain model: it has no offsets to depend on.")
         return
-    lost = file.remember(
-        "Turning offsets off", model, lambda r: offset_dependence(model, scored, r)
-    )
-    table = scored.table[["text", "label"]].join(lost, how="inner")
+    lost = file.remember("Turning offsets off", model, partial(offset_dependence, model, scored))
+    table = scored.answers[["text", "label"]].join(lost, how="inner")
     table = table.sort_values("probability_lost", ascending=False)
     changed = int((table["label"] != table["label_offsets_off"]).sum())
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -92,18 +88,16 @@ def offsets(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
             "the rows whose label loses the most probability.",
             width="stretch",
         )
-        figure.table_download("Download all", "offsets", lambda: _numbered(table))
-    rows(model, table, "offsets")
+        figure.table_download("Download all", "offsets", partial(data_rows.joinable, scored, table))
+    data_rows.step_through(model, scored, table, file.key("offsets"))
 
 
-def _numbered(table: pd.DataFrame) -> pd.DataFrame:
-    """The row's number in the file comes first, unless the file has a column of that name."""
-    numbers = pd.Series(table.index + 1, table.index, name="#")
-    return table if "#" in table else pd.concat([numbers, table], axis=1)
-
-
-def _flat(found: pd.DataFrame) -> pd.DataFrame:
-    return found.assign(
-        filters=[" ".join(map(str, filters)) for filters in found["filters"]],
-        rows=[" ".join(str(row + 1) for row in numbers) for numbers in found["rows"]],
+def _by_text(scored: Scored, found: pd.DataFrame) -> pd.DataFrame:
+    """A row for each pattern and each text that has it, with the filter that read it there."""
+    uses = found.explode(["rows", "firings"]).astype({"rows": int}).set_index("rows")
+    table = uses[["label", "pattern", "gapped", "effect"]].assign(
+        layer=[firing.layer for firing in uses["firings"]],
+        filter=[firing.filter for firing in uses["firings"]],
+        text=scored.answers["text"].loc[uses.index].to_numpy(),
     )
+    return data_rows.joinable(scored, table.rename(columns={"effect": "total_effect"}))
