@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -19,9 +20,45 @@ def test_marks_stand_at_the_traces_locations(any_model, texts):
     taps = trace.taps().query(f"layer == 'conv1' and filter == {view.filter}")
     marks = sampling_spec([view])["datasets"]
     drawn = sorted(marks["taps"], key=lambda tap: tap["tap"])
-    assert [tap["x"] for tap in drawn] == taps["location"].tolist()
-    assert [tap["start"] for tap in drawn] == taps["base"].tolist()
-    assert [(word["x"], word["word"]) for word in marks["words"]] == list(enumerate(trace.tokens))
+    assert [tap["location"] for tap in drawn] == taps["location"].tolist()
+    assert [tap["base"] for tap in drawn] == taps["base"].tolist()
+    words = [(word["position"], word["word"]) for word in marks["words"]]
+    assert words == list(enumerate(trace.tokens))
+
+
+def test_typing_changes_only_the_data(random_model):
+    model = Model(random_model())
+    first, second = (
+        sampling_spec([model.trace(text).view(filter=index)]) | {"datasets": 0, "usermeta": 0}
+        for text, index in (("good", 0), ("zzz " * 60, 5))
+    )
+    assert first == second
+
+
+def test_an_export_has_every_score_and_no_tutorial(random_model):
+    view = Model(random_model()).trace("it is not so very good , but " * 5).view()
+    printed = labels(render(sampling_chart(view), "svg"))
+    scores = [f"{score:+z.1f}".replace("-", "−") for score in view.taps["score"]]
+    assert sorted(label for label in printed if label[:1] in ("+", "−")) == sorted(scores)
+    assert not any("Each tap" in label for label in printed)
+
+
+def test_a_deeper_layer_prints_the_words_that_it_names(random_model):
+    trace = Model(random_model()).trace("it is not so very good , but the film is bad " * 9)
+    view = trace.view("conv2")
+    printed = "".join(labels(render(sampling_chart(view), "svg")))
+    carrying = view.taps.query("carries != ''")
+    assert len(carrying)
+    for score, words in zip(carrying["score"], carrying["carries"], strict=True):
+        assert f"{abs(score):.1f}{words}" in printed
+
+
+@pytest.mark.parametrize(("text", "direction"), [("good film", 1), ("فيلم جيد", -1)])
+def test_words_run_the_way_that_they_are_read(random_model, text, direction):
+    svg = ElementTree.fromstring(Model(random_model()).trace(text)._repr_svg_())
+    places = {node.text: node.get("transform") for node in svg.findall(".//{*}text")}
+    first, second = (float(re.search(r"[\d.]+", places[word])[0]) for word in text.split())
+    assert (second - first) * direction > 0
 
 
 @pytest.mark.parametrize("text", ["good", "so so so", "$5 and $10 *stars* <b> 😀 漢字 \x01"])

@@ -1,14 +1,14 @@
-"""Figure 5's geometry: views in, a list of rows for each kind of mark out.
+"""Figure 5's data: views in, a list of rows for each kind of mark out.
 
-x is in positions and y in pixels, so that any number of sentences stack in one chart that
-follows the page's width.
+Places are positions of the layer's input. The specification turns them into pixels, so that it
+stays the same for every text, and the web page can draw with it too.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
+import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -17,11 +17,10 @@ if TYPE_CHECKING:
 
     from tfvis.explain.views.filter_view import FilterView
 
-PARTS = ("cells", "rules", "notes", "filters", "curve", "taps", "words", "unknown")
-_LONGEST_LABEL = 18
-_WORD_LINE = 13
+Row = dict[str, Any]
+WORD_LINE = 13  # pixels
 _CHUNK_LINES = 7
-_NOTED_SHARE = 0.1
+_CARRIED_WORDS = 26  # pixels
 
 
 @dataclass(frozen=True)
@@ -33,150 +32,101 @@ class Bands:
     plot_top: int
     baseline: int
     bottom: int
+    headed: bool = True
+    least_share: float = 0.1  # of the filter's positive score, for a tap's score to be printed
+
+    def for_chunks(self) -> Bands:
+        """With room for words under the taps' scores, and for a column of words at each place."""
+        baseline = self.baseline + _CARRIED_WORDS
+        return replace(
+            self,
+            plot_top=self.plot_top + _CARRIED_WORDS,
+            baseline=baseline,
+            bottom=baseline + (_CHUNK_LINES + 1) * WORD_LINE,
+        )
 
 
-FULL = Bands(filter=30, heads=66, plot_top=92, baseline=178, bottom=226)
-STACKED = Bands(filter=26, heads=52, plot_top=77, baseline=117, bottom=173)
-COMPACT = Bands(filter=8, heads=32, plot_top=48, baseline=72, bottom=106)
+FULL = Bands(filter=29, heads=60, plot_top=96, baseline=172, bottom=244, least_share=0)
+STACKED = Bands(filter=27, heads=52, plot_top=80, baseline=118, bottom=184)
+COMPACT = Bands(filter=9, heads=28, plot_top=50, baseline=70, bottom=112, headed=False)
 
 
-def lay_out(views: Sequence[FilterView], bands: Bands) -> tuple[dict[str, list[Any]], int]:
-    """The marks, and the chart's height. Rows share one activation scale."""
+def lay_out(views: Sequence[FilterView], bands: Bands) -> dict[str, list[Row]]:
+    """The sentences start under each other, and share one scale of activation."""
     origins = [int(view.units["position"].iloc[0]) for view in views]
     places = [
-        place - origin
-        for view, origin in zip(views, origins, strict=True)
-        for column in (
-            view.curve["position"],
-            view.units["position"],
-            view.taps["base"],
-            view.taps["location"],
-        )
-        for place in column.tolist()
+        place - origin for view, origin in zip(views, origins, strict=True) for place in _all(view)
     ]
-    frame = _Frame(
-        bands,
-        left=min(places) - 0.5,
-        right=max(places) + 0.5,
-        highest=max(float(view.curve["activation"].max()) for view in views) or 1.0,
-        characters=max(map(_characters_a_word, views)),
-    )
-    marks: dict[str, list[Any]] = defaultdict(list)
-    top = 0
+    highest = max(float(view.curve["activation"].max()) for view in views) or 1.0
+    characters = max(map(_characters_a_word, views))
+    marks: dict[str, list[Row]] = {"sentences": [], "curve": [], "taps": [], "words": []}
     for row, (view, origin) in enumerate(zip(views, origins, strict=True)):
-        _Row(frame, view, row, origin, top, marks).draw(alone=len(views) == 1)
-        top += bands.bottom + view.chunked * (_CHUNK_LINES * _WORD_LINE - 26)
-    if marks["unknown"]:
-        # Keyed here, not in the legend: a new legend would rebuild the chart as the user types.
-        corner = {"x": frame.right, "y": top - 6}
-        marks["unknown"].append(corner)
-        marks["notes"].append(corner | {"note": "unknown word", "align": "right", "indent": -10})
-    return {part: marks[part] for part in PARTS}, top
+        frame = {
+            "row": row,
+            "left": origin + min(places) - 0.5,
+            "slots": max(places) - min(places) + 1.0,
+            "flipped": _runs_right_to_left(view),
+        }
+        letter = f"({chr(ord('a') + row % 26)}) " if len(views) > 1 else ""
+        marks["sentences"].append(frame | _sentence(view, letter) | {"highest": highest})
+        marks["curve"] += [frame | point | {"highest": highest} for point in _curve(view)]
+        marks["taps"] += [frame | tap for tap in _taps(view)]
+        marks["words"] += [frame | word | {"characters": characters} for word in _words(view)]
+    return marks
 
 
-@dataclass(frozen=True)
-class _Frame:
-    bands: Bands
-    left: float
-    right: float
-    highest: float
-    characters: float  # that one position must hold for no two labels to touch
+def _all(view: FilterView) -> list[float]:
+    """Every place at which something is drawn."""
+    taps = view.taps
+    columns = (view.curve["position"], view.units["position"], taps["base"], taps["location"])
+    return [place for column in columns for place in column.tolist()]
 
 
-@dataclass(frozen=True)
-class _Row:
-    frame: _Frame
-    view: FilterView
-    row: int
-    origin: int
-    top: int
-    marks: dict[str, list[Any]]
+def _sentence(view: FilterView, letter: str) -> Row:
+    heading = f"{letter}Filter {view.filter} centred on {_short(view.centred_on, 24)}"
+    heading += f": activation {view.activation:.2f}"
+    if not view.knows_words:
+        heading += ". Below are positions, not words"
+    bases = view.taps["base"].tolist()
+    note = view.prediction if letter else ""
+    return {"heading": heading, "note": note, "first": bases[0], "last": bases[-1]}
 
-    def draw(self, alone: bool) -> None:
-        self._axes(alone)
-        self._curve()
-        self._taps()
-        self._words()
 
-    def _add(self, part: str, **fields: object) -> None:
-        self.marks[part].append(fields | {"slots": self.frame.right - self.frame.left})
+def _curve(view: FilterView) -> list[Row]:
+    words = dict(zip(view.units["position"].tolist(), view.units["words"].tolist(), strict=True))
+    return [
+        {
+            "position": position,
+            "activation": activation,
+            "centre": _short(" ".join(words.get(position, ["(padding)"])), 120),
+            "chosen": position == view.position,
+        }
+        for position, activation in _rows(view.curve)
+    ]
 
-    def _axes(self, alone: bool) -> None:
-        frame, view, bands = self.frame, self.view, self.frame.bands
-        for y, value in ((bands.baseline, 0.0), (bands.plot_top, frame.highest)):
-            label = f"{value:.1f}" if value else "0"
-            self._add("rules", x=frame.left, x2=frame.right, y=self.top + y, label=label)
-        heading = "" if alone else f"({chr(ord('a') + self.row % 26)}) "
-        heading += f"Filter {view.filter} centred on {_short(view.centred_on, 24)}"
-        heading += f": activation {view.activation:.2f}"
-        if bands != COMPACT:
-            self._add("notes", x=frame.left, y=self.top + 7, note=heading, align="left", indent=0)
-        if not alone:
-            # A compact row shares this line with the filter, so the note takes the far side.
-            late = 2 * (view.position - self.origin) > frame.left + frame.right
-            x, side = (frame.left, "left") if bands == COMPACT and late else (frame.right, "right")
-            self._add("notes", x=x, y=self.top + 7, note=view.prediction, align=side, indent=0)
 
-    def _curve(self) -> None:
-        view, bands = self.view, self.frame.bands
-        words = dict(zip(view.units["position"], view.units["words"], strict=True))
-        for position, activation in _rows(view.curve):
-            x = position - self.origin
-            rise = activation / self.frame.highest * (bands.baseline - bands.plot_top)
-            y = self.top + bands.baseline - rise
-            self._add("curve", x=x, y=y, row=self.row, chosen=position == view.position)
-            self._add(
-                "cells",
-                x=x - 0.5,
-                x2=x + 0.5,
-                y=self.top + bands.plot_top,
-                y2=self.top + bands.baseline + 24,
-                row=self.row,
-                position=position,
-                centre=_short(" ".join(words.get(position, ["(padding)"])), 120),
-                activation=activation,
-            )
+def _taps(view: FilterView) -> list[Row]:
+    names = view.taps.columns.tolist()
+    taps = [dict(zip(names, row, strict=True)) for row in _rows(view.taps)]
+    return [
+        tap | {"reads": _short(tap["reads"], 120), "carries": _short(tap["carries"], 40)}
+        for tap in taps
+    ]
 
-    def _taps(self) -> None:
-        view, bands = self.view, self.frame.bands
-        taps = [dict(zip(view.taps, row, strict=True)) for row in _rows(view.taps)]
-        first, last = (tap["base"] - self.origin for tap in (taps[0], taps[-1]))
-        self._add("filters", x=first, x2=last, y=self.top + bands.filter)
-        # Where two scores would be printed over each other, the larger is kept.
-        taps.sort(key=lambda tap: -tap["share"])
-        for rank, tap in enumerate(taps):
-            room = [abs(tap["location"] - larger["location"]) for larger in taps[:rank]]
-            score = tap["score"]
-            self._add(
-                "taps",
-                **{str(name): value for name, value in tap.items()},
-                start=tap["base"] - self.origin,
-                x=tap["location"] - self.origin,
-                filter_y=self.top + bands.filter,
-                head_y=self.top + bands.heads,
-                base_y=self.top + bands.baseline,
-                room=min(room, default=self.frame.right - self.frame.left),
-                note=f"{score:+z.1f}" if tap["share"] >= _NOTED_SHARE or bands == FULL else "",
-            )
 
-    def _words(self) -> None:
-        y = self.top + self.frame.bands.baseline
-        chunked = self.view.chunked
-        for position, words, known, read in _rows(self.view.units):
-            x = position - self.origin
-            for line, word in enumerate(words):
-                self._add(
-                    "words",
-                    x=x,
-                    y=y + 13 + line * _WORD_LINE,
-                    word=_short(word, _LONGEST_LABEL),
-                    known=known[line],
-                    read=read[line],
-                    chunked=chunked,
-                    characters=self.frame.characters,
-                )
-            if not all(known):
-                self._add("unknown", x=x, y=y)
+def _words(view: FilterView) -> list[Row]:
+    return [
+        {
+            "position": position,
+            "line": line,
+            "word": _short(word, 40),
+            "known": known[line],
+            "read": read[line],
+            "chunked": view.chunked,
+        }
+        for position, words, known, read in _rows(view.units)
+        for line, word in enumerate(words)
+    ]
 
 
 def _rows(table: pd.DataFrame) -> list[list[Any]]:
@@ -184,16 +134,24 @@ def _rows(table: pd.DataFrame) -> list[list[Any]]:
     return table.to_numpy(object).tolist()
 
 
+def _runs_right_to_left(view: FilterView) -> bool:
+    """The first letter decides, as it does for a line of text in a browser."""
+    text = (character for words in view.units["words"] for word in words for character in word)
+    directions = map(unicodedata.bidirectional, text)
+    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
+
+
 def _characters_a_word(view: FilterView) -> float:
-    lengths = [min(_LONGEST_LABEL, max(map(_width, w), default=0)) for w in view.units["words"]]
-    return max((a + b) / 2 + 0.8 for a, b in pairwise([0, *lengths]))
+    """How many characters one position must hold, for no two neighbours to touch."""
+    widths = [max(map(_width, words), default=0) for words in view.units["words"]]
+    return max((a + b) / 2 + 0.8 for a, b in pairwise([0, *widths]))
 
 
 def _width(word: str) -> int:
     """In characters; emoji and East Asian letters take two."""
-    return len(word) + sum(ord(character) >= 0x2E80 for character in word)
+    return sum(2 if ord(character) >= 0x2E80 else 1 for character in word[:40])
 
 
 def _short(text: str, limit: int) -> str:
-    text = "".join(c if c.isprintable() or c == "\u200d" else "\ufffd" for c in text)
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    text = text if len(text) <= limit else text[: limit - 1] + "…"
+    return "".join(c if c.isprintable() or c == "\u200d" else "\ufffd" for c in text)
