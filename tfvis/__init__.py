@@ -7,12 +7,20 @@ from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
     from tfvis.api.model import Model, load
+    from tfvis.api.modules import shapes, trace
     from tfvis.api.trace import Trace
     from tfvis.api.training import train
 
-__all__ = ["Model", "TfvisError", "Trace", "load", "train"]
+__all__ = ["Model", "TfvisError", "Trace", "load", "shapes", "trace", "train"]
 
-_HOMES = {"Model": "model", "load": "model", "Trace": "trace", "train": "training"}
+_HOMES = {
+    "Model": "model",
+    "load": "model",
+    "Trace": "trace",
+    "train": "training",
+    "shapes": "modules",
+    "trace": "modules",
+}
 
 
 def __getattr__(name: str) -> object:

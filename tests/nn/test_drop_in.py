@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from torch import nn
 
 from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, transformable_conv1d
+from tfvis.nn.sampling import interpolate_taps
 
 pytestmark = pytest.mark.filterwarnings("ignore:Using padding='same' with even kernel")
 predictors = st.sampled_from(["conv", "pointer"])
@@ -68,7 +69,9 @@ def test_the_taps_scores_add_up_to_the_output(shaken, case, predictor, offsets, 
     conv = shaken(TransformableConv1d(*settings, predictor=predictor, transformable=moving))
     trace = conv.trace(torch.randn(2, conv.in_channels, length).double(), offsets=offsets)
     bias = 0 if conv.bias is None else conv.bias[:, None]
-    torch.testing.assert_close(conv.scores(trace).sum(2) + bias, trace.output)
+    moved = trace.offsets.permute(0, 3, 2, 1)
+    scores = interpolate_taps(conv.projections(trace), moved, conv.read_layout)
+    torch.testing.assert_close(scores.sum(2).mT + bias, trace.output)
     assert not trace.offsets[:, moving:].any()
 
 

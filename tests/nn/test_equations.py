@@ -126,7 +126,6 @@ def test_the_module_reads_where_its_trace_says(shaken, predictor, width, stride,
             x, conv.weight, trace.offsets, conv.bias, width - 1, stride, dilation
         )
         torch.testing.assert_close(trace.output, reference)
-        torch.testing.assert_close(conv.scores(trace).sum(2) + conv.bias[:, None], reference)
 
 
 def test_only_the_outer_taps_of_transformable_filters_depend_on_the_input(shaken):

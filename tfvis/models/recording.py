@@ -20,9 +20,8 @@ from tfvis.models.record import (
     contest,
     token_spans,
 )
-from tfvis.nn.convolution import TransformableConv1d
+from tfvis.nn.convolution import ConvTrace, TransformableConv1d
 from tfvis.nn.pooling import PoolTrace, TransformableMaxPool1d
-from tfvis.nn.products import project
 
 _DELETIONS_AT_ONCE = 256
 
@@ -50,7 +49,7 @@ def record_text(network: Network, rows: list[int], change: Intervention) -> Reco
     return Record(lengths, torch.cat(logits).double().numpy())
 
 
-def tap_kinds(conv: TransformableConv1d) -> np.ndarray:
+def _tap_kinds(conv: TransformableConv1d) -> np.ndarray:
     """(filters, taps)"""
     kinds = np.full((conv.out_channels, conv.layout.width), "fixed", dtype="U7")
     kinds[: conv.transformable] = "dynamic"
@@ -68,7 +67,7 @@ def _record(network: Network, texts: Sequence[list[int]], change: Intervention) 
     for name, banks in result.convs.items():
         source = network.SOURCES.get(name, WORDS)
         spans = token_spans(rows.shape[1]) if source == WORDS else _spans_after(record, source)
-        record.convs[name] = _conv_record(banks, source, spans, gradients.get(name))
+        record.convs[name] = conv_record(banks, source, spans, gradients.get(name))
         for pool, trace in result.pools.items():
             if network.SOURCES[pool] == name:
                 folded = record.convs[name].filters // trace.input.shape[1]
@@ -97,37 +96,47 @@ def _spans_after(record: Record, source: str) -> np.ndarray | None:
 
 
 @torch.no_grad()
-def _conv_record(
-    banks: list[BankPass], source: str, spans: np.ndarray | None, gradients: list[Tensor] | None
+def conv_record(
+    banks: list[BankPass],
+    source: str | None,
+    spans: np.ndarray | None,
+    gradients: list[Tensor] | None = None,
 ) -> ConvRecord:
     """Joins the banks of different widths, lined up by where their centre taps stand."""
-    starts = [bank.conv.layout.centre - bank.conv.layout.padding for bank in banks]
-    ends = [start + bank.activation.shape[-1] for start, bank in zip(starts, banks, strict=True)]
-    positions = np.arange(min(starts), max(ends))
-    x = banks[0].trace.input
-    x = x.reshape(-1, *x.shape[-3:])
-    tables, texts, channels, _ = x.shape
+    layouts = [bank.conv.read_layout for bank in banks]
+    step = layouts[0].stride
+    own_positions = [
+        layout.first_position + step * np.arange(bank.activation.shape[-1])
+        for layout, bank in zip(layouts, banks, strict=True)
+    ]
+    positions = np.unique(np.concatenate(own_positions))
+    projections = [bank.conv.projections(bank.trace) for bank in banks]
+    tables, (texts, inputs) = projections[0].shape[:-4].numel(), projections[0].shape[-4:-2]
     filters = sum(bank.conv.out_channels for bank in banks)
-    outputs, taps = len(positions), max(bank.conv.layout.width for bank in banks)
+    outputs, taps = len(positions), max(layout.width for layout in layouts)
 
     kind = np.full((filters, taps), "", dtype="U7")
     spacing = np.zeros((filters, taps), int)
-    weight = torch.zeros(filters, channels, taps)
+    weight = np.zeros((filters, taps, banks[0].conv.kernel.shape[1]), np.float32)
+    bias = np.zeros(filters, np.float32)
+    scores = np.zeros((tables, texts, inputs, taps, filters), np.float32)
     offsets = np.zeros((texts, outputs, taps, filters), np.float32)
     sums = np.full((tables, texts, outputs, filters), -np.inf, np.float32)
     activation = np.zeros((texts, outputs, filters), np.float32)
     gradient = np.zeros_like(activation) if gradients else None
-    for number, (bank, start, end) in enumerate(zip(banks, starts, ends, strict=True)):
-        conv, trace, width = bank.conv, bank.trace, bank.conv.layout.width
+    for number, (bank, layout) in enumerate(zip(banks, layouts, strict=True)):
+        conv, trace, width = bank.conv, bank.trace, layout.width
         own = slice(bank.first_filter, bank.first_filter + conv.out_channels)
-        places = slice(start - positions[0], end - positions[0])
-        kind[own, :width] = tap_kinds(conv)
-        spacing[own, :width] = np.arange(width) - conv.layout.centre
-        weight[own, :, :width] = conv.weight
+        start = positions.searchsorted(layout.first_position)
+        places = slice(start, start + len(own_positions[number]))
+        kind[own, :width] = _tap_kinds(conv)
+        spacing[own, :width] = (np.arange(width) - layout.centre) * layout.dilation
+        weight[own, :width] = _array(conv.kernel.mT)
+        if conv.bias is not None:
+            bias[own] = _array(conv.bias)
+        scores[..., :width, own] = _array(projections[number])
         offsets[:, places, :width, own] = _array(trace.offsets.permute(0, 3, 2, 1))
-        assert trace.lengths is not None
-        past_end = torch.arange(end - start)[:, None] >= trace.lengths[:, None, None]
-        sums[:, :, places, own] = _array(trace.output.mT.masked_fill(past_end, -torch.inf))
+        sums[:, :, places, own] = _array(_within_text(trace).mT)
         activation[:, places, own] = _array(bank.activation.mT)
         if gradients and gradient is not None:
             gradient[:, places, own] = _array(gradients[number].mT)
@@ -136,15 +145,23 @@ def _conv_record(
         spans=spans,
         kind=kind,
         spacing=spacing,
-        weight=_array(weight.mT.contiguous()),
-        bias=np.concatenate([_array(bank.conv.bias) for bank in banks]),
+        weight=weight,
+        bias=bias,
         positions=positions,
-        scores=_array(project(x, weight)),
+        scores=scores,
         offsets=offsets,
         sums=sums,
         activation=activation,
         gradient=gradient,
     )
+
+
+def _within_text(trace: ConvTrace) -> Tensor:
+    """The output, with -inf past each text's end."""
+    if trace.lengths is None:
+        return trace.output
+    past_end = torch.arange(trace.output.shape[-1]) >= trace.lengths.cpu()[:, None, None]
+    return trace.output.cpu().masked_fill(past_end, -torch.inf)
 
 
 def _pool_record(
@@ -154,8 +171,12 @@ def _pool_record(
     if pool.predictor is not None:
         kind[pool.static], kind[pool.dynamic] = "static", "dynamic"
     offsets, samples = (_array(each.permute(0, 2, 3, 1)) for each in (trace.offsets, trace.samples))
+    assert trace.lengths is not None
+    # A moved sample can read the text from a chunk past its end, which the next layer never sees.
+    inside = np.arange(samples.shape[1]) < _array(trace.lengths)[:, None]
+    samples = np.where(inside[..., None, None], samples, 0)
     return PoolRecord(source, folded, kind, _array(trace.input.mT), offsets, samples)
 
 
 def _array(tensor: Tensor) -> np.ndarray:
-    return tensor.detach().numpy()
+    return tensor.detach().to("cpu", torch.float32).numpy()

@@ -10,7 +10,7 @@ from torch.nn.functional import conv2d, pad
 from tfvis.nn.geometry import TapLayout
 from tfvis.nn.predictors import ConvPredictor, Pointer
 from tfvis.nn.products import project
-from tfvis.nn.sampling import Offsets, as_batch, interpolate_taps, sum_taps, switched_on, zero_past
+from tfvis.nn.sampling import Offsets, as_batch, sum_taps, switched_on, zero_past
 
 Predictor = Literal["conv", "pointer"]
 Size = int | tuple[int]
@@ -22,8 +22,7 @@ class ConvTrace:
     offsets: Tensor  # (batch, filters, width, out_length)
     output: Tensor  # (..., batch, filters, out_length), before any ReLU
     lengths: Tensor | None  # (batch,), of the output
-    # Each tap's score on each position: (..., batch, length, tap, filter). Only if all moved.
-    projected: Tensor | None
+    projected: Tensor | None  # kept for `projections`, if every filter needed it
 
 
 class TransformableConv1d(nn.Conv1d):
@@ -68,13 +67,13 @@ class TransformableConv1d(nn.Conv1d):
         self.transformable, self.features = moving, self.kernel.shape[1] * self.groups
         self.layout = layout_of(self)
         # Padding other than zeros is added to the input, which the taps then read as it stands.
-        self._reading = self.layout
+        self.read_layout = self.layout
         if self.padding_mode != "zeros":
-            self._reading = replace(self.layout, padding=0, end_padding=0)
+            self.read_layout = replace(self.layout, padding=0, end_padding=0)
         self.static_offsets = nn.Parameter(self.weight.new_zeros(moving, len(self.layout.static)))
         self.predictor: ConvPredictor | Pointer | None = None
         if moving and self.layout.dynamic:
-            settings = self.features, moving, self._reading, reach
+            settings = self.features, moving, self.read_layout, reach
             made = ConvPredictor(*settings) if predictor == "conv" else Pointer(*settings, at_rest)
             self.predictor = made.to(self.weight).train(self.training)
 
@@ -108,7 +107,7 @@ class TransformableConv1d(nn.Conv1d):
         if lengths is not None and self.padding_mode != "zeros":
             raise ValueError(f"lengths need padding_mode 'zeros', not {self.padding_mode!r}")
         x = zero_past(as_batch(x), lengths)
-        padded = self.with_padding_mode(x)
+        padded = self._with_padding_mode(x)
         size = (x.shape[-3], self.layout.output_length(x.shape[-1]), self.layout.width)
 
         moving = self._filters_to_interpolate(offsets, nudge)
@@ -129,15 +128,16 @@ class TransformableConv1d(nn.Conv1d):
             x, moved.permute(0, 3, 2, 1), output, lengths, projected if whole else None
         )
 
-    def scores(self, trace: ConvTrace) -> Tensor:
-        """Each tap's term of Eq. 4: (..., batch, filters, width, out_length)."""
-        projected = trace.projected
-        if projected is None:
-            projected = project(self.with_padding_mode(trace.input), self.kernel, self.groups)
-        moved = trace.offsets.permute(0, 3, 2, 1)
-        return interpolate_taps(projected, moved, self._reading).transpose(-1, -3)
+    def projections(self, trace: ConvTrace) -> Tensor:
+        """What each tap would score at each position: (..., batch, length, tap, filter).
 
-    def with_padding_mode(self, x: Tensor) -> Tensor:
+        The positions include any padding that is not zeros.
+        """
+        if trace.projected is not None:
+            return trace.projected
+        return project(self._with_padding_mode(trace.input), self.kernel, self.groups)
+
+    def _with_padding_mode(self, x: Tensor) -> Tensor:
         """x with any padding that is not zeros."""
         if self.padding_mode == "zeros":
             return x
@@ -162,7 +162,7 @@ class TransformableConv1d(nn.Conv1d):
         moved = _widen(moved, filters)
         if nudge is not None:
             moved = moved + nudge.T
-        output = sum_taps(projected, moved, self._reading, self.training)
+        output = sum_taps(projected, moved, self.read_layout, self.training)
         if self.bias is not None:
             output = output + self.bias[:filters].to(output.dtype)
         if hint is not None:
@@ -172,7 +172,7 @@ class TransformableConv1d(nn.Conv1d):
     def _read_plain(self, x: Tensor, first: int) -> Tensor:
         """The output of the filters from `first` on, as `Conv1d` gives it."""
         bias = None if self.bias is None else self.bias[first:]
-        layout = self._reading
+        layout = self.read_layout
         padding = (0, layout.padding) if layout.padding == layout.end_padding else "same"
         settings: tuple[Any, ...] = (1, layout.stride), padding, (1, layout.dilation), self.groups
         # As an image, since `conv1d` would copy word vectors, whose channels come last in memory.

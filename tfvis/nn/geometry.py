@@ -50,6 +50,11 @@ class TapLayout:
         return (self.width - 1) // 2
 
     @property
+    def first_position(self) -> int:
+        """Where the centre tap stands at output 0. With wide padding, that is before the input."""
+        return self.centre * self.dilation - self.padding
+
+    @property
     def span(self) -> int:
         return self.dilation * (self.width - 1) + 1
 
