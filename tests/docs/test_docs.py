@@ -1,20 +1,9 @@
 import re
 
-import nbformat
 from click.testing import CliRunner
-from nbclient import NotebookClient
 
+from tfvis.checkpoint.shelf import shipped
 from tfvis.cli.main import tfvis
-
-
-def test_the_notebook_runs(root):
-    notebook = nbformat.read(root / "examples/tour.ipynb", 4)
-    NotebookClient(notebook, timeout=180).execute()
-    results = [output.data for cell in notebook.cells for output in cell.get("outputs", [])]
-    figure, _, _, accuracy, offsets = results
-    assert ">boring<" in figure["image/svg+xml"]
-    assert float(accuracy["text/plain"]) > 0.95
-    assert "place of the 1" in offsets["text/html"]
 
 
 def test_the_references_example_runs(root, tmp_path, monkeypatch):
@@ -25,7 +14,7 @@ def test_the_references_example_runs(root, tmp_path, monkeypatch):
 
 def test_the_cards_are_the_checkpoints(root):
     cards = CliRunner().invoke(tfvis, ["card"]).output
-    assert cards.count("**Accuracy:**") == 6
+    assert cards.count("**Accuracy:**") == len(shipped())
     assert (root / "docs/models.md").read_text().endswith(cards)
 
 

@@ -14,12 +14,12 @@ from tfvis.charts.style import AMBER, BLUE, FIT_WIDTH, GREY, INK, Spec, to_spec
 if TYPE_CHECKING:
     from tfvis.explain.reasons import Account
 
-_WHOLE_TEXT = 45  # tokens; of a longer text, only the places of its reasons are shown
-_CONTEXT = 4  # tokens on each side of such a place
+WHOLE_TEXT = 45  # tokens; of a longer text, only the places of its reasons are shown
+CONTEXT = 4  # tokens on each side of such a place
 _LONGEST_LABEL = 40
-_SHORTEST_SCALE = 3.0  # log-odds, so that weak reasons look weak
-_SKIP = "A skip capture: a tap moved across the gap, so that one filter read these words together."
-_NOTES = {
+SHORTEST_SCALE = 3.0  # log-odds, so that weak reasons look weak
+SKIP = "A skip capture: a tap moved across the gap, so that one filter read these words together."
+NOTES = {
     "the rest": "All the smaller reasons, added up.",
     "baseline": "Where the model starts, before it reads a word.",
 }
@@ -30,7 +30,7 @@ def account_html(
 ) -> str:
     """`note` stands under the answer. Clickable reasons are buttons, numbered by `data-reason`."""
     bars = _bars(account)
-    scale = max(_SHORTEST_SCALE, *(abs(bar["effect"]) for bar in bars))
+    scale = max(SHORTEST_SCALE, *(abs(bar["effect"]) for bar in bars))
     rows = []
     for number, bar in enumerate(bars):
         cells = _cells(bar, scale)
@@ -92,7 +92,7 @@ def _bars(account: Account) -> list[dict[str, Any]]:
             "colour": _colour(account, towards),
             "figure": f"{abs(effect):.1f}",
             "towards": _clipped(towards) if round(effect, 1) else "",
-            "note": _NOTES[pattern] if kind == "part" else "",
+            "note": NOTES[pattern] if kind == "part" else "",
         }
         for number, (kind, (pattern, effect, towards, skip)) in enumerate(
             zip(kinds, rows, strict=True)
@@ -109,7 +109,7 @@ def _colour(account: Account, label: str) -> str:
 def _cells(bar: dict[str, Any], scale: float) -> str:
     width = 50 * abs(bar["length"]) / scale
     left = 50 if bar["length"] >= 0 else 50 - width
-    skip = f' <small title="{_SKIP}">skip capture</small>' if bar["skip"] else ""
+    skip = f' <small title="{SKIP}">skip capture</small>' if bar["skip"] else ""
     return (
         f'<span class="pattern"><bdi>{escape(bar["pattern"])}</bdi>{skip}</span>'
         f'<span class="track"><i style="left:{left:.1f}%;width:{width:.1f}%;'
@@ -125,9 +125,9 @@ def _marked_text(account: Account) -> str:
         for token in typed.with_verbs(tokens):
             colours.setdefault(token, _colour(account, towards))
     count = len(typed.located)
-    shown = list(range(min(count, _WHOLE_TEXT)))
-    if count > _WHOLE_TEXT and colours:
-        near = {token + step for token in colours for step in range(-_CONTEXT, _CONTEXT + 1)}
+    shown = list(range(min(count, WHOLE_TEXT)))
+    if count > WHOLE_TEXT and colours:
+        near = {token + step for token in colours for step in range(-CONTEXT, CONTEXT + 1)}
         shown = sorted(token for token in near if 0 <= token < count)
     pieces, before = [], -1
     for index in shown:

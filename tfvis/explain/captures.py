@@ -5,8 +5,8 @@ import numpy as np
 from tfvis.explain.taps import NO_WORD, Taps, nearest_tokens
 from tfvis.models.record import Record
 
-_SHARE = 0.2
-_MOVE = 0.5  # positions
+STRONG_SHARE = 0.2
+LEAST_MOVE = 0.5  # positions
 
 
 def skip_captures(record: Record, taps: Taps) -> np.ndarray:
@@ -19,8 +19,8 @@ def skip_captures(record: Record, taps: Taps) -> np.ndarray:
     if not conv.reads_words:
         return np.empty((0, 3), int)
     token = nearest_tokens(record, taps)
-    strong = (taps.share >= _SHARE) & (taps.activation > 0)[:, None] & (token != NO_WORD)
-    moved = (conv.kind[taps.filter] == "dynamic") & (abs(taps.offset) >= _MOVE)
+    strong = (taps.share >= STRONG_SHARE) & (taps.activation > 0)[:, None] & (token != NO_WORD)
+    moved = (conv.kind[taps.filter] == "dynamic") & (abs(taps.offset) >= LEAST_MOVE)
     both_strong = strong[:, :, None] & strong[:, None]
     either_moved = moved[:, :, None] | moved[:, None]
     gap_between = token[:, None] - token[:, :, None] > 1

@@ -18,7 +18,7 @@ from tfvis.explain.taps import Taps, read_taps
 from tfvis.explain.typed import TypedText, nameable_tokens
 from tfvis.models.record import Record
 
-_WORDING_SHARE = 0.3  # of a reason's effect, for a longer wording to name it
+WORDING_SHARE = 0.3  # of a reason's effect, for a longer wording to name it
 
 
 class Firing(NamedTuple):
@@ -110,7 +110,7 @@ def _joined(family: list[Reason]) -> Reason:
     if len(family) == 1:
         return family[0]
     effect = sum(group.effect for group in family)
-    weighty = [group for group in family[1:] if group.effect / effect >= _WORDING_SHARE]
+    weighty = [group for group in family[1:] if group.effect / effect >= WORDING_SHARE]
     tokens = max((group.tokens for group in [family[0], *weighty]), key=len)
     return Reason(tokens, effect, [firing for group in family for firing in group.firings])
 

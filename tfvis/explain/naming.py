@@ -7,7 +7,7 @@ from tfvis.explain.taps import NO_WORD, Taps
 from tfvis.models.record import Record
 
 MOST_WORDS = 3
-_NEEDED = 1 / 3  # of the activation
+NEEDED_SHARE = 1 / 3  # of the activation
 
 
 def named_words(record: Record, taps: Taps, nameable: np.ndarray) -> list[tuple[int, ...]]:
@@ -23,7 +23,7 @@ def named_words(record: Record, taps: Taps, nameable: np.ndarray) -> list[tuple[
         amount = credit[stands, best]
         needed = (amount > 0) & (taps.activation > 0)
         if rank > 0:
-            needed &= amount >= _NEEDED * taps.activation
+            needed &= amount >= NEEDED_SHARE * taps.activation
         named[needed, rank] = best[needed]
         credit[stands, best] = 0
     named.sort(1)

@@ -15,9 +15,9 @@ from tfvis.explain.taps import Taps, read_taps
 from tfvis.explain.typed import TypedText, is_gapped
 
 BASELINE, NO_WORDS, THE_REST = "baseline", "padding and punctuation", "the rest"
-_MOST_SHOWN = 4
-_SMALL_EFFECT, _SMALL_SHARE = 0.15, 0.05  # in log-odds, and of the largest reason
-_STANDS_OUT = 1.0  # log-odds: alone, such a reason would give 73%
+MOST_SHOWN = 4
+SMALL_EFFECT, SMALL_SHARE = 0.15, 0.05  # in log-odds, and of the largest reason
+STANDS_OUT = 1.0  # log-odds: alone, such a reason would give 73%
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,9 @@ def shown_reasons(reading: Reading) -> list[Reason]:
     lead = lead_reason(worded)
     if lead is None:
         return []
-    smallest = max(_SMALL_EFFECT, _SMALL_SHARE * abs(worded[0].effect))
+    smallest = max(SMALL_EFFECT, SMALL_SHARE * abs(worded[0].effect))
     ranked = [lead, *(reason for reason in worded if reason is not lead)]
-    shown = [reason for reason in ranked if abs(reason.effect) >= smallest][:_MOST_SHOWN]
+    shown = [reason for reason in ranked if abs(reason.effect) >= smallest][:MOST_SHOWN]
     return sorted(shown, key=lambda reason: (reason.effect < 0, -abs(reason.effect)))
 
 
@@ -124,7 +124,7 @@ def _doubt(reading: Reading, shown: list[Reason]) -> str:
     known = np.array(reading.known)[reading.nameable[0]]
     if 2 * known.sum() < len(known):
         return "The model has little to go on: it does not know most of these words."
-    if not shown or shown[0].effect < _STANDS_OUT:
+    if not shown or shown[0].effect < STANDS_OUT:
         return "The model has little to go on: no reason stands out."
     return ""
 

@@ -4,7 +4,7 @@ from tfvis.explain.ledger import Reason
 from tfvis.explain.reading import Reading
 from tfvis.explain.views.filter_view import FilterView, describe_switches
 
-_NO_EFFECT = 0.05  # in log-odds; anything less would be written as 0.0
+NO_EFFECT = 0.05  # in log-odds; anything less would be written as 0.0
 
 
 def filter_line(reading: Reading, view: FilterView) -> str:
@@ -31,7 +31,7 @@ def switches_line(reading: Reading) -> str:
 
 def _part(reading: Reading, view: FilterView) -> str:
     effect = float(reading.filter_effects[view.layer][view.filter])
-    if abs(effect) < _NO_EFFECT:
+    if abs(effect) < NO_EFFECT:
         return "barely affects the answer"
     part = f"gives {abs(effect):.1f} towards {reading.favoured(effect)}"
     if reading.layer(view.layer).gradient is None:
@@ -42,7 +42,7 @@ def _part(reading: Reading, view: FilterView) -> str:
     if reason is None or not reason.tokens or reason.effect * effect <= 0:
         return part
     whole = f"the reason “{reading.typed.spell(reason.tokens)}”"
-    if abs(reason.effect - effect) < _NO_EFFECT:
+    if abs(reason.effect - effect) < NO_EFFECT:
         return f"{part}, which is all of {whole}"
     return f"{part}; with other filters, {whole} comes to {abs(reason.effect):.1f}"
 

@@ -11,8 +11,8 @@ from tfvis.explain.naming import named_words, word_credit
 from tfvis.explain.reading import Reading
 from tfvis.explain.taps import Taps, read_taps
 
-_WORD_WINDOW, _CHUNK_WINDOW = 28, 8  # positions drawn at once
-_STRETCH = 1.4  # a text this much longer than the window is still drawn whole
+WORD_WINDOW, _CHUNK_WINDOW = 28, 8  # positions drawn at once
+STRETCH = 1.4  # a text this much longer than the window is still drawn whole
 _OFFSETS_OFF = {
     "static": "dynamic offsets off",
     "dynamic": "static offsets off",
@@ -46,9 +46,7 @@ class FilterView:
 
     @property
     def centred_on(self) -> str:
-        if self.chunked:
-            return f"pooled position {self.position}"
-        if not self.knows_words:
+        if self.chunked or not self.knows_words:
             return f"position {self.position}"
         words = self.units["words"][self.units["position"] == self.position]
         return f"“{words.iloc[0][0]}”" if len(words) else "the padding"
@@ -95,7 +93,7 @@ def filter_view(
     peak = int(reading.peaks(layer).position[index])
     position = peak if position is None else position
     if position not in positions:
-        raise TfvisError(f"The positions are {positions[0]} to {positions[-1]}, not {position}.")
+        raise TfvisError(f"The positions are {_listed(positions)}, not {position}.")
     taps = _taps_at(reading, layer, index, position)
     (read,) = named_words(reading.record, taps, reading.nameable)
     read = tuple(reading.typed.with_verbs(read))
@@ -104,7 +102,7 @@ def filter_view(
     units = reading.units(layer)
     chunked = any(len(unit) > 1 for unit in units) or conv.source in reading.record.pools
     everywhere = range(min(0, positions[0]), max(len(units), positions[-1] + 1))
-    size = _CHUNK_WINDOW if chunked else _WORD_WINDOW
+    size = _CHUNK_WINDOW if chunked else WORD_WINDOW
     window = _window(position, tap_table["location"].tolist(), everywhere, size)
     shown = range(max(0, window.start), min(len(units), window.stop))
     in_window = (positions >= window.start) & (positions < window.stop)
@@ -129,6 +127,12 @@ def filter_view(
         tokens=range(units[shown[0]].start, units[shown[-1]].stop),
         token_count=len(reading.typed.located),
     )
+
+
+def _listed(positions: np.ndarray) -> str:
+    stride = positions[1] - positions[0] if len(positions) > 1 else 1
+    steps = f" in steps of {stride}" if stride > 1 else ""
+    return f"{positions[0]} to {positions[-1]}{steps}"
 
 
 def _taps_at(reading: Reading, layer: str, index: int, position: int) -> Taps:
@@ -199,7 +203,7 @@ def _unit_table(reading: Reading, layer: str, shown: range, read: tuple[int, ...
 
 def _window(centre: int, locations: list[float], everywhere: range, size: int) -> range:
     """About `size` positions around the centre, and any more that it takes to hold every tap."""
-    if len(everywhere) <= _STRETCH * size:
+    if len(everywhere) <= STRETCH * size:
         return everywhere
     start = max(everywhere.start, min(centre - size // 2, everywhere.stop - size))
     first = min(start, math.floor(min(locations)))
