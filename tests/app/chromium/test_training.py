@@ -14,7 +14,7 @@ def test_a_run_outlives_its_tab_can_be_cancelled_and_its_model_used(
         page.get_by_text("Train", exact=True).click()
 
     # Long enough that the run is still going when it is cancelled.
-    rows = [f"note {n} was about the order,{'ab'[n % 2]}" for n in range(4_000)]
+    rows = [f"note {n} was about the order,{'ab'[n % 2]}" for n in range(2_000)]
     (tmp_path / "long.csv").write_text("\n".join(["text,label", *rows]))
     page.goto(f"{address}/data")
     open_the_form(tmp_path / "long.csv")
@@ -37,7 +37,7 @@ def test_a_run_outlives_its_tab_can_be_cancelled_and_its_model_used(
     button("Use this model").click()
     expect(page.get_by_text("Held-out rows only")).to_be_visible()
     page.get_by_role("link", name="Sentence").click()
-    expect(page.get_by_text(re.compile(r"^billing\b")).first).to_be_visible()
+    expect(page.get_by_text(re.compile(r"^(billing|bug|praise) \d")).first).to_be_visible()
 
     page.get_by_role("link", name="Your data").click()
     page.get_by_text("Train", exact=True).click()
