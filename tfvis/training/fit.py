@@ -14,7 +14,7 @@ from tfvis.models.networks import Network
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.training.corpus import Corpus
 from tfvis.training.loop import Trainer
-from tfvis.training.origin import Origin, carried_over
+from tfvis.training.origin import Origin, carried_over, rehearsal
 from tfvis.training.recipe import Recipe
 from tfvis.training.splitting import text_hash
 from tfvis.training.start import untrained
@@ -43,6 +43,7 @@ def fit(
     else:
         start = load_checkpoint(origin.folder, with_atlas=False)
         network, vocabulary = carried_over(start, origin.pairing, recipe, corpus)
+        corpus.taught += rehearsal(start, origin.pairing, recipe.training.seed)
         seen = start.seen
     network = rival(network) if rival else network
     progress = Trainer(network.to(device), vocabulary, corpus, recipe).fit(work_folder, report)
