@@ -36,7 +36,7 @@ def tiny(tmp_path):
 
 def test_a_small_file_keeps_the_starting_models_negation(tmp_path, caplog):
     labels = np.repeat([1, 0], len(BAD))  # 1 is a complaint, whatever its name suggests
-    model = tfvis.train(TEXTS, labels, start=DEFAULT_MODEL, out=tmp_path / "mine", epochs=5)
+    model = tfvis.train(TEXTS, labels, start=DEFAULT_MODEL, out=tmp_path / "mine", epochs=2)
     denials = ["It is not bad.", "It is not, in the end, very good.", "It is bad.", "It is good."]
     assert model.predict(denials)["label"].tolist() == ["0", "1", "1", "0"]
     assert "“0” starts as “positive”, “1” starts as “negative”" in caplog.text

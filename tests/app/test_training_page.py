@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from tfvis.checkpoint.read import read_manifest
-from tfvis.checkpoint.shelf import shipped
+from tfvis.checkpoint.shelf import DEFAULT_MODEL, shipped
 from tfvis.serving import Serving
 
 
@@ -35,3 +35,9 @@ def test_any_tab_sees_the_result_with_its_twins_and_can_use_it(open_link, folder
 def test_a_tab_that_may_not_train_sees_no_run(open_link, folders, monkeypatch):
     serve(monkeypatch, classroom=True)
     assert "is ready" not in open_link("data").words()
+
+
+def test_a_sentiment_file_starts_from_the_default_model(open_link, monkeypatch):
+    serve(monkeypatch, allow_training=True)
+    boxes = open_link("data?sample=on&section=train").selectbox
+    assert [box.value for box in boxes if box.label == "Start from"] == [DEFAULT_MODEL]

@@ -11,9 +11,10 @@ from tfvis.api.jobs import Job
 from tfvis.checkpoint import contents
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.checkpoint.read import load_checkpoint, read_manifest
-from tfvis.checkpoint.shelf import destinations, locate
-from tfvis.datasets.readers import Dataset, load_dataset
+from tfvis.checkpoint.shelf import DEFAULT_MODEL, destinations, locate
+from tfvis.datasets.readers import SENTIMENT, Dataset, load_dataset
 from tfvis.errors import TfvisError
+from tfvis.scoring.label_mapping import guess_mapping, labels_of, may_be_sentiment
 from tfvis.settings import Settings, first_problem
 from tfvis.tables.own import OwnTexts
 from tfvis.text.tokens import LATEST_TOKENIZER
@@ -86,8 +87,20 @@ def plan_for_texts(choices: Choices, folder: Path, own: OwnTexts, source: str) -
         if not choices.recipe:
             recipe = _suited_to(recipe, start, origin)
         notes.append(_how_labels_start(start, origin, dataset))
+    elif suggested := suggested_start(own):
+        notes.append(
+            f"A new model learns little negation from a small file. One that starts from "
+            f"{suggested} keeps what that model knows."
+        )
     recipe = _on_file(recipe, source, own, dataset)
     return Job(_by_folder(recipe, folder, choices), dataset, origin, notes)
+
+
+def suggested_start(own: OwnTexts) -> str | None:
+    """The default model, if the labels plainly are sentiment."""
+    found = labels_of(own)
+    mapping = guess_mapping(found, SENTIMENT, may_be_sentiment(own.chosen.label or ""))
+    return DEFAULT_MODEL if set(mapping.values()) == set(SENTIMENT) else None
 
 
 def _recipe(choices: Choices, default: str) -> Recipe:

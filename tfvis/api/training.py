@@ -8,6 +8,7 @@ from typing import Literal
 
 import pandas as pd
 
+from tfvis.api.arguments import checked_text
 from tfvis.api.model import Model
 from tfvis.api.planning import Choices, plan_for_texts
 from tfvis.errors import TfvisError
@@ -71,4 +72,5 @@ def _cells(name: str, values: Iterable[object]) -> list[str]:
     column = pd.Series(values.tolist() if hasattr(values, "tolist") else list(values), dtype=object)
     if not all(map(pd.api.types.is_scalar, column)):
         raise TfvisError(f"{name} must hold one value a row.")
-    return [str(value) for value in column.where(column.notna(), "")]
+    cells = enumerate(column.where(column.notna(), ""))
+    return [checked_text(str(value), f"{name}[{number}]") for number, value in cells]

@@ -7,7 +7,7 @@ import streamlit as st
 
 from tfvis.api.background import new_model_folder
 from tfvis.api.library import Library
-from tfvis.api.planning import Choices, plan_for_texts
+from tfvis.api.planning import Choices, plan_for_texts, suggested_start
 from tfvis.checkpoint.shelf import removable
 from tfvis.checkpoint.write import remove_checkpoint
 from tfvis.errors import TfvisError
@@ -56,7 +56,7 @@ def show_models() -> None:
 
 def _form(file: OpenFile, library: Library) -> None:
     own = data_labels.for_training(file)
-    serial = file.upload.serial
+    serial, starts = file.upload.serial, [*_NEW_NETWORKS, *library.names]
     suggestion = re.sub(r"\W+", "-", Path(file.upload.name).stem).strip("-")[:50] or "mine"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(
@@ -64,11 +64,12 @@ def _form(file: OpenFile, library: Library) -> None:
         )
         start = st.selectbox(
             "Start from",
-            [*_NEW_NETWORKS, *library.names],
+            starts,
+            starts.index(suggested_start(own) or starts[0]),
             help="For a small file on a task that a model already knows, such as sentiment, start "
             "from that model: the new one keeps what it knows, negation included.",
             width=280,
-            key=f"start_{serial}",
+            key=file.key("start"),
             persist_state="session",
         )
         twin = st.checkbox(
