@@ -34,18 +34,16 @@ def draw(
         st.vega_lite_chart(spec, width="stretch", key=key, alt=alt)
         return
 
-    before: Counter[str]
+    before = _points(key)
 
     def picked() -> None:
         nonlocal before
-        now = _points(st.session_state[key])
+        now = _points(key)
         toggled, before = (now - before) or (before - now), now
         if toggled:
             on_pick(json.loads(list(toggled)[-1]))
 
-    before = _points(
-        st.vega_lite_chart(_toggling(spec), width="stretch", key=key, on_select=picked, alt=alt)
-    )
+    st.vega_lite_chart(_toggling(spec), width="stretch", key=key, on_select=picked, alt=alt)
 
 
 def _toggling(spec: Spec) -> Spec:
@@ -59,8 +57,9 @@ def _toggling(spec: Spec) -> Spec:
     return changed
 
 
-def _points(state: Any) -> Counter[str]:
-    return Counter(map(json.dumps, state["selection"].get("picked", ())))
+def _points(key: str) -> Counter[str]:
+    selection = st.session_state.get(key, {}).get("selection", {})
+    return Counter(map(json.dumps, selection.get("picked", ())))
 
 
 def downloads(

@@ -42,7 +42,8 @@ def render(chart: AnyChart | Spec, kind: str, caption: str | Sequence[str] = ())
 
 
 def _for_print(spec: Spec, caption: Sequence[str]) -> Spec:
-    """The chart keeps its own width, if it has one."""
+    """The chart keeps its own width, if it has one. Under `usermeta` it may ask for changes."""
+    spec = spec | spec.get("usermeta", {}).get("print", {})
     fonts = {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal"}
     config = {
         "font": _FONT,

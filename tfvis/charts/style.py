@@ -27,13 +27,12 @@ def plain_x(field: str) -> alt.X:
 def key(entries: list[tuple[str, str, str]], title: str | None = None) -> alt.Chart:
     """A legend from (label, shape, colour), for marks whose positions are set by hand."""
     labels, shapes, colours = (list(column) for column in zip(*entries, strict=True))
+    widths = [round(6.2 * len(label)) + 30 for label in labels]  # pixels, with symbol and gap
     legend = alt.Legend(
         title=title,
         orient="top",
         direction="horizontal",
-        columns=alt.ExprRef(
-            f"width >= {6.2 * sum(map(len, labels)) + 30 * len(labels)} ? 0 : width < 400 ? 1 : 2"
-        ),
+        columns=alt.ExprRef(f"width >= {sum(widths)} ? 0 : max(1, floor(width / {max(widths)}))"),
         labelLimit=0,
         labelFontSize=12,
         titleLimit=0,

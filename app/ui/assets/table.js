@@ -11,7 +11,12 @@ function drawHeadings(table, columns, send) {
   for (const { name, label, help, numeric, sorted } of columns) {
     const cell = add(row, "th", { className: numeric ? "number" : "", ariaSort: sorted });
     const onclick = () => send({ sort: name });
-    add(cell, "button", { id: `sort-${cell.cellIndex}`, textContent: label, title: help ?? "", onclick });
+    add(cell, "button", {
+      id: `sort-${cell.cellIndex}`,
+      textContent: label,
+      title: help ?? "",
+      onclick,
+    });
   }
 }
 
@@ -23,7 +28,12 @@ function drawRows(table, { columns, first, count, arrowsChoose }, send) {
     for (const { cells, numeric } of columns) {
       const text = cells[index];
       const className = numeric ? "number" : text.length > 24 ? "long" : "";
-      add(row, "td", { textContent: text, className, dir: "auto", title: className === "long" ? text : "" });
+      add(row, "td", {
+        textContent: text,
+        className,
+        dir: "auto",
+        title: className === "long" ? text : "",
+      });
     }
     row.onkeydown = (event) => {
       if (event.key === "Enter" || event.key === " ") {
@@ -42,11 +52,21 @@ function drawRows(table, { columns, first, count, arrowsChoose }, send) {
 
 function drawPages(root, { first, count, pageRows }, send) {
   const bar = add(root, "div", { className: "pages" });
-  const [from, to, all] = [first + 1, Math.min(count, first + pageRows), count].map((n) => n.toLocaleString("en"));
+  const [from, to, all] = [first + 1, Math.min(count, first + pageRows), count].map((n) =>
+    n.toLocaleString("en"),
+  );
   add(bar, "span", { textContent: `${from} to ${to} of ${all}` });
-  for (const [label, start] of [["Previous", first - pageRows], ["Next", first + pageRows]]) {
+  for (const [label, start] of [
+    ["Previous", first - pageRows],
+    ["Next", first + pageRows],
+  ]) {
     const onclick = () => send({ first: start });
-    add(bar, "button", { id: label, textContent: `${label} page`, disabled: start < 0 || start >= count, onclick });
+    add(bar, "button", {
+      id: label,
+      textContent: `${label} page`,
+      disabled: start < 0 || start >= count,
+      onclick,
+    });
   }
 }
 
@@ -59,7 +79,8 @@ function scrollToRow(root, row) {
 
 export default function ({ data: { content, marked }, parentElement, setTriggerValue }) {
   const send = (action) => setTriggerValue("action", action);
-  const root = parentElement.querySelector(".root") ?? add(parentElement, "div", { className: "root" });
+  const root =
+    parentElement.querySelector(".root") ?? add(parentElement, "div", { className: "root" });
   const focused = parentElement.activeElement;
   const isNew = root.drawn !== JSON.stringify(content);
   if (isNew) {
@@ -81,7 +102,8 @@ export default function ({ data: { content, marked }, parentElement, setTriggerV
     row.tabIndex = row === stop ? 0 : -1;
   }
   // While the keyboard is in the table it leads, and the server's row may lag behind it.
-  if (current && (isNew ? !focused?.closest("th") : hasMoved && !focused)) scrollToRow(root, current);
+  if (current && (isNew ? !focused?.closest("th") : hasMoved && !focused))
+    scrollToRow(root, current);
   if (isNew && focused) {
     (root.querySelector(`#${focused.id}:not(:disabled)`) ?? stop)?.focus({ preventScroll: true });
   }
