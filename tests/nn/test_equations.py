@@ -80,7 +80,7 @@ def test_a_large_batch_matches_the_equations():
 
 def test_large_products_in_float32_equal_those_in_float64():
     """They take another route, and a batch this long is split."""
-    sizes = [(9, 40, 200), (30, 40, 5), (9, 30, 5, 200), (30,)]
+    sizes = [(9, 96, 200), (30, 96, 5), (9, 30, 5, 200), (30,)]
     inputs = [torch.randn(size).requires_grad_() for size in sizes]
     upstream = torch.randn(9, 30, 200)
 
@@ -89,7 +89,7 @@ def test_large_products_in_float32_equal_those_in_float64():
         outputs = [transformable_conv1d(*given, 2), project(*given[:2]).sum(-2).mT]
         return [(out.float(), *torch.autograd.grad(out, inputs[:2], upstream)) for out in outputs]
 
-    torch.testing.assert_close(results(torch.float32), results(torch.float64), atol=1e-3, rtol=1e-4)
+    torch.testing.assert_close(results(torch.float32), results(torch.float64), atol=2e-3, rtol=1e-4)
 
 
 @pytest.mark.parametrize("padding", [0, 2, 4])

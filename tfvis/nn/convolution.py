@@ -123,10 +123,8 @@ class TransformableConv1d(nn.Conv1d):
 
         if lengths is not None:
             lengths = self.layout.output_lengths(lengths)
-        output, whole = zero_past(output, lengths), moving == self.out_channels
-        return ConvTrace(
-            x, moved.permute(0, 3, 2, 1), output, lengths, projected if whole else None
-        )
+        kept = projected if moving == self.out_channels else None
+        return ConvTrace(x, moved.permute(0, 3, 2, 1), zero_past(output, lengths), lengths, kept)
 
     def projections(self, trace: ConvTrace) -> Tensor:
         """What each tap would score at each position: (..., batch, length, tap, filter).

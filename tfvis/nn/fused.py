@@ -95,13 +95,15 @@ class Convolve(torch.autograd.Function):
         x, weight, offsets = ctx.saved_tensors
         filters, channels, width = weight.shape
         upstream, by_channel = upstream.contiguous(), weight.transpose(0, 1).flatten(1)
-        for_x, for_taps = _large_like(x), x.new_zeros(filters * width, channels)
+        for_x = _large_like(x) if x.requires_grad else None  # word vectors are often frozen
+        for_taps = x.new_zeros(filters * width, channels)
         for texts in _few_at_a_time(x):
             for_values = x.new_empty(filters, width, len(x[texts]), x.shape[-1])
             run_loop(loops.sum_rows_backward, ctx.grid, offsets[texts], upstream[texts], for_values)
             for_values = for_values.view(filters * width, -1)
-            for_texts = product(by_channel, for_values).view(channels, -1, x.shape[-1])
-            for_x[texts] = for_texts.transpose(0, 1)
+            if for_x is not None:
+                for_texts = product(by_channel, for_values).view(channels, -1, x.shape[-1])
+                for_x[texts] = for_texts.transpose(0, 1)
             for_taps += product(for_values, _side_by_side(x[texts]).T)
         for_offsets = torch.mul(ctx.slopes, upstream[:, :, None], out=_large_like(offsets))
         return for_x, for_taps.view(filters, width, channels).mT, for_offsets, None, None

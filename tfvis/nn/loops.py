@@ -1,4 +1,8 @@
-"""The loops that numba compiles. `fused.py` gives their arguments' shapes."""
+"""The loops that numba compiles, for `fused.py`.
+
+`sum_filters` is `SumTaps`, in its shapes. `sum_rows` is the same sum for `Convolve`, of values
+(filter, tap, batch, length) at offsets (batch, filter, tap, out_length).
+"""
 
 from collections.abc import Callable
 from threading import Lock

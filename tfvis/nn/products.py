@@ -8,7 +8,7 @@ from torch.nn.functional import conv2d
 
 from tfvis.nn.sampling import runs_eagerly
 
-_LARGE = 2**22  # multiplications, from which oneDNN repays its set-up
+_LARGE = 2**24  # multiplications, from which oneDNN repays its set-up
 # The dilation changes nothing, but without one torch hands a 1×1 convolution back to MKL.
 _ONE_BY_ONE: dict[str, Any] = {"stride": (1, 1), "padding": (0, 0), "dilation": (2, 1), "groups": 1}
 _FOR_THE_INPUT = {
