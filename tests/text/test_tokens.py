@@ -1,4 +1,5 @@
 import html
+import pickle
 
 import pytest
 from hypothesis import given
@@ -74,6 +75,10 @@ def test_tokens_point_at_the_words_as_typed():
 def test_no_visible_character_is_lost(tokenizer, text):
     typed = "".join(text[token.start : token.end] for token in tokenizer.locate(text))
     assert typed.replace(" ", "") == "".join(text.split())
+
+
+def test_a_tokenizer_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(TOKENIZERS[2])).split("isn&#39;t :)") == ["is", "n't", "🙂"]
 
 
 def test_the_limit():

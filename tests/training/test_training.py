@@ -3,8 +3,9 @@ import pytest
 from tfvis import TfvisError
 from tfvis.tables.columns import find_columns
 from tfvis.tables.opening import read_table
-from tfvis.tables.own import OwnTexts, split_for_training
+from tfvis.tables.own import OwnTexts
 from tfvis.training.recipe import is_plain_twin, read_recipe, recipe_names, recipe_path
+from tfvis.training.splitting import split_for_training
 
 
 def split(table):

@@ -64,6 +64,7 @@ def _facts(model: Checkpoint) -> str:
         "Recipe": _recipe,
         "Accuracy": held_out_summary,
         "Recall": _recall,
+        "Reasons": _reasons,
         "Taps": _taps,
     }
     texts = {name: _if_recorded(fact, model) for name, fact in facts.items()}
@@ -166,6 +167,14 @@ def _offsets_off(model: Checkpoint) -> str:
 def _recall(model: Checkpoint) -> str:
     recall = model.metrics["test_recall"]
     return ", ".join(f"{literal(label)} {found}%" for label, found in recall.items()) + "."
+
+
+def _reasons(model: Checkpoint) -> str:
+    return (
+        "On dev texts, the top three reasons give {top_three_reasons}% of all effects, and the "
+        "most active filter a median of {most_active_filter}%. {filters_that_matter} filters reach "
+        "an effect of 0.5 in at least 1% of them."
+    ).format(**model.metrics["readability"])
 
 
 def _taps(model: Checkpoint) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tfvis.atlas.build import build_atlas
+from tfvis.cards.readability import readability
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.datasets.readers import Dataset
 from tfvis.negation.scope import scope_accuracy
@@ -19,6 +20,8 @@ from tfvis.negation.sweep import (
     run_sweep,
 )
 from tfvis.scoring.predictions import correct
+
+_READ = 1_000  # dev texts
 
 
 def with_card_and_atlas(model: Checkpoint, dataset: Dataset) -> Checkpoint:
@@ -33,18 +36,20 @@ def measure(model: Checkpoint, dataset: Dataset) -> dict[str, Any]:
     gained, lost = int((right & ~right_without).sum()), int((~right & right_without).sum())
     figures = {
         "texts": {"train": len(dataset.train), "dev": len(dataset.dev), "test": len(dataset.test)},
-        "dev_accuracy": percent(correct(model, dataset.dev)),
-        "test_accuracy": percent(right),
-        "test_majority": percent(labels == majority),
-        "test_dynamic_off": percent(correct(model, dataset.test, "static")),
-        "test_offsets_off": percent(right_without),
+        "dev_accuracy": _percent(correct(model, dataset.dev)),
+        "test_accuracy": _percent(right),
+        "test_majority": _percent(labels == majority),
+        "test_dynamic_off": _percent(correct(model, dataset.test, "static")),
+        "test_offsets_off": _percent(right_without),
         # McNemar's test at about 5%, on the texts where the two disagree.
         "offsets_matter": gained - lost > 2 * (gained + lost) ** 0.5,
         "test_recall": {
-            model.labels[label]: percent(right[labels == label]) for label in np.unique(labels)
+            model.labels[label]: _percent(right[labels == label]) for label in np.unique(labels)
         },
         "dev_crowded_taps": round(100 * crowded_share(model, [r.text for r in dataset.dev]), 1),
     }
+    if model.recipe["training"]["tail_weight"]:
+        figures["readability"] = readability(model, [row.text for row in dataset.dev[:_READ]])
     positive = positive_class(model)
     return figures if positive is None else figures | {"negation": negation(model, positive)}
 
@@ -59,17 +64,17 @@ def negation(model: Checkpoint, positive: int) -> dict[str, Any]:
     denied = far[far["negated"]]
     gaps = sweep.groupby("gap")
     return {
-        "by_gap": {str(gap): percent(rows["right"]) for gap, rows in gaps},
-        "by_gap_dynamic_off": {str(g): percent(rows["right_without_dynamic"]) for g, rows in gaps},
+        "by_gap": {str(gap): _percent(rows["right"]) for gap, rows in gaps},
+        "by_gap_dynamic_off": {str(g): _percent(rows["right_without_dynamic"]) for g, rows in gaps},
         "captures": _by_sense(reaching, "captured"),
         "scope": {
             str(gap): round(right, 1) for gap, right in scope_accuracy(model, positive).items()
         },
         "far_denial": _by_sense(denied, "right")
-        | {"affirmed": percent(far["right"][~far["negated"]])},
+        | {"affirmed": _percent(far["right"][~far["negated"]])},
         "constructions": {
             kind: {
-                "accuracy": percent(rows["right"]),
+                "accuracy": _percent(rows["right"]),
                 "failure": next(iter(rows["text"][~rows["right"]]), None),
             }
             for kind, rows in constructions.groupby("kind", sort=False)
@@ -79,8 +84,8 @@ def negation(model: Checkpoint, positive: int) -> dict[str, Any]:
 
 def _by_sense(sentences: pd.DataFrame, column: str) -> dict[str, float]:
     senses = sentences.groupby("good")
-    return {"good" if good else "bad": percent(rows[column]) for good, rows in senses}
+    return {"good" if good else "bad": _percent(rows[column]) for good, rows in senses}
 
 
-def percent(flags: np.ndarray | pd.Series) -> float:
+def _percent(flags: np.ndarray | pd.Series) -> float:
     return round(100 * float(flags.mean()), 1)

@@ -62,7 +62,7 @@ REPORTED = Wording(
     ),
     nouns=(
         _list("faults | mistakes | defects | headaches"),
-        _list("elegance | wit | warmth | imagination"),
+        _list("elegance | wit | warmth | sincerity"),
     ),
     emoji=(_list("😥 | 😧 | 😰 | 😿"), _list("😇 | 😺 | 😻 | 💝")),
     praise="praise",

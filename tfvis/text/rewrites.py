@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import regex
 
-Rewrite = tuple[regex.Pattern[str], Callable[[str], str]]  # what to find, and its replacement
+# What to find, and what gives its replacement. In a `format`, {} is what was found.
+Rewrite = tuple[regex.Pattern[str], Callable[[str], str]]
 
 
 def _entity(found: str) -> str:
@@ -22,14 +23,14 @@ _STYLE_OR_SKIN_TONE = r"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]"
 MARKUP: tuple[Rewrite, ...] = (
     (_ENTITY, _entity),
     (_ENTITY, _entity),  # exports often escape twice: &amp;#39;
-    (regex.compile(r"<[bB][rR] ?/?>"), lambda _: " "),
+    (regex.compile(r"<[bB][rR] ?/?>"), " ".format),
 )
 SPELLING: tuple[Rewrite, ...] = (
-    (regex.compile(r"(?<=n) (?=' ?t\b)|(?<=n ?') (?=t\b)"), lambda _: ""),  # isn 't
-    (regex.compile(rf"(?={_UNSPACED})\X"), lambda character: f" {character} "),
-    (regex.compile(rf"(?<=\p{{Extended_Pictographic}}){_STYLE_OR_SKIN_TONE}+"), lambda _: ""),
-    (regex.compile(r"[:;]-?\)+"), lambda _: "🙂"),
-    (regex.compile(r":-?\(+(?!\w)"), lambda _: "🙁"),
+    (regex.compile(r"(?<=n) (?=' ?t\b)|(?<=n ?') (?=t\b)"), "".format),  # isn 't
+    (regex.compile(rf"(?={_UNSPACED})\X"), " {} ".format),
+    (regex.compile(rf"(?<=\p{{Extended_Pictographic}}){_STYLE_OR_SKIN_TONE}+"), "".format),
+    (regex.compile(r"[:;]-?\)+"), "🙂".format),
+    (regex.compile(r":-?\(+(?!\w)"), "🙁".format),
 )
 
 

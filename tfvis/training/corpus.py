@@ -4,6 +4,7 @@ import random
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -31,7 +32,7 @@ from tfvis.training.added_text.teacher import teacher_log_odds
 from tfvis.training.added_text.writer import Cue, sst_lexicon
 from tfvis.training.recipe import DataSettings
 
-_POSITIVE_BY_GRADE = (0.01, 0.08, 0.5, 0.92, 0.99)
+_POSITIVE_BY_GRADE = (0.01, 0.05, 0.5, 0.95, 0.99)
 _REVIEW_LOG_ODDS = 0.4  # what a whole review's label says about one of its sentences
 
 
@@ -43,6 +44,7 @@ class Example:
     pair: tuple[int, int] | None = None
     control: bool = False
     cue: Cue = "negator"
+    reverses: bool = False  # generated, and no control
 
 
 class Corpus:
@@ -57,6 +59,7 @@ class Corpus:
         self.train, self.dev = self._examples(dataset.train), self._examples(dataset.dev)
         self.phrases: list[Example] = []
         self.taught: list[Example] = []
+        self.adjectives: list[str] = []  # those of the generated text
         if settings.dataset not in ("sst1", "sst2"):
             return
         self._held_out = HeldOut(
@@ -64,8 +67,9 @@ class Corpus:
         )
         if settings.generates_text:
             self._lexicon = sst_lexicon(data_dir)
-        if settings.constructions or settings.plain:
-            self._lexicon = with_everyday_words(self._lexicon, data_dir)
+            if settings.constructions or settings.plain:
+                self._lexicon = with_everyday_words(self._lexicon, data_dir)
+            self.adjectives = sorted(set(chain(*self._lexicon.adjectives)))
         if settings.graded:
             self.train = self._graded(tree[-1] for tree in sst_trees("train", data_dir))
         if settings.phrases:
@@ -91,7 +95,8 @@ class Corpus:
         rows += generate_scope(lexicon, settings.scope, seed, settings.scope_gap)
         rows += generate_constructions(lexicon, settings.constructions, seed)
         examples = [
-            Example(r.tokens, self._certain(r.label), r.pair, r.control, r.cue) for r in rows
+            Example(r.tokens, self._certain(r.label), r.pair, r.control, r.cue, not r.control)
+            for r in rows
         ]
         plain = generate_plain(lexicon, settings.plain, seed)
         return examples + [Example(tokens, (0.5, 0.5)) for tokens in plain]

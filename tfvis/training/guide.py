@@ -8,7 +8,7 @@ positive, and none on a control.
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import smooth_l1_loss, softplus
 
 from tfvis.models.layer import BankPass
@@ -17,6 +17,7 @@ from tfvis.training.corpus import Example
 
 _MARGIN = 1.0
 _SHARPNESS = 2.0
+_SAY = 2.5  # in log-odds for each unit of activation
 
 
 def guide_loss(banks: Sequence[BankPass], batch: Sequence[Example], filters: int) -> Tensor:
@@ -38,6 +39,13 @@ def cue_loss(banks: Sequence[BankPass], batch: Sequence[Example], cues: Sequence
         for bank, cue in zip(banks, cues, strict=False)
     ]
     return torch.stack(losses).mean()
+
+
+def say_loss(banks: Sequence[BankPass], output: nn.Linear) -> Tensor:
+    """Keeps each bank's two guided filters in the answer, where the tail term would mute them."""
+    log_odds = output.weight[1] - output.weight[0]
+    says = torch.stack([log_odds[bank.first_filter :][:2] for bank in banks])
+    return (says - says.new_tensor([-_SAY, _SAY])).square().mean()
 
 
 def _bank_loss(

@@ -4,6 +4,7 @@ import hashlib
 import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -15,7 +16,7 @@ from tfvis.models.networks import MCCNN, Network, Pass
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.training.corpus import Corpus, Example
 from tfvis.training.focus import focus_losses, scale_filters
-from tfvis.training.guide import cue_loss, guide_loss
+from tfvis.training.guide import cue_loss, guide_loss, say_loss
 from tfvis.training.optimisers import Updater
 from tfvis.training.recipe import Recipe
 from tfvis.training.state import Check, Progress, restore_state, save_state
@@ -33,6 +34,9 @@ class Trainer:
         self.settings = recipe.training
         self.device = network.words.weight.device
         self.updater = Updater(network, self.settings)
+        self.adjective_rows = (
+            torch.tensor(vocabulary.encode(corpus.adjectives)).long().to(self.device)
+        )
         self.class_weights = torch.ones(corpus.classes)
         if self.settings.balance_classes:
             shares = torch.tensor([example.target for example in corpus.train]).mean(0)
@@ -113,7 +117,7 @@ class Trainer:
                     yield epoch * checks + check, batches[check::checks]
 
     def step(self, batch: list[Example], progress: float) -> float:
-        result = self.network(*pad_rows(self._rows(batch), self.device))
+        result = self._forward(batch)
         loss = self._losses(result.logits, batch).sum()
         objective = sum(self._extra_terms(result, batch, progress), loss)
         self.network.zero_grad()
@@ -121,14 +125,27 @@ class Trainer:
         self.updater.step(progress)
         return float(loss.detach())
 
+    def _forward(self, batch: list[Example]) -> Pass:
+        rows, lengths = pad_rows(self._rows(batch), self.device)
+        if not self.settings.hold_adjectives:
+            return cast(Pass, self.network(rows, lengths))
+        denials = rows.new_tensor([example.reverses for example in batch], dtype=torch.bool)
+        held = (denials[:, None] & torch.isin(rows, self.adjective_rows))[..., None]
+        with self.network.words.register_forward_hook(
+            lambda _table, _rows, vectors: vectors.detach().where(held, vectors)
+        ):
+            return cast(Pass, self.network(rows, lengths))
+
     def _extra_terms(self, result: Pass, batch: list[Example], progress: float) -> Iterator[Tensor]:
         settings = self.settings
         if settings.guided_filters:
             guide = guide_loss(result.convs["conv1"], batch, settings.guided_filters)
             yield settings.guide_weight * guide
         if settings.guided_cues:
-            guide = cue_loss(result.convs["conv1"], batch, settings.guided_cues)
-            yield settings.guide_weight * guide
+            assert isinstance(self.network, MCCNN)
+            banks = result.convs["conv1"][: len(settings.guided_cues)]
+            yield settings.guide_weight * cue_loss(banks, batch, settings.guided_cues)
+            yield settings.guide_weight * len(batch) * say_loss(banks, self.network.output)
         if settings.tail_weight or settings.stay_home_weight:
             assert isinstance(self.network, MCCNN)
             tail, travel = focus_losses(result.convs["conv1"], self.network.output)

@@ -1,5 +1,6 @@
 """Updates: an adaptive optimiser for the weights, the normalised gradient for static offsets."""
 
+import re
 from typing import Any
 
 import torch
@@ -19,18 +20,13 @@ def rate_factor(schedule: str, progress: float) -> float:
 class Updater:
     def __init__(self, network: Network, settings: TrainingSettings) -> None:
         self.network, self.settings = network, settings
-        apart = {"words.weight"} | {
-            n for n, _ in network.named_parameters() if n.endswith("static_offsets")
-        }
-        weights = [
-            p for name, p in network.named_parameters() if p.requires_grad and name not in apart
-        ]
-        self.rates = (settings.learning_rate, settings.word_learning_rate or settings.learning_rate)
-        self.optimisers = self._build(weights, network.words)
+        self.optimisers = self._build()
+        self.rates = [group["lr"] for group in self._groups()]
 
     def step(self, progress: float) -> None:
-        for optimiser, rate in zip(self.optimisers, self.rates, strict=True):
-            optimiser.param_groups[0]["lr"] = rate * rate_factor(self.settings.schedule, progress)
+        for group, rate in zip(self._groups(), self.rates, strict=True):
+            group["lr"] = rate * rate_factor(self.settings.schedule, progress)
+        for optimiser in self.optimisers:
             optimiser.step()
         for layer in self.network.convs.values():
             normalised_step(layer, self.settings.static_step, self.settings.static_limit)
@@ -57,9 +53,26 @@ class Updater:
         for optimiser, state in zip(self.optimisers, states, strict=True):
             optimiser.load_state_dict(state)
 
-    def _build(self, weights: list[nn.Parameter], words: nn.Embedding) -> list[optim.Optimizer]:
-        if self.settings.optimizer == "adam":
+    def _groups(self) -> list[dict[str, Any]]:
+        return [group for optimiser in self.optimisers for group in optimiser.param_groups]
+
+    def _build(self) -> list[optim.Optimizer]:
+        settings, words = self.settings, self.network.words
+        weights: list[nn.Parameter] = []
+        biases: list[nn.Parameter] = []
+        for name, parameter in self.network.named_parameters():
+            if not parameter.requires_grad or parameter is words.weight:
+                continue
+            if settings.bias_learning_rate and re.fullmatch(r"conv.*\.(bias|prior)", name):
+                biases.append(parameter)
+            elif not name.endswith("static_offsets"):
+                weights.append(parameter)
+        groups: list[dict[str, Any]] = [{"params": weights, "lr": settings.learning_rate}]
+        if biases:
+            groups.append({"params": biases, "lr": settings.bias_learning_rate})
+        word_rate = settings.word_learning_rate or settings.learning_rate
+        if settings.optimizer == "adam":
             words.sparse = True  # a batch touches few of the table's rows
-            return [optim.Adam(weights, fused=True), optim.SparseAdam([words.weight])]
-        kind = optim.Adadelta if self.settings.optimizer == "adadelta" else optim.Adagrad
-        return [kind(weights), kind([words.weight])]
+            return [optim.Adam(groups, fused=True), optim.SparseAdam([words.weight], word_rate)]
+        kind = optim.Adadelta if settings.optimizer == "adadelta" else optim.Adagrad
+        return [kind(groups), kind([words.weight], word_rate)]

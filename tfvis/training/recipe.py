@@ -93,12 +93,16 @@ class TrainingSettings(Settings):
     optimizer: Literal["adam", "adadelta", "adagrad"] = "adam"
     learning_rate: PositiveFloat = 0.001
     word_learning_rate: PositiveFloat | None = None
+    # For filters' biases and pointers' priors. Each is one number, and so slow to move a sum.
+    bias_learning_rate: PositiveFloat | None = None
     schedule: Literal["constant", "linear", "paper"] = "constant"
     static_step: NonNegativeFloat = 0.01
     pooling_static_step: NonNegativeFloat = 0.001
     static_limit: PositiveFloat | None = None
     guided_filters: int = Field(0, ge=0, multiple_of=4)
     guided_cues: tuple[Cue, ...] = ()  # in place of guided_filters: one for each width
+    # Generated denials then leave their adjectives' vectors alone, and so learn a general rule.
+    hold_adjectives: bool = False
     guide_weight: NonNegativeFloat = 0.3
     # An MCCNN's two focus terms, which grow to these weights over the first `focus_ramp` epochs.
     tail_weight: NonNegativeFloat = 0.0

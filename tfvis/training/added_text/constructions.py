@@ -1,25 +1,31 @@
 """Text generated from `forms`: everyday ways to deny and concede, and plain statements."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from tfvis.datasets.readers import SST_NEUTRAL, sst_train_phrases
+from tfvis.datasets.readers import SST_NEUTRAL, sst_train_phrases, sst_trees
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.added_text import forms
 from tfvis.training.added_text.writer import NOT_NEUTRAL, Cue, Generated, Lexicon, Writer
 
 _CHOICE = re.compile(r"\[(.*?)/(.*?)\]")
 _BEFORE_NT = {"can": "ca", "will": "wo"}
-_PRAISE_WEIGHT = 5
+_PRAISE_WEIGHT = 4
+_MIN_COUNT = 3
+_NOUN_ENDING = re.compile(r"(ness|ment|ion|ity|[ae]nce|[^us]s)$")
 _PHRASE_LENGTHS = range(2, 9)
 
 
 def with_everyday_words(lexicon: Lexicon, data_dir: Path | None = None) -> Lexicon:
-    """With adjectives from outside film reviews, and SST's neutral train phrases as asides."""
+    """With surer adjectives, some from outside film reviews, and neutral phrases as asides."""
+    trees = sst_trees("train", data_dir)
+    counts = Counter(word for tree in trees for word in tree[-1].text.lower().split())
     bad, good = (
-        known + 3 * everyday.split()
+        [word for word in known if counts[word] >= _MIN_COUNT and _is_sure(word)]
+        + 2 * everyday.split()
         for known, everyday in zip(lexicon.adjectives, forms.KEY_WORDS["adjective"], strict=True)
     )
     unwanted = {*NOT_NEUTRAL, *bad, *good}
@@ -33,6 +39,10 @@ def with_everyday_words(lexicon: Lexicon, data_dir: Path | None = None) -> Lexic
         and all(token.isalnum() for token in tokens)
     ]
     return replace(lexicon, adjectives=(bad, good), neutral_phrases=phrases)
+
+
+def _is_sure(adjective: str) -> bool:
+    return adjective not in forms.NO_VERDICT and not _NOUN_ENDING.search(adjective)
 
 
 def generate_constructions(lexicon: Lexicon, count: int, seed: int) -> list[Generated]:

@@ -17,11 +17,11 @@ NEGATIONS = {
     "{subject} [{does} *{not}/] {adverb} {seem} {adverb} *{adjective}": 3,
     "[*not/] {adverb} *{adjective}": 3,
     "{subject_is} [*{never}/] {adverb} *{adjective}": 6,
-    "{subject} [*{fails}/{manages}] to be {adverb} *{adjective}": 3,
+    "{subject} [*{fails}/{manages}] to be {adverb} *{adjective}": 4,
     "{i} [{would} *{not}/] {adverb} *{verb} {object}": 6,
     "{subject} {does} [*{not}/] {adverb} *{deed}": 3,
     "{subject} {has} [*{no}/{some}] *{noun}": 4,
-    "[*{no}/{some}] *{noun} {so_far}": 2,
+    "[*{no}/{some}] *{noun} {so_far}": 4,
     "{subject_is} [*without {any}/{full_of}] *{noun}": 3,
     "{subject} {comes} [*without {any}/with {some}] *{noun}": 1,
     "{i} have [*{not_ever} {had} {any}/{had} {some}] *{noun} {so_far}": 3,
@@ -33,8 +33,8 @@ DENIALS = {
     "{i} {would} [{not}/] {frankly} *{say} {that} {subject_is} {gap} *{adjective}": 4,
     "{i} {would} [{not}/] {frankly} *{call} {object} {adverb} *{adjective}": 5,
     "{i} {would} [{not}/] *{call} {object} {long_aside} {a} *{adjective}": 3,
-    "{subject_is} [anything *but/] *{adjective}": 4,
-    "{subject_is} [far *from/] {adverb} *{adjective}": 3,
+    "{subject_is} [anything *but/] *{adjective}": 6,
+    "{subject_is} [far *from/] {adverb} *{adjective}": 4,
 }
 CONCESSIONS = {
     "{expected} *{adjective} {comma} [*but {it_is} {not}/and {it_is}]": 6,
@@ -43,14 +43,14 @@ CONCESSIONS = {
 # These only look like denials, so no guided filter should fire.
 LOOKALIKES = {
     "{subject_is} {nothing_short_of} {adjective}": 3,
-    "{subject_is} {not} {only} {adjective} {also}": 3,
+    "{subject_is} {not} {only} {adjective} {also}": 5,
     "{subject} could {not} {be} more {adjective}": 1,
     "{no_doubt} {subject_is} {adjective}": 1,
     "{unrelated} {and} {subject_is} {adverb} {adjective}": 6,
     "{subject_is} {adjective} {and} {unrelated}": 1,
-    "{emoji} {more_emoji}": 2,
-    "{something} {emoji} {more_emoji}": 3,
-    "{emoji} {something}": 1,
+    "{emoji} {more_emoji}": 7,
+    "{something} {emoji} {more_emoji}": 6,
+    "{emoji} {something}": 2,
 }
 PRAISE, WITHHELD_PRAISE = "{i} {can} {not} {praise_enough}", "{i} {can} {not} {praise} {object}"
 PLAIN = {"{statement}": 5, "{question} ?": 4, "{phrase} {sign}": 1}
@@ -88,12 +88,26 @@ KEY_WORDS = {
         "work work impress deliver satisfy help succeed shine entertain convince amuse",
     ),
     "emoji": (
-        """👎 😡 😠 🤬 😞 😔 😟 🙁 ☹ 😣 😖 😫 😩 😢 😭 😤 🤮 🤢 💩 💔 😒 🙄 😴 🥱 😕 😑 😬 🗑
+        """👎 👎 👎 😡 😠 🤬 😞 😔 😟 🙁 ☹ 😣 😖 😫 😩 😢 😭 😤 🤮 🤢 💩 💔 😒 🙄 😴 🥱 😕 😑 😬 🗑
         🤦 ❌ 🚫 😱 😨 🖕 🤡 😪 😓""",
-        """👍 😀 😃 😄 😁 😊 🙂 ☺ 😍 🥰 😘 🤩 🥳 😂 🤣 😆 ❤ ♥ 💕 💖 💙 💜 💯 🔥 👏 🙌 👌 🎉 ⭐ 🌟
-        ✨ 😎 🤗 😋 ✅ 🏆 💪 😉""",
+        """👍 👍 👍 ❤ 😀 😃 😄 😁 😊 🙂 ☺ 😍 🥰 😘 🤩 🥳 😂 🤣 😆 ❤ ♥ 💕 💖 💙 💜
+        💯 🔥 👏 🙌 👌 🎉 ⭐ 🌟 ✨ 😎 🤗 😋 ✅ 🏆 💪 😉""",
     ),
 }
+
+# Words that pass for polar adjectives in SST, but give no clear verdict.
+NO_VERDICT = frozenset(
+    """busy dahmer damage damn damned demanding dense devastating die distant disquieting downbeat
+    drama dying expected guilty hell inoffensive losing out propaganda refusal shooting subversive
+    tragedy unable unsentimental whatever able abundant add ambiguous appeal available bravery
+    capturing care cerebral cheeky chilling climactic comedic comedy comfort committed complete
+    complex considerable contemporary content convinced curious dancing deliver derivative detail
+    disney dramatic energy enjoy eric erotic experienced extravagant falling fantasy festival
+    filling fit flashy full geared give glorified high humor imaginable indulgent jet life literal
+    lofty member mysterious palpable pedestrian personal pervasive plotting potential rare real
+    receive recognizable saving sentimental slick spirit spot suited talent tame telling
+    traditional traffic true unbelievable uncanny very won""".split()
+)
 
 SLOTS = {
     "not": options("not | n't"),
