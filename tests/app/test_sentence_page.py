@@ -32,7 +32,7 @@ def test_a_switch_shows_both_predictions_and_joins_the_link(open_link):
 
 
 def test_a_muted_filter_changes_the_answer_everywhere(open_link):
-    app = open_link(text=TEXT, filter="1", mute="on", pin="Not good")
+    app = open_link(text=TEXT, filter="1", mute="on", pin="Not good", same="on")
     for text in (TEXT, "Not good"):
         chances = tfvis.load("sst2-tf-dcnn").trace(text, mute=[("conv1", 1)]).probabilities
         drawn = b"".join(part.data.data for part in app.get("vega_lite_chart")[0].proto.datasets)
