@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from tfvis.errors import TfvisError
-
-if TYPE_CHECKING:
-    from tfvis.scoring.scored import Scored
+from tfvis.scoring.scored import Scored
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class Evaluation:
         return self.rows[~self.rows["right"]].sort_values("confidence", ascending=False)
 
 
-def evaluate(scored: "Scored", mapping: Mapping[str, str]) -> Evaluation:
+def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
     """Counts the scored rows whose label is mapped, and that training never saw."""
     truth = scored.table["true_label"].map(mapping)
     usable = truth.notna() & scored.facts["scored"]

@@ -9,10 +9,7 @@ import pandas as pd
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.datasets.probe_wording import NEGATORS
 from tfvis.nn.sampling import Offsets
-from tfvis.scoring.accuracy import Evaluation as Evaluation
-from tfvis.scoring.accuracy import evaluate as evaluate
 from tfvis.scoring.explained import explained_table
-from tfvis.scoring.label_mapping import guess_mapping as guess_mapping
 from tfvis.scoring.predictions import Progress, in_chunks, prediction_table, probabilities
 from tfvis.scoring.whole_table import whole_table
 from tfvis.tables.own import OwnTexts, joined, tokens_or_problem
@@ -96,10 +93,6 @@ def score(
     return Scored(
         own, answers, known.assign(scored=answers["problem"] == "", confidence=confidence)
     )
-
-
-def file_labels(scored: Scored) -> list[str]:
-    return sorted(set(scored.table.get("true_label", ())) - {""})
 
 
 def _facts(model: Checkpoint, tokens: list[str], seen: set[int]) -> tuple[int, int, bool, bool]:

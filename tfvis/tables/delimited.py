@@ -12,7 +12,7 @@ from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 
 from tfvis.tables.columns import is_classes, is_name, is_numbers
-from tfvis.tables.header import find_header, table_from_grid, top_rows
+from tfvis.tables.header_row import find_header, table_from_grid, top_rows
 from tfvis.tables.table import (
     DELIMITERS,
     MAX_COLUMNS,

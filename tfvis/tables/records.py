@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from tfvis.errors import TfvisError
-from tfvis.tables.header import make_table
+from tfvis.tables.header_row import make_table
 from tfvis.tables.table import Note, Table, check_size
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)

@@ -14,7 +14,7 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from tfvis.errors import TfvisError
-from tfvis.tables.header import as_text, find_header, table_from_grid, top_rows
+from tfvis.tables.header_row import as_text, find_header, table_from_grid, top_rows
 from tfvis.tables.table import MAX_COLUMNS, Note, ReadOptions, Table, check_size, listed
 
 MAX_UNPACKED_BYTES = 400 * 2**20

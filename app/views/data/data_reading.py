@@ -41,5 +41,5 @@ def controls(serial: int, sheets: tuple[str, ...]) -> None:
 def preview(table: Table, columns: Columns) -> None:
     roles = dict.fromkeys(columns.text, "text") | {columns.label or "": "label"}
     names = sorted(table.rows.columns, key=lambda name: name not in roles)[:_PREVIEW_COLUMNS]
-    headings = {name: f"{name} ({role})" for name, role in roles.items() if name}
+    headings = {name: f"{name} (read as the {role})" for name, role in roles.items() if name}
     st.dataframe(table.rows[names].head(_PREVIEW_ROWS), hide_index=True, column_config=headings)
