@@ -278,9 +278,9 @@ def test_valid_csv_is_never_second_guessed(mark):
     assert cells(read_table(saved([HEADER, *rows], mark), "a.csv")) == rows
 
 
-def test_a_title_with_a_comma_hides_no_unusual_header():
-    table = read_table(b"Umfrage, im Mai\n" + saved([["Meinung", "Urteil"], *ROWS]), "a.csv")
-    assert (list(table.rows), cells(table)) == (["Meinung", "Urteil"], ROWS)
+def test_a_title_with_a_comma_hides_no_header():
+    table = read_table(b"Reviews, May\n" + saved([["review", "team"], *ROWS]), "a.csv")
+    assert (list(table.rows), cells(table)) == (["review", "team"], ROWS)
 
 
 def test_a_lone_quote_leaves_the_other_quoted_cells_whole():
@@ -322,7 +322,7 @@ def test_a_surveys_further_header_rows_are_skipped():
     headers = [
         ["Began", "Progress", "Q1"],
         ["Start", "Progress", "Say why."],
-        ["{a}", "{b}", "{c}"],
+        ['{"ImportId":"x"}'] * 3,
     ]
     rows = [[f"2024-05-0{day}", "100", f"Answer {day}"] for day in range(1, 7)]
     table = read_table(saved(headers + rows), "a.csv")

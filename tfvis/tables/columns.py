@@ -88,27 +88,27 @@ def is_classes(cells: list[str], most: int = 100) -> bool:
 
 
 def _find_text(table: Table, samples: dict[str, list[str]]) -> str:
-    worded = [name for name, cells in samples.items() if _is_worded(cells)]
-    varied = [name for name in worded if not is_classes(samples[name])]
-    named = [name for name in worded if role_of(name) == "text"]
-    likely = [n for n in varied if role_of(n) in _TEXT_ROLES or _is_prose(samples[n])]
-    phrases = [name for name in worded if _words(samples[name]) > 1.5 and role_of(name) != "label"]
-    if set(named) & set(varied):  # A column named as the text gives way only to another named one.
-        found = [name for name in likely if role_of(name) in _TEXT_ROLES]
-    elif len(likely) == 1 and _TITLES.intersection(name_words(likely[0])[-1:]):
-        # Beside a column of titles, the comments may just be short.
-        found = [name for name in worded if name in likely + named + phrases]
-    else:
-        found = [name for name in worded if name in likely + named]
-    found = found or [name for name in samples if role_of(name) in _TEXT_ROLES[:2]]
-    found = found or [name for name in varied if _words(samples[name]) > 1]
-    found = found or [name for name in varied or worded if role_of(name) != "label"]
-    if len(found) == 1:
-        return found[0]
-    if found:
+    found = _text_candidates(samples)
+    if len(found) > 1:
         raise TfvisError(f"Several columns hold text: {listed(found)}. Choose with --text-column.")
-    names = listed(list(table.rows.columns))
-    raise TfvisError(f"No column holds text. The columns are {names}. Choose with --text-column.")
+    if not found:
+        names = listed(list(table.rows.columns))
+        raise TfvisError(f"No column holds text, of {names}. Choose with --text-column.")
+    return found[0]
+
+
+def _text_candidates(samples: dict[str, list[str]]) -> list[str]:
+    worded = [name for name in samples if _is_worded(samples[name]) and role_of(name) != "label"]
+    varied = [name for name in worded if not is_classes(samples[name])]
+    if any(role_of(name) == "text" for name in varied):
+        return [name for name in varied if role_of(name) in _TEXT_ROLES]
+    likely = [name for name in varied if role_of(name) in _TEXT_ROLES or _is_prose(samples[name])]
+    phrases = [name for name in worded if _words(samples[name]) > 1]
+    if len(likely) == 1 and _TITLES.intersection(name_words(likely[0])[-1:]):
+        likely += phrases  # Beside a column of titles, the comments may just be short.
+    likely = [name for name in worded if name in likely or role_of(name) == "text"]
+    named = [name for name in samples if role_of(name) in ("text", "maybe text")]
+    return likely or named or [name for name in varied if name in phrases] or varied or worded
 
 
 def _label_candidates(samples: dict[str, list[str]]) -> list[str]:

@@ -12,7 +12,7 @@ from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 
 from tfvis.tables.columns import is_classes, is_name, is_numbers
-from tfvis.tables.header_row import find_header, table_from_grid, top_rows
+from tfvis.tables.header_row import table_from_grid
 from tfvis.tables.table import (
     DELIMITERS,
     MAX_COLUMNS,
@@ -57,8 +57,6 @@ def read_delimited(
     if fasttext:
         grid = [[_FASTTEXT.sub("", s), " ".join(_FASTTEXT.findall(s))] for s in map("".join, grid)]
         notes, plain = [Note("fastText labels split off", "--delimiter")], False
-    elif not reading.header_row and _opens_with_title(grid[:200]):
-        grid[0] = [mark.join(grid[0])]
     if joined := sum("\n" in "".join(row) for row in grid):
         notes.append(Note(f"{joined:,} row(s) with a line break in quotes", "--no-quotes"))
     return table_from_grid(grid, reading, notes, plain)
@@ -101,7 +99,7 @@ def _find_delimiter(sample: str, is_csv: bool) -> str:
         rows = list(islice((row for row in every if "".join(row).strip()), 200))
         if any(sum(map(is_name, row)) > 1 for row in rows[:TOP_ROWS]):
             headed.append(mark)
-        elif _separates(mark, rows, is_csv):
+        elif _divides_most(mark, rows, is_csv):
             regular.append(mark)
     marks = headed or regular or [DELIMITERS["none"]]
     if len(marks) == 1:
@@ -111,30 +109,24 @@ def _find_delimiter(sample: str, is_csv: bool) -> str:
     return dialects[max(dialects, key=lambda dialect: scores[dialect].Q or 0)]
 
 
-def _separates(mark: str, rows: list[list[str]], is_csv: bool) -> bool:
+def _divides_most(mark: str, rows: list[list[str]], is_csv: bool) -> bool:
     """Whether the mark stands between cells, and is not the texts' own punctuation or indent."""
-    split = [row for row in rows if len(row) > 1 and (mark != "\t" or any(row[:-1]))]
-    if 2 * len(split) <= len(rows) or (mark != "\t" and len(rows[0]) == 1 and is_name(rows[0][0])):
+    divided = [row for row in rows if len(row) > 1 and (mark != "\t" or any(row[:-1]))]
+    if 2 * len(divided) <= len(rows):
         return False
-    spaced = 2 * sum(map(_is_spaced, split)) > len(split)
-    if mark == "\t" or (not spaced and (is_csv or any(map(is_name, split[0])))):
+    if mark == "\t":
         return True
-    # Otherwise it must set off numbers or labels. "Well, it was" and "..., sadly." are neither.
-    first, last = ([row[end].strip() for row in split] for end in (0, -1))
-    if spaced and not (is_numbers(first) or all(map(_OPENING_LABEL.fullmatch, first[1:]))):
-        first = []
-    if any(cell.endswith((".", "!", "?")) for cell in last):
-        last = []
-    return any(is_numbers(edge) or is_classes(edge) for edge in (first, last))
-
-
-def _opens_with_title(rows: list[list[str]]) -> bool:
-    """A title with a comma in it looks like a row, but is spaced unlike the header below it."""
-    if len(rows) < 3 or (rows[1] and (_is_spaced(rows[1]) or not _is_spaced(rows[0]))):
+    if len(rows[0]) == 1 and is_name(rows[0][0]):  # One name heads one column.
         return False
-    below = top_rows(rows[1:], len(rows))
-    return len(below) > 1 and find_header(below) == min(below)
+    spaced = 2 * sum(row[1][:1] == row[-1][:1] == " " for row in divided) > len(divided)
+    if not spaced and (is_csv or any(map(is_name, divided[0]))):
+        return True
+    first, last = ([row[end].strip() for row in divided] for end in (0, -1))
+    if spaced and not is_numbers(first) and not all(map(_OPENING_LABEL.fullmatch, first[1:])):
+        return _are_values(last)  # "Well, it was fine" begins with no label.
+    return _are_values(first) or _are_values(last)
 
 
-def _is_spaced(row: list[str]) -> bool:
-    return len(row) > 1 and row[1].startswith(" ") and row[-1].startswith(" ")
+def _are_values(cells: list[str]) -> bool:
+    ends_sentence = any(cell.endswith((".", "!", "?")) for cell in cells)
+    return not ends_sentence and (is_numbers(cells) or is_classes(cells))

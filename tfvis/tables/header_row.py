@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from itertools import islice
+from itertools import islice, zip_longest
 
 import pandas as pd
 
@@ -14,7 +14,6 @@ from tfvis.tables.columns import is_classes, is_name, is_numbers, role_of
 from tfvis.tables.labels import MISSING, NUMBER
 from tfvis.tables.table import TOP_ROWS, Grid, Note, ReadOptions, Table, check_size
 
-_SURVEY = re.compile('{"ImportId"|Open-Ended Response')  # as Qualtrics and SurveyMonkey write
 Top = dict[int, list[str]]  # the first rows that are not empty, by their numbers in the file
 
 
@@ -30,7 +29,7 @@ def table_from_grid(
         header = find_header(top) or _first_full_row(top)
     elif not header and reading.header is None:
         header = find_header(top)
-        first = _first_data_row(top, header)
+        first = _first_row_of_texts(top, header)
     if header > len(grid):
         raise TfvisError(f"The file has no row {header}.")
     names = list(grid[header - 1]) if header else []
@@ -84,66 +83,73 @@ def top_rows(grid: Iterable[Sequence[object]], count: int) -> Top:
 
 
 def find_header(top: Top) -> int:
-    """The first row with two usual names, or the table's first if it is unlike the rest, or 0."""
-    rows = dict(islice(top.items(), TOP_ROWS))
+    """The header's row number, or 0 if there is none."""
+    numbers = list(top)[:TOP_ROWS]
     if not any(any(row[1:]) for row in top.values()):
-        named = [n for n in list(rows)[:3] if is_name(rows[n][0]) and role_of(rows[n][0]) != "id"]
-        named = [n for n in named if n < 3 or n - 1 not in rows or rows[n][0].islower()]
-        return max(named, default=1 if rows.get(1) == ["0"] else 0)
-    named = [n for n, row in rows.items() if any(map(is_name, row))]
-    named = [n for n in named if sum(bool(role_of(cell)) for cell in rows[n]) > 1]
-    return next((n for n in [*named, _first_full_row(top)] if _is_header(top, n)), 0)
+        return _header_of_one_column(top)
+    if _survey_rows(top):
+        return numbers[0]
+    named = [n for n in numbers if _names_two_columns(top[n])]
+    start = _first_full_row(top)
+    # A title with a comma in it is as wide as the header that follows it.
+    after_title = [n for n in numbers if n > start][:1]
+    if sum(map(bool, top[start])) <= 3:
+        named += [n for n in after_title if any(map(is_name, top[n]))]
+    return next((n for n in [*named, start] if _is_unlike_the_rest(top, n)), 0)
 
 
-def _is_header(top: Top, number: int) -> bool:
-    columns = _filled_columns(top, number)
-    names = [name for name, _ in columns]
+def _header_of_one_column(top: Top) -> int:
+    """A usual name, under a title at most. Further down, "Comment" is somebody's answer."""
+    for number in reversed(list(top)[:3]):
+        name = top[number][0]
+        set_apart = number < 3 or number - 1 not in top or name.islower()
+        if set_apart and is_name(name) and role_of(name) != "id":
+            return number
+    return 1 if top.get(1) == ["0"] else 0  # pandas' name for a column that has none
+
+
+def _is_unlike_the_rest(top: Top, number: int) -> bool:
+    names = [cell for cell in top[number] if cell]
     if sum(map(is_name, names)) > 1 or names == [str(index) for index in range(len(names))]:
         return True  # pandas numbers the columns that have no names
-    if any(map(NUMBER.fullmatch, names)):
-        return False
-    if _words_above_numbers(top, number) > 1:
+    below = [row for n, row in top.items() if n > number and row != top[number]]
+    columns = zip_longest(top[number], *below, fillvalue="")
+    above_values = False
+    for name, *cells in columns:
+        cells = [cell.casefold() for cell in cells if cell]
+        if NUMBER.fullmatch(name) or name.casefold() in cells:
+            return False
+        if name and (is_classes(cells) or (is_numbers(cells) and not is_numbers([name]))):
+            above_values = True
+    if any(map(is_name, names)) or (len(names) > 1 and all(map(role_of, names))):
         return True
-    if any(name.casefold() in cells for name, cells in columns):
-        return False
-    unlike = _words_above_numbers(top, number) or any(is_classes(cells) for _, cells in columns)
-    usual = any(map(is_name, names)) or (len(names) > 1 and all(map(role_of, names)))
-    return usual or bool(unlike and all(map(_could_be_name, names)))
-
-
-def _first_data_row(top: Top, header: int) -> int:
-    if not header:  # Only lines with no delimiter in them are surely titles.
-        start = _first_full_row(top)
-        return start if all(len(row) == 1 for n, row in top.items() if n < start) else 1
-    # A survey's export has up to two more rows of headings.
-    below = {n: "".join(top[n]) for n in (header + 1, header + 2) if n in top}
-    more = [n for n in below if _SURVEY.search(below[n]) or _words_above_numbers(top, n) > 1]
-    return max([header, *more]) + 1
-
-
-def _words_above_numbers(top: Top, number: int) -> int:
-    """How many columns of numbers the row has words in, or 0 if it has numbers in most."""
-    cells = [cell for cell, below in _filled_columns(top, number) if is_numbers(below)]
-    words = sum(not is_numbers([cell]) and not MISSING.fullmatch(cell) for cell in cells)
-    return words if 2 * words >= len(cells) else 0
+    return above_values and all(map(_could_be_name, names))
 
 
 def _first_full_row(top: Top) -> int:
     """The first row that is too wide to be a title."""
     ends = {n: max(end for end, cell in enumerate(row, 1) if cell) for n, row in top.items()}
-    usual = max(2, Counter(ends.values()).most_common(1)[0][0])
-    full = [n for n in top if ends[n] >= usual or 2 * sum(map(bool, top[n])) > usual]
-    return full[0] if full and full[0] in list(top)[:TOP_ROWS] else min(top)
+    usual_width = max(2, Counter(ends.values()).most_common(1)[0][0])
+    for number in list(top)[:TOP_ROWS]:
+        if ends[number] >= usual_width or 2 * sum(map(bool, top[number])) > usual_width:
+            return number
+    return min(top)
 
 
-def _filled_columns(top: Top, number: int) -> list[tuple[str, list[str]]]:
-    """Each filled cell of a row, with the filled cells under it in lower case."""
-    below = [row for n, row in top.items() if n > number and row != top[number]]
-    return [
-        (cell, [row[index].casefold() for row in below if any(row[index : index + 1])])
-        for index, cell in enumerate(top[number])
-        if cell
-    ]
+def _first_row_of_texts(top: Top, header: int) -> int:
+    if header:
+        return max([header, *_survey_rows(top)]) + 1
+    start = _first_full_row(top)  # With no header, only undivided lines are surely titles.
+    return start if all(len(row) == 1 for n, row in top.items() if n < start) else 1
+
+
+def _survey_rows(top: Top) -> list[int]:
+    """The further rows of headings that Qualtrics and SurveyMonkey write."""
+    return [n for n in (2, 3) if re.search('{"ImportId"|Open-Ended Resp', "".join(top.get(n, [])))]
+
+
+def _names_two_columns(row: list[str]) -> bool:
+    return any(map(is_name, row)) and sum(bool(role_of(cell)) for cell in row) > 1
 
 
 def _could_be_name(cell: str) -> bool:
