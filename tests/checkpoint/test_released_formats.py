@@ -8,12 +8,15 @@ import pytest
 import tfvis
 from tfvis.checkpoint.read import load_checkpoint
 
-VERSION_1 = Path(__file__).parent / "version1"
-PREDICTIONS = json.loads((VERSION_1 / "predictions.json").read_text())
+HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("name", PREDICTIONS)
-def test_version_1_opens_whole_and_predicts_the_same(name):
-    predicted = tfvis.load(VERSION_1 / name).predict(PREDICTIONS[name])["p_positive"]
-    assert predicted.tolist() == pytest.approx(list(PREDICTIONS[name].values()), abs=1e-5)
-    assert load_checkpoint(VERSION_1 / name).atlas.texts == 3
+@pytest.mark.parametrize(
+    ("version", "name"), [(1, "dcnn-conv"), (1, "mccnn-pointer"), (2, "dcnn-chunks")]
+)
+def test_it_opens_whole_and_predicts_the_same(version, name):
+    shelf = HERE / f"version{version}"
+    expected = json.loads((shelf / "predictions.json").read_text())[name]
+    predicted = tfvis.load(shelf / name).predict(list(expected))["p_positive"]
+    assert predicted.tolist() == pytest.approx(list(expected.values()), abs=1e-5)
+    assert load_checkpoint(shelf / name).atlas.texts == 3

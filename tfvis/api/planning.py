@@ -40,7 +40,7 @@ class Choices(Settings):
     recipe: Path | str | None = None
     vectors: FilePath | None = None
     twin: bool = False
-    seed: int | None = Field(None, ge=0, le=2**31)
+    seed: int | None = Field(default=None, ge=0, le=2**31)
     epochs: PositiveInt | None = None
 
     @classmethod

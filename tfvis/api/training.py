@@ -65,7 +65,7 @@ def _own_texts(texts: Iterable[str], labels: Iterable[object]) -> OwnTexts:
 
 def _cells(name: str, values: Iterable[object]) -> list[str]:
     """As a file would hold them: a missing value is an empty cell."""
-    no_column = str | bytes | Mapping | Set | pd.DataFrame
+    no_column = (str, bytes, Mapping, Set, pd.DataFrame)
     if isinstance(values, no_column) or not isinstance(values, Iterable):
         raise TfvisError(f"{name} must be a list or a Series, not {type(values).__name__}.")
     # An array's or a tensor's own elements would be spelled with their type.

@@ -46,7 +46,8 @@ def train(source: str, out: Path | None, device: str, overwrite: bool, **given: 
 
     from tfvis.cards.card import held_out_summary
 
-    job = _plan(source, own, out or default_destination(path.stem, given["twin"]), given)
+    name = Path(source.removesuffix(".gz")).stem
+    job = _plan(source, own, out or default_destination(name, given["twin"]), given)
     job.check(device, overwrite)
     if own is not None:
         click.echo(own.summary(), err=True)
