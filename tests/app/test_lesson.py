@@ -16,7 +16,7 @@ SHOWN = {
     "/?text=The+plot+is+anything+but+dull.": r"negative [5-9]\d\.\d%",
     "/negation?model=sst2-tf-dcnn-paper&sweep=on": r"Right on [56]\d\.\d%",
     "/negation?model=sst2-tf-mccnn": "carries “not … good”",
-    "/shapes?word=boring": "It fires on",
+    "/shapes?word=boring": "respond to “boring”",
 }
 
 

@@ -1,69 +1,89 @@
 import re
 
+import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.checkpoint.shelf import shipped
-from tfvis.negation.frames import PRESETS
+from tfvis.checkpoint.read import load_checkpoint
+from tfvis.checkpoint.shelf import DEFAULT_MODEL, shipped
 
 
 @pytest.mark.parametrize("model", shipped())
 def test_every_page_works_on_every_model(open_link, model):
-    for address in ("negation?sweep=on", "shapes", "tour?step=5", "data?sample=on"):
+    pages = ("negation", "negation?demo=scope", "shapes?filter=0", "tour?step=6", "data?sample=on")
+    for address in pages:
         app = open_link(address, model=model)
         assert app.selectbox("model").value == model
         assert not app.warning
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_a_named_carrier_really_reads_the_pair(open_link, preset):
-    frame, fillers = PRESETS[preset]
-    words = open_link("negation", frame=frame, fillers=fillers).words()
-    carrier = re.search(r"Filter (\d+) (?:carries|only sometimes catches) “(.+?)”", words)
-    if carrier is None:
-        assert "No filter captures" in words
-        return
-    model = tfvis.load("sst2-tf-dcnn")
-    found = {
-        (row.filter, row.pattern)
-        for filler in fillers.split("|")
-        for row in model.trace(frame.replace("___", filler)).captures().itertuples()
-    }
-    assert (int(carrier[1]), carrier[2]) in found
+@pytest.mark.parametrize("model", [DEFAULT_MODEL, "sst2-tf-mccnn"])
+@pytest.mark.parametrize("adjective", ["good", "bad"])
+def test_a_filter_carries_not_across_the_gap(open_link, model, adjective):
+    frame, fillers = f"the film is not ___ {adjective}", ["so", "all that", ", to be fair,"]
+    words = open_link("negation", model=model, frame=frame, fillers="|".join(fillers)).words()
+    carrier = re.search(rf"Filter (\d+) carries “not … {adjective}”: a tap crosses (\d) of", words)
+    assert carrier, words
+    traces = [tfvis.load(model).trace(frame.replace("___", filler)) for filler in fillers]
+    captures = pd.concat([trace.captures() for trace in traces])
+    own = captures[captures["filter"] == int(carrier[1])]
+    assert (own["pattern"] == f"not … {adjective}").sum() == int(carrier[2])
 
 
 def test_a_plain_model_has_no_carrier(open_link):
-    assert "No filter captures “not … good”" in open_link("negation", model="sst2-dcnn").words()
+    assert "No filter reaches across" in open_link("negation", model="sst2-dcnn").words()
 
 
-def test_the_slider_grows_the_stack(open_link):
+def test_the_stack_grows_to_four_rows_and_ends_at_the_sliders_gap(open_link):
     app = open_link("negation?gap=0")
     alone = app.charts()[0]["height"]
     assert app.select_slider("gap").set_value(2).run().charts()[0]["height"] == 3 * alone
-    assert "plain twin" in app.words()
+    app.text_input("fillers").set_value("a|a b|a b c|a b c d e f g").run()
+    assert app.charts()[0]["height"] == 4 * alone
+    opened = app.press("Open the last row").text_input("text").value
+    assert opened == "the film is not a b c d e f g good"
 
 
 def test_a_frame_needs_a_blank(open_link):
     assert "one blank" in open_link("negation", frame="no blank here").warning[0].value
 
 
-def test_the_sweep_says_when_it_does_not_apply(open_link):
-    assert "tells good from bad" in open_link("negation?sweep=on&model=trec-tf-dcnn").words()
+@pytest.mark.parametrize("setting", ["sweep=on", "demo=scope"])
+def test_tests_of_sentiment_say_when_they_do_not_apply(open_link, setting):
+    assert "tells good from bad" in open_link(f"negation?{setting}&model=trec-tf-dcnn").words()
 
 
-@pytest.mark.parametrize("layer", ["conv1", "conv2", "pool1", "pool2"])
+@pytest.mark.parametrize("layer", ["paper", "conv2", "pool1"])
 def test_every_layers_shapes_can_be_browsed(open_link, layer):
-    app = open_link("shapes", shapes=layer, sheet="2")
+    app = open_link("shapes", model="sst2-tf-dcnn", shapes=layer, sheet="2")
     assert not app.warning
-    assert len(app.charts()) == 5
+    assert len(app.charts()) == 2
     assert "low layers dilate more" in app.words()
 
 
+def test_the_atlas_has_a_card_for_each_filter_that_matters(open_link):
+    entries = load_checkpoint(DEFAULT_MODEL).atlas.filters
+    app = open_link("shapes", model=DEFAULT_MODEL, idle="on")
+    cards = re.findall(r"<span>(\w+) <b>(\d+)</b>", app.words())
+    assert set(cards) == {(e.layer, str(e.filter)) for e in entries if e.strong >= 0.01} != set()
+    assert len(app.tables()[0]) == min(len(entries), 100)
+
+
 def test_the_atlas_finds_a_word(open_link):
-    found = open_link("shapes?word=boring").dataframe[1].value
-    assert found["response"].is_monotonic_decreasing
+    found = open_link("shapes?model=sst2-tf-dcnn&word=BORING!").tables()[0]
+    assert found["response"].astype(float).is_monotonic_decreasing
     assert "negative" in set(found["favours"].head(3))
-    assert "No filter responds" in open_link("shapes?word=zzzzqq").words()
+    assert "1" in set(found.query("layer == 'conv1'")["filter"])  # it reads "not … boring"
+    missed = open_link("shapes?word=zzzzqq").words()
+    assert "No filter responds" in missed
+    assert "It fires on" not in missed
+
+
+def test_an_older_atlas_opens_and_says_how_to_renew_it(open_link, root, monkeypatch):
+    monkeypatch.setenv("TFVIS_MODELS", str(root / "tests/checkpoint/version1"))
+    words = open_link("shapes?model=dcnn-conv&filter=0&idle=on").words()
+    assert "`tfvis atlas FOLDER [FILE]` renews it" in words
+    assert "data-card" in words
 
 
 @pytest.mark.parametrize("text", ["It is not at all good.", "good"])
@@ -71,7 +91,16 @@ def test_next_walks_the_tour_and_ends_on_the_sentence(open_link, text):
     app = open_link("tour", text=text)
     for step in range(2, 6):
         assert app.press("Next").query_params["step"] == str(step)
-        assert len(app.charts()) == 1
+        assert "and its bias" in app.words()
     assert "The activation goes from" in app.slider("drag").set_value(-1.5).run().words()
+    assert "= effect" in app.press("Next").words()
     assert app.press("Explore this sentence").text_input("text").value == text
-    assert "Prediction" in app.words()
+
+
+def test_the_tour_says_when_it_changes_filter(open_link):
+    app, before = open_link("tour", text="This movie is never, ever dull."), None
+    for _ in range(5):
+        shown = re.search(r"Filter (\d+)'s scores", app.words())[1]
+        assert before in (None, shown) or f"we follow filter {shown}" in app.words()
+        before = shown
+        app.press("Next")

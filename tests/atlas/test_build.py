@@ -35,7 +35,7 @@ def test_a_filter_that_fires_weakly_does_not_matter(known_model):
     assert (entry.fires, entry.matters) == (0.75, False)
 
 
-@pytest.mark.parametrize("architecture", ["mccnn"])
+@pytest.mark.parametrize("architecture", ["dcnn", "mccnn"])
 def test_effects_are_the_sums_of_each_texts_own(random_model, texts, architecture):
     model = random_model(architecture, labels=("a", "b", "c"))
     readings = [read_text(model, text) for text in texts]

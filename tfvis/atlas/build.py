@@ -19,7 +19,7 @@ from tfvis.explain.taps import NO_WORD, Taps, peak_outputs, read_taps
 from tfvis.models.record import contest
 from tfvis.scoring.readings import ReadBatch, read_batches
 
-_MAX_TEXTS, _MAX_TOKENS = 7_000, 150_000
+_MAX_TEXTS, _MAX_TOKENS = 5_000, 100_000
 _WORDS = 6  # kept for each tap
 
 

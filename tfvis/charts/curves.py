@@ -1,6 +1,7 @@
 """Small line and bar charts: against the gap, through training, and over a file."""
 
 import json
+from typing import Literal
 
 import altair as alt
 import pandas as pd
@@ -12,10 +13,17 @@ _LINES = {  # colour, dash, point
     "dynamic offsets off": (RED, [6, 3], "triangle-down"),
     "plain twin": (AMBER, [2, 2], "square"),
     "control": (GREY, [8, 3, 2, 3], "diamond"),
+    "two plain layers": (GREY, [6, 3], "triangle-up"),
 }
 
 
-def gap_chart(curves: pd.DataFrame, value: str, title: str, height: int = 190) -> AnyChart:
+def gap_chart(
+    curves: pd.DataFrame,
+    value: str,
+    title: str,
+    height: int = 190,
+    legend_at: Literal["top", "right"] = "top",
+) -> AnyChart:
     """A share, from 0 to 1, against the gap, for each `series`."""
     names = [name for name in _LINES if name in set(curves["series"])]
     colours, shapes = (
@@ -23,7 +31,10 @@ def gap_chart(curves: pd.DataFrame, value: str, title: str, height: int = 190) -
     )
     # Not a scale, which would dash the legend's points too.
     dashes = alt.ExprRef(f"{json.dumps({name: _LINES[name][1] for name in names})}[datum.series]")
-    legend = alt.Legend(title=None, orient="top", columns=2, labelLimit=0, symbolOpacity=1)
+    columns = 2 if legend_at == "top" else 1
+    legend = alt.Legend(
+        title=None, orient=legend_at, columns=columns, offset=8, labelLimit=0, symbolOpacity=1
+    )
     base = alt.Chart(curves).encode(
         alt.X("gap:Q", title="gap, in tokens", axis=alt.Axis(tickMinStep=1, format="d")),
         color=alt.Color("series:N", scale=colours, legend=legend),
@@ -71,12 +82,6 @@ def offsets_chart(counts: pd.DataFrame) -> AnyChart:
         )
     )
     return chart.properties(height=110, autosize=FIT_WIDTH)
-
-
-def learning_chart(curve: pd.DataFrame) -> AnyChart:
-    y = alt.Y("dev_accuracy:Q", title="dev accuracy (%)", scale=alt.Scale(zero=False))
-    line = alt.Chart(curve).mark_line(color=BLUE, point=alt.OverlayMarkDef(color=BLUE))
-    return line.encode(alt.X("epoch:Q"), y, tooltip=list(curve)).properties(height=200)
 
 
 def confusion_chart(confusion: pd.DataFrame) -> AnyChart:

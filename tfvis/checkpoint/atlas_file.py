@@ -47,6 +47,10 @@ class Atlas(Settings):
     texts: int
     filters: list[AtlasEntry]
 
+    @property
+    def is_outdated(self) -> bool:
+        return self.version < ATLAS_VERSION
+
 
 def parse_atlas(content: bytes, network: Network) -> Atlas:
     """Raises ValueError if the content is damaged, or describes another network."""

@@ -1,6 +1,7 @@
 """A sentence with a blank, filled with longer and longer gaps."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,14 +10,15 @@ import pandas as pd
 
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
-from tfvis.explain.captures import capturing_filters
+from tfvis.explain.captures import skip_captures
 from tfvis.explain.reading import Reading
+from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
 from tfvis.nn.sampling import Offsets
 from tfvis.scoring.predictions import probabilities
 from tfvis.text.tokens import Tokenizer, is_word
 
 MAX_FILLERS, MAX_TOKENS = 12, 40
-MODEL, DYNAMIC_OFF, TWIN, CONTROL = "model", "dynamic offsets off", "plain twin", "control"
+CONTROL = "control"
 # A frame and its fillers. The last three are the patterns that the paper names.
 PRESETS = {
     "not … good, ever further apart": (
@@ -31,14 +33,26 @@ PRESETS = {
 
 
 @dataclass(frozen=True)
-class Variant:
+class Filled:
     text: str
-    gap: int  # in tokens
-    pair: tuple[int, int]  # the words on either side of the blank, as token indices
-    control: list[str]  # the tokens without the first of the pair
+    before: int  # the last word before the blank, as a token's index
+    after: int  # the first word after it
+
+    @property
+    def gap(self) -> int:
+        return self.after - self.before - 1
 
 
-def fill(frame: str, fillers: Sequence[str], tokenizer: Tokenizer) -> list[Variant]:
+@dataclass(frozen=True)
+class Carrier:
+    """The first-layer filter to draw, and what there is to say of it."""
+
+    filter: int
+    first: int  # the token that it reads before the blank
+    line: str
+
+
+def fill(frame: str, fillers: Sequence[str], tokenizer: Tokenizer) -> list[Filled]:
     """The frame with nothing in its blank, then with each filler, shortest first."""
     sides = re.split(r"_{2,}", frame)
     if len(sides) != 2:
@@ -52,82 +66,78 @@ def fill(frame: str, fillers: Sequence[str], tokenizer: Tokenizer) -> list[Varia
     )
     if not (len(words_before) and len(words_after)):
         raise TfvisError("The blank needs a word on each side.")
-    variants = []
+    filled = []
     for filler in fillers:
         text = " ".join(f"{sides[0]} {filler} {sides[1]}".split()).replace(" ,", ",")
-        tokens = [token.form for token in tokenizer.locate(text)]
-        if len(tokens) > MAX_TOKENS:
+        length = len(tokenizer.locate(text))
+        if length > MAX_TOKENS:
             raise TfvisError(f"A filled frame can have up to {MAX_TOKENS} tokens.")
-        first, second = int(words_before[-1]), len(tokens) - len(after) + int(words_after[0])
-        control = tokens[:first] + tokens[first + 1 :]
-        variants.append(Variant(text, second - first - 1, (first, second), control))
-    return sorted(variants, key=lambda variant: variant.gap)
+        filled.append(
+            Filled(text, int(words_before[-1]), length - len(after) + int(words_after[0]))
+        )
+    return sorted(filled, key=lambda sentence: sentence.gap)
 
 
-def find_carrier(
-    readings: Sequence[Reading], variants: Sequence[Variant]
-) -> tuple[int | None, list[bool]]:
-    """The conv1 filter that captures the pair most often, and in which variants it does.
-
-    Among equals, the one with the greatest effect on the predictions. With no gap, none skips.
-    """
-    captured = np.array(
-        [
-            capturing_filters(
-                reading.record, reading.peaks(reading.first_layer), *np.array(variant.pair)[:, None]
-            )[0]
-            for reading, variant in zip(readings, variants, strict=True)
-        ]
+def find_carrier(readings: Sequence[Reading], filled: Sequence[Filled]) -> Carrier:
+    """The filter whose skip captures across the blank, of one pair of words, do most to answers."""
+    bare, frame = readings[0], filled[0]
+    gapped = [(r, each) for r, each in zip(readings, filled, strict=True) if each.gap > 0]
+    # By filter and pair of words, which are counted as in the bare frame.
+    effects: dict[tuple[int, int, int], list[float]] = defaultdict(list)
+    for reading, sentence in gapped:
+        layer = reading.first_layer
+        for index, first, second in skip_captures(reading.record, reading.peaks(layer)).tolist():
+            if first <= sentence.before and second >= sentence.after:
+                pair = (first, second - sentence.after + frame.after)
+                if bare.nameable[0, pair].all():
+                    effects[index, *pair].append(abs(reading.filter_effects[layer][index]))
+    if not effects:
+        index = bare.most_active(bare.first_layer)
+        why = "No filter reaches across the blank" if gapped else "Add a filler, to open a gap"
+        return Carrier(index, frame.before, f"{why}. Shown is filter {index}, the most active.")
+    index, first, second = max(effects, key=lambda found: sum(effects[found]))
+    count = len(effects[index, first, second])
+    claim = "carries" if 2 * count >= len(gapped) else "only sometimes catches"
+    words = " … ".join(bare.typed.spell([token]) for token in (first, second))
+    return Carrier(
+        index,
+        first,
+        f"Filter {index} {claim} “{words}”: a tap crosses {count} of the {len(gapped)} gaps.",
     )
-    counts = captured.sum(0)
-    if not counts.any():
-        return None, [False] * len(variants)
-    best = np.flatnonzero(counts == counts.max()).tolist()
-    effects = sum(r.filter_effects[r.first_layer][best] for r in readings)
-    carrier = best[int(np.argmax(effects))]
-    return carrier, captured[:, carrier].tolist()
 
 
 def gap_curves(
-    model: Checkpoint, twin: Checkpoint | None, variants: Sequence[Variant]
+    model: Checkpoint, twin: Checkpoint | None, filled: Sequence[Filled], left_out: int
 ) -> tuple[str, pd.DataFrame]:
-    """The model's label for the shortest variant, and a table of that label's probability.
+    """The model's label for the bare frame, and a table of that label's probability.
 
-    Columns: series, variant, gap, text, probability, and `kept` where that label still wins.
+    Columns: series, gap, text, probability, and `kept` where that label still wins. The control is
+    each sentence without the token `left_out`.
     """
-    filled = [model.tokenizer.split(variant.text) for variant in variants]
-    runs: dict[str, tuple[Checkpoint, list[list[str]], Offsets]] = {MODEL: (model, filled, "all")}
+    whole = [model.tokenizer.split(sentence.text) for sentence in filled]
+    runs: dict[str, tuple[Checkpoint, list[list[str]], Offsets]] = {MODEL: (model, whole, "all")}
     if model.network.config.has_offsets:
-        runs[DYNAMIC_OFF] = (model, filled, "static")
+        runs[DYNAMIC_OFF] = (model, whole, "static")
     if twin is not None:
-        runs[TWIN] = (twin, filled, "all")
-    runs[CONTROL] = (model, [variant.control for variant in variants], "all")
+        runs[TWIN] = (twin, whole, "all")
+    runs[CONTROL] = (model, [text[:left_out] + text[left_out + 1 :] for text in whole], "all")
     chances = {series: probabilities(*run) for series, run in runs.items()}
     label = int(chances[MODEL][0].argmax())
     rows = [
-        (
-            series,
-            index,
-            variant.gap,
-            " ".join(runs[series][1][index]),
-            p[label],
-            p.argmax() == label,
-        )
-        for series in runs
-        for index, (variant, p) in enumerate(zip(variants, chances[series], strict=True))
+        (series, sentence.gap, " ".join(tokens), chance[label], chance.argmax() == label)
+        for series, (_, texts, _) in runs.items()
+        for sentence, tokens, chance in zip(filled, texts, chances[series], strict=True)
     ]
-    columns = ["series", "variant", "gap", "text", "probability", "kept"]
+    columns = ["series", "gap", "text", "probability", "kept"]
     return model.labels[label], pd.DataFrame(rows, columns=columns)
 
 
 def compare_curves(label: str, curves: pd.DataFrame) -> str:
     """Plain text on how often each series keeps the label."""
-    kept, total = curves.groupby("series")["kept"].sum(), curves["variant"].nunique()
-    sentences = [f"The model says {label} for {kept[MODEL]} of {total}"]
+    kept, total = curves.groupby("series")["kept"].sum(), (curves["series"] == MODEL).sum()
+    text = f"The model says {label} for {kept[MODEL]} of {total}"
     if DYNAMIC_OFF in kept:
-        sentences[0] += f"; with dynamic offsets off, for {kept[DYNAMIC_OFF]}"
-    if TWIN in kept and kept[TWIN] >= kept[MODEL]:
-        sentences.append(f"Its plain twin does as well ({kept[TWIN]}), with no moving taps")
-    elif TWIN in kept:
-        sentences.append(f"Its plain twin does so for {kept[TWIN]}")
-    return ". ".join(sentences) + "."
+        text += f"; with dynamic offsets off, for {kept[DYNAMIC_OFF]}"
+    if TWIN in kept:
+        text += f". {twin_verdict(kept[MODEL] / total, kept[TWIN] / total)}: {kept[TWIN]}"
+    return f"{text}."

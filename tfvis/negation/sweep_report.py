@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from tfvis.checkpoint.contents import Checkpoint
-from tfvis.negation.frames import DYNAMIC_OFF, MODEL, TWIN
 from tfvis.negation.sweep import construction_sentences, is_right, positive_class, run_sweep
-
-_AS_WELL = 0.01  # of accuracy
+from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
 
 
 @dataclass(frozen=True)
@@ -53,8 +51,7 @@ def _summary(accuracy: pd.Series, sweep: pd.DataFrame) -> str:
     if DYNAMIC_OFF in accuracy:
         parts.append(f"With dynamic offsets off, {accuracy[DYNAMIC_OFF]:.1%}.")
     if TWIN in accuracy:
-        verdict = "does as well" if accuracy[TWIN] >= accuracy[MODEL] - _AS_WELL else "does worse"
-        parts.append(f"The plain twin {verdict}: {accuracy[TWIN]:.1%}.")
+        parts.append(f"{twin_verdict(accuracy[MODEL], accuracy[TWIN])}: {accuracy[TWIN]:.1%}.")
     captured = sweep["captured"].dropna().mean()
     parts.append(f"Skip captures in {captured:.0%} of the negated ones with gaps of 2 to 4.")
     return " ".join(parts)

@@ -7,13 +7,15 @@ import streamlit as st
 from tfvis.charts.curves import gap_chart
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.negation.sweep_report import sweep_report
-from ui import figure, link, tables
+from ui import browser, figure, link, tables
 
 _report = lru_cache(maxsize=16)(sweep_report)
 
 
-def show(model: Checkpoint, twin: Checkpoint | None) -> None:
+def draw_many_sentences(model: Checkpoint, twin: Checkpoint | None) -> None:
     opened = link.switch("sweep")
+    if opened.value:
+        browser.bring_into_view()
     with st.expander("Does it hold on many sentences?", opened.value, **opened.widget()):
         if opened.value:
             _sweep(model, twin)

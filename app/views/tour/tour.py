@@ -1,4 +1,4 @@
-"""From a plain filter to a transformable one, in five steps."""
+"""From a plain filter to a transformable one, and on to the answer."""
 
 import streamlit as st
 

@@ -1,55 +1,66 @@
 """One filter taken apart for teaching: its taps are moved by hand and the model is run again."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from tfvis.explain.reading import Reading
-from tfvis.explain.views.filter_view import FilterView
+from tfvis.explain.reasons import BASELINE, NO_WORDS, shown_reasons
+from tfvis.explain.views.filter_view import FilterView, filter_view
 from tfvis.explain.views.filters import capture_table
 
-_WORTH_DRAGGING = 0.1  # a dynamic tap's share of the score
+_FIRINGS_LISTED = 5
 
 
-@dataclass(frozen=True)
-class Lesson:
-    filter: int
-    position: int
-    tap: int  # the tap most worth dragging
+def followed_filter(reading: Reading) -> int:
+    """The filter that the tour follows: one whose skip capture is a reason, or the most active."""
+    whole = reading.changed(offsets="all")
+    captures = capture_table(whole)[["filter", "first", "second"]].to_numpy().tolist()
+    for reason in shown_reasons(whole):
+        for index, first, second in captures:
+            if {first, second} <= set(whole.typed.with_verbs(reason.tokens)):
+                return int(index)
+    return whole.most_active(whole.first_layer)
 
 
-def choose_lesson(reading: Reading) -> Lesson:
-    """The strongest skip capture's filter if there is one, else the most active."""
-    layer, found = reading.first_layer, capture_table(reading)
-    index = reading.most_active(layer) if found.empty else int(found["filter"].iloc[0])
-    peaks = reading.peaks(layer)
-    share = peaks.share[index]
-    moving = (reading.layer(layer).kind[index] == "dynamic") & (share > _WORTH_DRAGGING)
-    candidates = np.where(moving, share, 0) if moving.any() else share
-    return Lesson(index, int(peaks.position[index]), int(candidates.argmax()))
-
-
-def filter_to_show(reading: Reading) -> int:
-    """The lesson's filter, so that every step shows the same one, unless it is silent here."""
-    layer, index = reading.first_layer, choose_lesson(reading.changed(offsets="all")).filter
+def opening_filter(reading: Reading) -> int:
+    """The followed filter, unless it is silent in this reading: a flat line would teach nothing."""
+    layer, index = reading.first_layer, followed_filter(reading)
     return index if reading.peaks(layer).activation[index] > 0 else reading.most_active(layer)
+
+
+def tap_to_drag(view: FilterView, kind: str) -> int:
+    """The tap of that kind with the highest score, or of any kind if the filter has none."""
+    taps = view.taps[view.taps["kind"] == kind]
+    return int((view.taps if taps.empty else taps)["score"].idxmax())
+
+
+def peak_of(reading: Reading, index: int) -> tuple[int, float]:
+    """A first-layer filter's strongest position, and its activation there."""
+    peaks = reading.peaks(reading.first_layer)
+    return int(peaks.position[index]), float(peaks.activation[index])
 
 
 def filter_width(reading: Reading, index: int) -> int:
     return int((reading.layer(reading.first_layer).kind[index] != "").sum())
 
 
-def nudged(reading: Reading, index: int, shifts: np.ndarray) -> Reading:
+def _nudged(reading: Reading, index: int, shifts: np.ndarray) -> Reading:
     """The reading with one first-layer filter's taps moved by `shifts`, at every position."""
     nudge = np.zeros(reading.layer(reading.first_layer).kind.shape, np.float32)
     nudge[index, : len(shifts)] = shifts
     return reading.changed(nudge={reading.first_layer: nudge})
 
 
+def dragged(reading: Reading, index: int, tap: int, shift: float) -> Reading:
+    return _nudged(reading, index, np.append(np.zeros(tap), shift))
+
+
 def dilated(reading: Reading, index: int, dilation: int) -> Reading:
     """One filter with its taps `dilation` apart."""
     spacing = reading.layer(reading.first_layer).spacing[index]
-    return nudged(reading, index, spacing * (dilation - 1))
+    return _nudged(reading, index, spacing * (dilation - 1))
 
 
 def window_positions(reading: Reading, index: int, wide: bool) -> list[int]:
@@ -67,9 +78,27 @@ def as_plain(view: FilterView, positions: list[int] | None = None) -> FilterView
 
 def spell_sum(view: FilterView) -> str:
     """Eq. 4 in the view's own numbers."""
-    if view.activation <= 0:
-        return "The taps' scores and the bias come to zero or less, so the activation is 0."
-    terms = " ".join(f"{score:+.2f}" for score in view.taps["score"])
-    return (
-        f"Scores {terms}, and bias {view.bias:+.2f}, make an activation of {view.activation:.2f}."
-    )
+    terms = " ".join(f"{score:+z.2f}" for score in view.taps["score"])
+    parts = f"Filter {view.filter}'s scores, {terms}, and its bias, {view.bias:+z.2f},"
+    if view.activation > 0:
+        return f"{parts} make an activation of {view.activation:.2f}."
+    return f"{parts} come to {view.taps['score'].sum() + view.bias:z.2f}, so its activation is 0."
+
+
+def firing_table(reading: Reading) -> pd.DataFrame:
+    """The answer as a sum: the largest firings, all the others, and the baseline.
+
+    Columns: source, words, activation, weight and effect. A firing's effect is the product of the
+    two before it, and the effects add up to the reading's margin.
+    """
+    firings = [firing for reason in reading.reasons for firing in reason.firings]
+    firings.sort(key=lambda firing: -abs(firing.effect))
+    rows: list[tuple[str, str, float, float, float]] = []
+    for effect, layer, index, position in firings[:_FIRINGS_LISTED]:
+        view = filter_view(reading, layer, index, position)
+        words, weight = view.pattern or NO_WORDS, effect / view.activation
+        rows.append((f"{layer} filter {index}", words, view.activation, weight, effect))
+    if others := [firing.effect for firing in firings[_FIRINGS_LISTED:]]:
+        rows.append((f"{len(others):,} more", "", np.nan, np.nan, sum(others)))
+    rows.append((BASELINE, "", np.nan, np.nan, reading.margin - sum(row[-1] for row in rows)))
+    return pd.DataFrame(rows, columns=["source", "words", "activation", "weight", "effect"])

@@ -1,0 +1,69 @@
+"""One filter of the atlas, in full."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from tfvis.atlas.browse import best_words, describe_filter, offset_counts
+from tfvis.atlas.patterns import PLACEHOLDER
+from tfvis.atlas.static_shapes import conv_shapes, training_path
+from tfvis.charts.curves import offsets_chart, path_chart
+from tfvis.charts.figure6 import shapes_chart
+from tfvis.charts.style import AnyChart
+from tfvis.checkpoint.atlas_file import AtlasEntry, Pattern
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.text.markdown import literal
+from ui import figure, link
+
+
+def draw_filter(model: Checkpoint, entry: AtlasEntry) -> None:
+    st.markdown(f"#### {entry.layer}, filter {entry.filter}", anchors=False)
+    st.text(describe_filter(entry))
+    if entry.typical:
+        _patterns("Typical patterns", "typical", entry.typical, entry)
+        _patterns("Strongest patterns", "strongest", entry.strongest, entry)
+        st.caption(f"Click a pattern to try it, with {literal(PLACEHOLDER)} for each skipped word.")
+    if entry.words:
+        st.dataframe(best_words(entry), hide_index=True, width="content")
+    _charts(model, entry)
+
+
+def _patterns(title: str, name: str, patterns: list[Pattern], entry: AtlasEntry) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(title, width=130)
+        for number, pattern in enumerate(patterns):
+            seen = f"Read in {pattern.count:,} text(s), at up to {pattern.activation}."
+            if pattern.effect is not None:
+                seen += f" Its effects there add up to {pattern.effect} towards {pattern.towards}."
+            st.button(
+                literal(pattern.words[:80]),
+                key=f"{name}_{number}",
+                help=literal(seen),
+                size="small",
+                on_click=link.show_sentence,
+                args=(pattern.example,),
+                kwargs={"layer": entry.layer, "filter": entry.filter},
+            )
+
+
+def _charts(model: Checkpoint, entry: AtlasEntry) -> None:
+    shapes = conv_shapes(model)
+    shape = shapes[(shapes["layer"] == entry.layer) & (shapes["filter"] == entry.filter)]
+    if shape.empty:
+        st.caption("This filter is not transformable, so it has no offsets to draw.")
+        return
+    path = training_path(model, entry.layer, entry.filter)
+    parts: tuple[tuple[str, str, pd.DataFrame, Callable[[pd.DataFrame], AnyChart]], ...] = (
+        ("Static shape", "shape", shape, shapes_chart),
+        ("Static taps through training", "path", path, path_chart),
+        ("How far each dynamic tap moves", "offsets", offset_counts(entry), offsets_chart),
+    )
+    for column, (title, name, table, chart) in zip(st.columns(3, gap="large"), parts, strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            if table.empty:
+                st.caption("Nothing was recorded.")
+            else:
+                caption = f"{model.name}, {entry.layer}, filter {entry.filter}: {title.lower()}"
+                figure.show(chart(table), name, caption, table)

@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import pytest
+
+from tfvis.negation.scope_report import scope_example, scope_report, view_of_not
+from tfvis.negation.sweep import GAPS
+from tfvis.scoring.readings import read_text
+from tfvis.text.tokens import LATEST_TOKENIZER
+
+
+def scoring(model, percent, **training):
+    metrics = {"negation": {"scope": {str(gap): percent for gap in GAPS}}}
+    return replace(model, metrics=metrics, recipe={"training": training})
+
+
+@pytest.mark.parametrize("gap", GAPS)
+def test_the_examples_have_the_same_words_and_opposite_answers(gap):
+    (first, is_positive), (second, other) = scope_example(gap, 0), scope_example(gap, 1)
+    assert sorted(LATEST_TOKENIZER.split(first)) == sorted(LATEST_TOKENIZER.split(second))
+    assert (is_positive, other) == (True, False)
+
+
+def test_the_findings_follow_the_figures_and_the_recipe(random_model):
+    shallow, deep = random_model("mccnn"), random_model("dcnn")
+
+    def findings(model, twin, deeper):
+        return " ".join(scope_report(model, scoring(shallow, twin), scoring(deep, deeper)).findings)
+
+    taught = findings(scoring(shallow, 97, guided_filters=4), 53, 100)
+    for claim in ("gets 97%", "worse: 53%", "here 7 tokens", "second layer can", "were taught"):
+        assert claim in taught
+    untaught = findings(scoring(shallow, 50), 60, 70)
+    assert "twin does better" in untaught
+    assert "taught" not in untaught
+    assert "second layer can" not in untaught
+    assert "This model has a second layer" in findings(scoring(deep, 97), 97, 97)
+
+
+def test_a_model_with_no_recorded_figures_is_measured(known_model):
+    report = scope_report(known_model, None, scoring(known_model, 100))
+    # It knows none of the adjectives, so it answers every sentence alike.
+    assert report.by_gap.query("series == 'model'")["accuracy"].tolist() == [0.5] * len(GAPS)
+
+
+def test_the_filter_drawn_is_the_one_that_ties_not_to_its_word(known_model):
+    known_model.network.output.weight[1, 1] = 50  # "good" alone is now the largest reason
+    view = view_of_not(read_text(known_model, "it is not so good"), gap=1)
+    assert (view.filter, view.pattern) == (0, "not … good")

@@ -1,0 +1,101 @@
+"""The scope task, as a page shows it: one sentence's reasons and taps, and accuracy by gap."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from tfvis.checkpoint.contents import Checkpoint
+from tfvis.datasets.probe_wording import REPORTED
+from tfvis.explain.reading import Reading
+from tfvis.explain.reasons import readers_of
+from tfvis.explain.views.filter_view import FilterView, filter_view
+from tfvis.negation.scope import scope_accuracy, scope_sentences
+from tfvis.negation.sweep import GAPS, positive_class
+from tfvis.negation.twin import MODEL, TWIN, twin_verdict
+
+TWO_PLAIN_LAYERS, DEEPER = "sst2-dcnn", "two plain layers"  # a shipped model, and its curve
+_SOLVED = 0.9
+
+
+@dataclass(frozen=True)
+class ScopeReport:
+    positive: int  # the model's label for good
+    by_gap: pd.DataFrame  # series, gap, accuracy
+    findings: list[str]
+
+
+def scope_example(gap: int, negated: int) -> tuple[str, bool]:
+    """The first measured sentence with "not" in that clause, and whether it is positive."""
+    text, _, positive = scope_sentences(REPORTED, [gap]).iloc[negated]
+    return text[0].upper() + text[1:], bool(positive)
+
+
+def view_of_not(reading: Reading, gap: int) -> FilterView:
+    """The first-layer filter behind the largest reason that holds "not" and its adjective.
+
+    If no reason holds both, one that holds either will do.
+    """
+    negator = reading.typed.tokens.index("not")
+    pair = {negator, negator + gap + 1}
+    worded = (reason for reason in reading.reasons if reason.tokens)
+    for reason in sorted(worded, key=lambda reason: -len(pair.intersection(reason.tokens))):
+        for reader in readers_of(reading, reason):
+            return filter_view(reading, reader.layer, reader.filter, reader.position)
+    return filter_view(reading)
+
+
+def scope_report(
+    model: Checkpoint, twin: Checkpoint | None, deeper: Checkpoint
+) -> ScopeReport | None:
+    """None if the model is not one of sentiment. `deeper` is a plain model of two layers."""
+    positive = positive_class(model)
+    if positive is None:
+        return None
+    models = {MODEL: model} if twin is None else {MODEL: model, TWIN: twin}
+    curves = {series: _accuracy(each, positive) for series, each in models.items()}
+    if len(model.network.convs) == 1:
+        models[DEEPER], curves[DEEPER] = deeper, _accuracy(deeper, deeper.labels.index("positive"))
+    by_gap = pd.DataFrame(curves).rename_axis("gap")
+    return ScopeReport(
+        positive,
+        by_gap.reset_index().melt("gap", var_name="series", value_name="accuracy"),
+        _findings(models, by_gap.iloc[-1]),
+    )
+
+
+def _accuracy(model: Checkpoint, positive: int) -> pd.Series:
+    """By gap, from 0 to 1. A card has it already, unless its model is older than the task."""
+    recorded = model.metrics.get("negation", {}).get("scope")
+    if recorded:
+        return pd.Series(recorded).rename(int) / 100
+    return scope_accuracy(model, positive) / 100
+
+
+def _findings(models: Mapping[str, Checkpoint], right: pd.Series) -> list[str]:
+    """`right` is each series' accuracy at the longest gap."""
+    model = models[MODEL]
+    result = (
+        f"At a gap of {GAPS[-1]}, the model gets {right[MODEL]:.0%} of such sentences right, "
+        "where guessing gets 50%."
+    )
+    if TWIN in right:
+        result += f" {twin_verdict(right[MODEL], right[TWIN])}: {right[TWIN]:.0%}."
+    findings = [result]
+    if DEEPER in right:
+        banks = (bank for layer in model.network.convs.values() for bank in layer.numbered_banks())
+        width = max(conv.layout.width for _, conv in banks)
+        second = "A second layer can" if right[DEEPER] >= _SOLVED else "A second layer may"
+        findings.append(
+            f"One plain layer cannot tie “not” to a word beyond its width, here {width} tokens. "
+            f"{second}: {models[DEEPER].name}, with no moving taps, gets {right[DEEPER]:.0%}."
+        )
+    else:
+        findings.append(
+            "This model has a second layer, which can join words that the first saw apart, with "
+            "no moving taps. Only a model of one layer needs them here."
+        )
+    training = model.recipe.get("training", {})
+    if training.get("guided_filters") or training.get("guided_cues"):
+        findings.append("These taps were taught: in training, an extra loss showed them the word.")
+    return findings
