@@ -3,6 +3,7 @@
 import multiprocessing
 import re
 import time
+import tracemalloc
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -83,8 +84,13 @@ def resident_peak(process: int | str) -> int:
 
 
 def tensor_peak(work: Work) -> int:
+    """torch's peak, plus that of NumPy and Python, which its profiler cannot see."""
     with torch.autograd.profiler.profile(profile_memory=True, use_kineto=True) as profile:
+        tracemalloc.start()
         work()
+        _, outside_torch = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
     assert profile is not None and profile.kineto_results is not None
     events = sorted(profile.kineto_results.events(), key=lambda event: event.start_ns())
-    return max(accumulate(event.nbytes() for event in events if event.name() == "[memory]"))
+    in_torch = accumulate(event.nbytes() for event in events if event.name() == "[memory]")
+    return max(in_torch) + outside_torch

@@ -1,7 +1,6 @@
 """The deletion test: does the answer fall when the lead reason's words are taken out?"""
 
 import random
-import sys
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -51,7 +50,7 @@ def _falls(model: Checkpoint, texts: Sequence[str]) -> pd.DataFrame:
         if (lead := lead_reason(reading.reasons)) is None:
             continue
         words, count = np.flatnonzero(reading.nameable[0]), len(lead.tokens)
-        singly = falls_without(reading, [[word] for word in words])
+        singly = falls_without(reading, [[word] for word in words.tolist()])
         best = words[np.argsort(-singly)[:count]].tolist()
         at_random = chance.sample(words.tolist(), count)
         rows.append((count, *falls_without(reading, [lead.tokens, best, at_random])))
@@ -66,7 +65,3 @@ def _holds_both_words(model: Checkpoint) -> float:
             pair, lead = {typed.tokens.index("not"), len(typed.tokens) - 2}, lead_reason(reasons)
             held += lead is not None and pair <= set(lead.tokens)
     return held / len(texts)
-
-
-if __name__ == "__main__":
-    print("\n".join(deletion_table(sys.argv[1:] or MODELS)))

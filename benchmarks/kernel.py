@@ -1,6 +1,5 @@
 """`transformable_conv1d`, forward and backward."""
 
-import tracemalloc
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +8,7 @@ from dc1d.nn import DeformConv1d
 from torch import Tensor
 from torch.nn.functional import conv1d
 
-from benchmarks.compare import Figure, Seconds, Work, measure
+from benchmarks.compare import Figure, measure
 from tfvis.nn import transformable_conv1d
 
 _BATCH, _CHANNELS, _FILTERS, _WIDTH = 50, 300, 100, 7
@@ -38,18 +37,8 @@ def _at_length(length: int, rounds: int, **steps: Any) -> Iterator[Figure]:
         backward(transformable_conv1d(x, peer.weight, offsets, peer.bias, **steps), offsets)
 
     work = ", ".join([f"Kernel, length {length}", *(f"{name} {n}" for name, n in steps.items())])
-    plain = _measure(ours, lambda: backward(conv1d(x, peer.weight, peer.bias, **steps)), rounds)
+    plain = measure(ours, lambda: backward(conv1d(x, peer.weight, peer.bias, **steps)), rounds)
     yield Figure(work, "`conv1d`", *plain, at_most=2 if steps else 1.6)
     if not steps:
-        deformable = _measure(ours, lambda: backward(peer(x, shared), shared), rounds)
+        deformable = measure(ours, lambda: backward(peer(x, shared), shared), rounds)
         yield Figure(work, "`dc1d`", *deformable, faster_by=2)
-
-
-def _measure(ours: Work, theirs: Work, rounds: int) -> tuple[Seconds, tuple[int, int]]:
-    """NumPy allocates our largest tensors, unseen by torch's profiler, so its peak is added."""
-    seconds, (our_peak, their_peak) = measure(ours, theirs, rounds)
-    tracemalloc.start()
-    ours()
-    _, in_numpy = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return seconds, (our_peak + in_numpy, their_peak)

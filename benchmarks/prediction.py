@@ -1,4 +1,4 @@
-"""`predict` on SST-2's test set, from raw text, beside the teacher in float32."""
+"""`predict` on SST-2's test set, from raw text, beside DistilBERT; `explain` beside it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,11 +7,11 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import tfvis
-from benchmarks.compare import Figure, Work, tensor_peak, timed
+from benchmarks.compare import Figure, Work, measure, tensor_peak, timed
 from tfvis.datasets.readers import load_dataset
 from tfvis.training.recipe import read_recipe
 
-_MODELS = ("sst2-tf-dcnn", "sst2-tf-mccnn")
+_MODELS = ("sentiment-tf-mccnn", "sst2-tf-dcnn", "sst2-tf-mccnn")
 _BATCH, _ROUNDS = 64, 2
 
 
@@ -35,3 +35,6 @@ def figures() -> Iterator[Figure]:
     for i, name in enumerate(ours):
         measured = (times[i], times[-1]), (peaks[i], peaks[-1])
         yield Figure(f"`predict`, {name}", "DistilBERT", *measured, faster_by=30)
+    for name in _MODELS:
+        explaining = measure(partial(tfvis.load(name).explain, texts), ours[name], rounds=4)
+        yield Figure(f"`explain`, {name}", "`predict`", *explaining, at_most=3)

@@ -22,12 +22,17 @@ def figures() -> Iterator[Figure]:
     traces = measure(lambda: model.trace(long).taps(), lambda: model.trace(short).taps(), 20)
     yield Figure("`trace`, 10,000 words", "1,000 words", *traces, at_most=12)
 
+    for name in (DEFAULT_MODEL, "sst2-tf-dcnn"):
+        explain = tfvis.load(name).explain
+        explained = measure(partial(explain, long), partial(explain, short), rounds=10)
+        yield Figure(f"`explain`, {name}, 10,000 words", "1,000 words", *explained, at_most=12)
+
     large, small = (_csv(chance, rows) for rows in (100_000, 10_000))
     times = in_turn(
-        lambda: timed(partial(_score, large)), lambda: timed(partial(_score, small)), rounds=3
+        lambda: timed(partial(_score, large)), lambda: timed(partial(_score, small)), rounds=2
     )
     peaks = process_peak(_score, large), process_peak(_score, small)
-    work = f"A file of 100,000 rows ({len(large) / 1e6:.0f} MB), read, scored and written"
+    work = f"A file of 100,000 rows ({len(large) / 1e6:.0f} MB), read, explained and written"
     yield Figure(work, "10,000 rows", times, peaks, at_most=12)
 
 
@@ -39,4 +44,4 @@ def _csv(chance: random.Random, rows: int) -> bytes:
 def _score(content: bytes) -> None:
     table = read_table(content, "reviews.csv")
     own = OwnTexts.of(table, find_columns(table))
-    to_csv(score(load_checkpoint(DEFAULT_MODEL), own).table)
+    to_csv(score(load_checkpoint(DEFAULT_MODEL), own, explain=True).table)

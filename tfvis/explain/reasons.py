@@ -82,8 +82,8 @@ def account_of(reading: Reading) -> Account:
 
 def account_table(account: Account) -> pd.DataFrame:
     """What a picture of the account shows, for a spreadsheet."""
-    answer = {"label": account.label, "probability": account.probability}
-    return account.rows.drop(columns="tokens").assign(**answer)
+    rows = account.rows.drop(columns="tokens")
+    return rows.assign(label=account.label, probability=account.probability)
 
 
 def shown_reasons(reading: Reading) -> list[Reason]:

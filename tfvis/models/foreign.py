@@ -41,7 +41,7 @@ def transformable_layers(module: nn.Module) -> dict[str, TransformableConv1d]:
 def record_module(module: nn.Module, inputs: Sequence[Any], tokens: int) -> Record:
     """One text's pass, in eval mode."""
     recorder = _Recorder(tokens)
-    watched = {layer: name for name, layer in transformable_layers(module).items()}
+    watched: dict[nn.Module, str] = {layer: name for name, layer in transformable_layers(module).items()}
     plain = {layer for _, layer in plain_convolutions(module) if type(layer) is nn.Conv1d}
     with (
         _in_eval_mode(module),
@@ -96,7 +96,7 @@ class _Recorder:
         self, name: str | None, layer: nn.Module, args: Any, kwargs: dict[str, Any], output: Tensor
     ) -> Tensor:
         given = dict(zip(("x", "lengths"), args, strict=False)) | kwargs
-        x, lengths = given.get("x", given.get("input")), given.get("lengths")
+        x, lengths = given["x"] if "x" in given else given["input"], given.get("lengths")
         axis = -1
         if isinstance(layer, WholeWordConv2d):
             x, axis = layer.as_sequences(x), -2

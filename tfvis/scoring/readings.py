@@ -23,7 +23,7 @@ def read_text(model: Checkpoint, text: str, **changes: Any) -> Reading:
         raise TfvisError("The text is empty.")
     known = [token in model.vocabulary for token in typed.tokens]
     rerun = partial(record_text, model.network, model.vocabulary.encode(typed.tokens))
-    change = Intervention(**{"ledger": True} | changes)
+    change = Intervention(ledger=True, **changes)
     return Reading(model.name, model.labels, typed, known, rerun, change)
 
 

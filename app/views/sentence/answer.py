@@ -19,9 +19,9 @@ def draw_answer(
     """`chosen` and `on_pick` count the account's reasons from 0."""
 
     def picked() -> None:
-        number = (st.session_state.answer.picked or {}).get("reason")
-        if number in range(len(account.reasons)):
-            on_pick(number)
+        click = st.session_state.answer.picked
+        if click and click["reason"] in range(len(account.reasons)):
+            on_pick(click["reason"])
 
     html = account_html(account, note, clickable=True, chosen=chosen)
     component = st.components.v2.component("answer", html=_HOLDER, js=_SCRIPT)

@@ -141,11 +141,11 @@ class Choice:
             # A label that followed the text would be out of date whenever typing ran ahead.
             names[view.filter] = f"Filter {view.filter} (shown)"
         shown = link.Setting("filter", view.filter if self.by_hand else _TOP)
-        picker = shown.widget(relabelled=self.by_hand) | {
-            "on_change": lambda: link.update(
-                {"layer": view.layer, "filter": st.session_state.filter}
-            )
-        }
+        picker = shown.widget(relabelled=self.by_hand)
+        # A picked reason can show a layer that the link does not name.
+        picker["on_change"] = lambda: link.update(
+            {"layer": view.layer, "filter": st.session_state.filter}
+        )
         st.selectbox("Filter", list(names), format_func=names.__getitem__, width=340, **picker)
 
     def _picked_firing(self) -> Firing | None:

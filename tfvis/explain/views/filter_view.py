@@ -71,8 +71,9 @@ class FilterView:
 
 
 def describe_switches(reading: Reading) -> str:
-    layers = (*reading.record.convs.values(), *reading.record.pools.values())
-    can_move = any(np.isin(layer.kind, ("static", "dynamic")).any() for layer in layers)
+    kinds = [conv.kind for conv in reading.record.convs.values()]
+    kinds += [pool.kind for pool in reading.record.pools.values()]
+    can_move = any(np.isin(kind, ("static", "dynamic")).any() for kind in kinds)
     off = [f"{layer} filter {index} off" for layer, index in sorted(reading.change.mute)]
     if can_move and reading.change.offsets != "all":
         off.insert(0, _OFFSETS_OFF[reading.change.offsets])
