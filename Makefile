@@ -1,16 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
+JS := .ci/javascript
 
-.PHONY: run test bench
+.PHONY: run test test-javascript bench
 
 run: .venv/installed
 	$(BIN)/tfvis app $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev test-javascript
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+ifeq ($(shell command -v npm),)
+test-javascript:
+	@echo "Skipped the JavaScript's type check and lint: there is no npm on the PATH."
+else
+test-javascript: $(JS)/node_modules/installed
+	npm run --prefix $(JS) check
+endif
 
 bench: .venv/installed-dev
 	$(BIN)/pip install --quiet -e '.[train]'
@@ -23,4 +33,8 @@ bench: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install -e '.[dev]'
+	touch $@
+
+$(JS)/node_modules/installed: $(JS)/package-lock.json
+	npm ci --prefix $(JS) --no-audit --no-fund
 	touch $@

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from tfvis.cli import describe, reproduce, score, serve, train
+from tfvis.cli import describe, page, reproduce, score, serve, train
 from tfvis.errors import TfvisError
 
 
@@ -23,6 +23,7 @@ for _command in (
     describe.inspect,
     describe.card,
     describe.figures,
+    page.page,
     score.predict,
     score.evaluate,
     train.train,

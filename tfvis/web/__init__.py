@@ -1,0 +1,1 @@
+"""One HTML file that runs a model in the browser. Its JavaScript is in model/ and view/."""

@@ -1,0 +1,38 @@
+// The little of NumPy that the page needs.
+
+/** @param {number[]} values */
+export function sum(values) {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** @param {number} start @param {number} stop */
+export function range(start, stop) {
+  return Array.from({ length: Math.max(0, stop - start) }, (_, index) => start + index);
+}
+
+/** The first of equals wins. @param {ArrayLike<number>} values */
+export function argmax(values) {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) {
+    if (values[index] > values[best]) best = index;
+  }
+  return best;
+}
+
+/** @param {number[]} values */
+export function ascending(values) {
+  return [...new Set(values)].sort((a, b) => a - b);
+}
+
+/**
+ * The product of `weights` with the values from `start` on, which are zero outside their length.
+ * @param {number[]} weights @param {Float32Array} values
+ */
+export function dot(weights, values, start = 0) {
+  const end = Math.min(weights.length, values.length - start);
+  let total = 0;
+  for (let index = Math.max(0, -start); index < end; index++) {
+    total += weights[index] * values[start + index];
+  }
+  return total;
+}

@@ -1,0 +1,47 @@
+"""Python's constants and tables, for the JavaScript. model/rules.js names the same fields."""
+
+import html
+from functools import cache
+from html.entities import html5
+from typing import Any
+
+from tfvis.charts import reasons as drawing
+from tfvis.charts.style import AMBER, BLUE
+from tfvis.explain import captures, ledger, naming, reasons
+from tfvis.explain.views import filter_line, filter_view
+from tfvis.nn.predictors import Pointer
+from tfvis.text import tokens
+from tfvis.text.vocabulary import UNKNOWN
+
+
+@cache
+def shared_rules() -> dict[str, Any]:
+    letters = map(chr, range(0x10000))
+    return {
+        "maxTokens": tokens.MAX_TOKENS,
+        "maxCharacters": tokens.MAX_CHARACTERS,
+        "foldings": {c: c.casefold() for c in letters if c.casefold() != c.lower()},
+        "entities": {name: meaning for name, meaning in html5.items() if name.endswith(";")},
+        # From U+00A0 on, a number simply means its character.
+        "lowEntities": [html.unescape(f"&#{number};") for number in range(0xA0)],
+        "unknownRow": UNKNOWN,
+        "keyLimit": Pointer.KEY_LIMIT,
+        "mostWords": naming.MOST_WORDS,
+        "neededShare": naming.NEEDED_SHARE,
+        "wordingShare": ledger.WORDING_SHARE,
+        "strongShare": captures.STRONG_SHARE,
+        "leastMove": captures.LEAST_MOVE,
+        "mostShown": reasons.MOST_SHOWN,
+        "smallEffect": reasons.SMALL_EFFECT,
+        "smallShare": reasons.SMALL_SHARE,
+        "standsOut": reasons.STANDS_OUT,
+        "noEffect": filter_line.NO_EFFECT,
+        "wordWindow": filter_view.WORD_WINDOW,
+        "stretch": filter_view.STRETCH,
+        "wholeText": drawing.WHOLE_TEXT,
+        "context": drawing.CONTEXT,
+        "shortestScale": drawing.SHORTEST_SCALE,
+        "skipNote": drawing.SKIP,
+        "parts": [(name, drawing.NOTES[name]) for name in (reasons.THE_REST, reasons.BASELINE)],
+        "colours": {"earlier": AMBER, "later": BLUE},
+    }
