@@ -77,7 +77,7 @@ def page_html(model: Checkpoint, twin: Checkpoint | None = None, text: str = OPE
 
 @cache
 def _vega() -> str:
-    return vl_convert.javascript_bundle()
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
 
 
 def _joined_modules() -> str:

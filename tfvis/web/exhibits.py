@@ -23,17 +23,20 @@ def growing_gaps(model: Checkpoint, twin: Checkpoint | None) -> list[dict[str, A
     """The Negation page's presets. A twin's curve is drawn, but the twin is not in the file."""
     gaps = []
     for name, (frame, fillers) in PRESETS.items():
-        variants = fill(frame, fillers.split("|"), model.tokenizer)
-        readings = [read_text(model, variant.text) for variant in variants]
-        carrier, _ = find_carrier(readings, variants)
-        label, curves = gap_curves(model, twin, variants)
+        filled = fill(frame, fillers.split("|"), model.tokenizer)
+        readings = [read_text(model, sentence.text) for sentence in filled]
+        carrier = find_carrier(readings, filled)
+        label, curves = gap_curves(model, twin, filled, carrier.first)
+        left_out = readings[0].typed.words[carrier.first]
         gaps.append(
             {
                 "name": name,
-                "sentences": [{"text": variant.text, "gap": variant.gap} for variant in variants],
-                "carrier": carrier,
-                "chart": to_spec(gap_chart(curves, "probability", f"probability of {label}")),
-                "verdict": compare_curves(label, curves),
+                "sentences": [{"text": sentence.text, "gap": sentence.gap} for sentence in filled],
+                "filter": carrier.filter,
+                "line": carrier.line,
+                # No label goes in the title, which Vega-Lite copies into an expression.
+                "chart": to_spec(gap_chart(curves, "probability", "probability of that answer")),
+                "verdict": f"{compare_curves(label, curves)} The control leaves out “{left_out}”.",
             }
         )
     return gaps

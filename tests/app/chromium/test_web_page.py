@@ -140,7 +140,7 @@ def test_it_works_by_keyboard_and_its_address_restores_the_view(page, open_page,
 
 
 def test_text_stays_text_in_a_frame_that_can_ask_for_nothing(page, tmp_path, random_model):
-    model = random_model("mccnn", labels=(HOSTILE[:30], "__proto__"))
+    model = random_model("mccnn", labels=(HOSTILE[:30] + '\\"', '\\"\n'))
     words = Vocabulary([HOSTILE, *model.vocabulary.words[3:]])
     model = replace(model, name=HOSTILE, vocabulary=words, recipe={"description": HOSTILE})
     (tmp_path / "page.html").write_text(document.page_html(model, text=HOSTILE), "utf-8")
@@ -155,6 +155,7 @@ def test_text_stays_text_in_a_frame_that_can_ask_for_nothing(page, tmp_path, ran
     expect(frame.locator("#figure5").get_by_text("good", exact=True)).to_be_attached()
     labels = "async () => Object.keys((await tfvis.explain('good')).probabilities)"
     assert frame.evaluate(labels) == list(model.labels)
+    expect(frame.locator("#gap-curve svg")).to_contain_text("probability of")
     assert frame.locator("img").count() == 0
     assert frame.evaluate("fetch('data:,').then(() => 'allowed', () => 'refused')") == "refused"
     assert requests == ["site.html", "page.html"]

@@ -30,7 +30,8 @@
  * @typedef {object} Preset
  * @property {string} name
  * @property {{text: string, gap: number}[]} sentences
- * @property {number | null} carrier the filter that reads across the gap, if one does
+ * @property {number} filter the one to draw
+ * @property {string} line what that filter does
  * @property {Spec} chart
  * @property {string} verdict
  *

@@ -24,25 +24,24 @@ export function gapSection({ model, gaps, figure5 }, settings) {
 
   return () => {
     const preset = settings.number("preset", 0, gaps.length) ?? 0;
-    const { sentences, carrier, chart, verdict } = gaps[preset];
+    const { sentences, filter, line, chart, verdict } = gaps[preset];
     const step = settings.number("gap", 0, sentences.length) ?? Math.floor(sentences.length / 2);
     if (shown === sentences[step]) return;
     shown = sentences[step];
     const { text, gap } = sentences[step];
     const reading = new Reading(model, text);
-    const view = filterView(reading, carrier ?? reading.mostActive);
+    const view = filterView(reading, filter);
     const size = `a gap of ${gap} ${gap === 1 ? "token" : "tokens"}`;
-    const missed = carrier === null ? " No filter reaches across this gap with a moving tap." : "";
 
     presets.value = String(preset);
     Object.assign(slider, { max: sentences.length - 1, value: step, ariaValueText: size });
     say("gap-line", `“${text}”, with ${size}: ${answerOf(reading)}.`);
-    say("gap-note", view.line + missed);
+    say("gap-note", line);
     say("verdict", verdict);
     figure.draw(figure5, view.datasets);
     curve.draw(chart);
     byId("open", HTMLButtonElement).onclick = () => {
-      settings.update({ ...NEW_READING, text, filter: carrier, dynamic: null, static: null });
+      settings.update({ ...NEW_READING, text, filter, dynamic: null, static: null });
       byId("text", HTMLInputElement).focus();
     };
   };
