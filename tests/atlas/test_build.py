@@ -55,3 +55,11 @@ def test_every_pattern_fires_its_own_filter(any_model, texts):
         for pattern in entry.typical[:2] + entry.strongest[:1]
     ]
     assert min(tried) > 0
+
+
+def test_a_whole_text_is_never_quoted(known_model):
+    known_model.network.conv1.banks[0].bias[1] = 1  # so that filter 1 fires on any word
+    known_model.network.conv1.banks[0].weight[1, :, 2] = 1
+    atlas = build_atlas(known_model, ["Good!", "isn't"])
+    assert atlas.filters[1].fires == 1
+    assert atlas.filters[1].typical == []

@@ -74,9 +74,10 @@ class _LayerTally:
         self._texts += len(effects)
 
         conv = batch.record.convs[self._layer]
-        fires = conv.activation.any(1)
+        fires = conv.activation.max(1) > 0
         self._fired += fires.sum(0)
-        peaks = read_taps(batch.record, self._layer, *fires.nonzero(), peak_outputs(conv)[fires])
+        texts, filters = np.nonzero(fires)
+        peaks = read_taps(batch.record, self._layer, texts, filters, peak_outputs(conv)[fires])
         for index, tap in np.argwhere(conv.kind == "dynamic").tolist():
             self._offsets[index][tap] += peaks.offset[peaks.filter == index, tap].tolist()
         self._add_words(batch, peaks)
@@ -102,7 +103,7 @@ class _LayerTally:
             fires=round(self._fired[index] / self._texts, 5),
             strong=round(self._strong[index] / self._texts, 5),
             effect=round(total / self._texts, 4),
-            favours=self._labels[towards.argmax()] if total else None,
+            favours=self._labels[int(towards.argmax())] if total else None,
             loyalty=round(towards.max() / total, 3) if total else None,
             reach=round(float(np.abs(list(offsets.values())).mean()), 2) if offsets else 0.0,
             offsets={tap: _histogram(seen) for tap, seen in offsets.items()},

@@ -40,21 +40,26 @@ class PatternTally:
         }
 
     def add(self, batch: ReadBatch) -> None:
+        word_counts = batch.nameable.sum(1).tolist()
+
         @cache
         def spell(text: int, tokens: tuple[int, ...]) -> str:
-            return batch.texts[text].spell(tokens).lower()
+            """Nothing for a whole text, which an atlas never quotes."""
+            typed = batch.texts[text]
+            is_whole = len(typed.with_verbs(tokens)) >= word_counts[text]
+            return "" if is_whole else typed.spell(tokens).lower()
 
         labels, rivals = contest(batch.record.logits)
-        word_counts = batch.nameable.sum(1).tolist()
         for taps, effects in firing_effects(batch.record):
             towards = np.where(effects >= 0, labels[taps.text], rivals[taps.text])
             columns = (taps.text, taps.filter, taps.activation, abs(effects), towards)
             named = named_words(batch.record, taps, batch.nameable)
             rows = zip(named, *(column.tolist() for column in columns), strict=True)
             for tokens, text, index, activation, effect, label in rows:
-                if effect == 0 or not 0 < len(tokens) < word_counts[text]:  # never a whole text
+                words = spell(text, tokens)
+                if effect == 0 or not words:
                     continue
-                own, key = self._seen[taps.layer, index], (spell(text, tokens), label)
+                own, key = self._seen[taps.layer, index], (words, label)
                 seen = own.get(key) or own.setdefault(key, _Seen())
                 seen.effect += effect
                 seen.texts.add(batch.indices[text])
@@ -112,5 +117,5 @@ def _fired_by(model: Checkpoint, examples: set[str]) -> dict[tuple[str, str], np
         (typed.text, layer): fires
         for batch in read_batches(model, sorted(examples))
         for layer, conv in batch.record.convs.items()
-        for typed, fires in zip(batch.texts, conv.activation.any(1), strict=True)
+        for typed, fires in zip(batch.texts, conv.activation.max(1) > 0, strict=True)
     }

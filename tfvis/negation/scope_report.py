@@ -26,8 +26,13 @@ class ScopeReport:
 
 
 def scope_example(gap: int, negated: int) -> tuple[str, bool]:
-    """The first measured sentence with "not" in that clause, and whether it is positive."""
-    text, _, positive = scope_sentences(REPORTED, [gap]).iloc[negated]
+    """A sentence with "not" in that clause, counted from 0, and whether it is positive.
+
+    It is the shortest of those measured at that gap, since its words must fit under a chart.
+    """
+    sentences = scope_sentences(REPORTED, [gap])
+    first = 2 * int(sentences["text"].iloc[::2].str.len().argmin())
+    text, _, positive = sentences.iloc[first + negated]
     return text[0].upper() + text[1:], bool(positive)
 
 

@@ -15,11 +15,12 @@ _LONGEST_ROWS = 3  # drawn under the row with no filler
 
 
 def draw_growing_gap(model: Checkpoint, twin: Checkpoint | None, controls: DeltaGenerator) -> None:
-    controls.menu_button("Presets", list(PRESETS), key="preset", on_click=_use_preset)
     opening = next(iter(PRESETS.values()))
     frame, fillers = link.text("frame", opening[0]), link.text("fillers", opening[1])
     stack, beside = st.columns([2, 1], gap="large")
-    beside.text_input("Frame, with a blank ___", **frame.widget())
+    with beside, header.row():
+        st.text_input("Frame, with a blank ___", **frame.widget())
+        st.menu_button("Presets", list(PRESETS), key="preset", on_click=_use_preset)
     beside.text_input("Fillers, with | between them", **fillers.widget())
 
     filled = fill(frame.value, fillers.value.split("|"), model.tokenizer)
@@ -45,12 +46,10 @@ def draw_growing_gap(model: Checkpoint, twin: Checkpoint | None, controls: Delta
         st.text(f"{compare_curves(label, curves)} {control}")
         if model.network.config.has_offsets and twin is None:
             st.caption("No plain twin of this model is listed.")
-    with stack, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        figure.downloads(
-            spec, "gaps", views[0].caption, sampling_numbers(views), "Download the taps"
-        )
+    with controls:
+        figure.downloads(spec, "gaps", views[0].caption, sampling_numbers(views), "Taps")
         caption = f"{model.name}: “{frame.value}”. {control}"
-        figure.downloads(chart, "gap-curve", caption, curves, "Download the curve")
+        figure.downloads(chart, "gap-curve", caption, curves, "Curve")
         st.button(
             "Open the last row",
             icon=":material/open_in_new:",

@@ -26,7 +26,7 @@ def draw_cards(
     """`filters` has rows of the atlas's overview, and a click passes one to `on_pick`."""
 
     def picked() -> None:
-        number = (st.session_state.cards.picked or {}).get("card")
+        number = (st.session_state.cards.picked or {}).get("card", -1)
         if number in range(len(filters)):
             on_pick(filters.iloc[number])
 

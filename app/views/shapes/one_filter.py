@@ -25,7 +25,7 @@ def draw_filter(model: Checkpoint, entry: AtlasEntry) -> None:
         _patterns("Strongest patterns", "strongest", entry.strongest, entry)
         st.caption(f"Click a pattern to try it, with {literal(PLACEHOLDER)} for each skipped word.")
     if entry.words:
-        st.dataframe(best_words(entry), hide_index=True, width="content")
+        st.dataframe(best_words(entry), hide_index=True)
     _charts(model, entry)
 
 

@@ -32,8 +32,10 @@ def opening_filter(reading: Reading) -> int:
 
 def tap_to_drag(view: FilterView, kind: str) -> int:
     """The tap of that kind with the highest score, or of any kind if the filter has none."""
-    taps = view.taps[view.taps["kind"] == kind]
-    return int((view.taps if taps.empty else taps)["score"].idxmax())
+    ranked = view.taps.assign(is_wanted=view.taps["kind"] == kind).sort_values(
+        ["is_wanted", "score"]
+    )
+    return int(ranked["tap"].iloc[-1])
 
 
 def peak_of(reading: Reading, index: int) -> tuple[int, float]:
