@@ -35,7 +35,7 @@ class PeakMCCNN(MCCNN):
             weights.append(pad(conv.weight, spare))
             locations.append(pad(_peak_locations(conv, rough, summed, lengths), spare, value=-2))
         scores = _ScoresAt.apply(x, torch.cat(weights).mT, torch.cat(locations, 1))
-        features = (scores + torch.cat([conv.bias for conv in banks])).relu().sum(0)
+        features = (scores + torch.cat([_bias(conv) for conv in banks])).relu().sum(0)
         return Pass(self.output(self.dropout(features)), {}, {})
 
 
@@ -51,7 +51,7 @@ def _peak_locations(
 ) -> Tensor:
     """Where each filter's taps are at its peak: (batch, filter, tap)."""
     moving, width, padding = conv.transformable, conv.layout.width, conv.layout.padding
-    weight, bias = conv.weight.detach().to(ROUGH), conv.bias.detach().to(ROUGH)
+    weight, bias = conv.weight.detach().to(ROUGH), _bias(conv).detach().to(ROUGH)
     grid = torch.arange(width, dtype=summed.dtype) - padding
     image = rough.flatten(0, 1).mT[:, :, None]
     plain = conv2d(image, weight[moving:, :, None], bias[moving:], padding=(0, padding))
@@ -65,6 +65,11 @@ def _peak_locations(
     peaks = _peaks(moved, lengths + padding)
     at_peaks = offsets.gather(1, peaks[:, None, None].expand(-1, 1, width, -1))[:, 0].mT
     return torch.cat([peaks[..., None] + grid + at_peaks, locations], 1)
+
+
+def _bias(conv: TransformableConv1d) -> Tensor:
+    assert conv.bias is not None
+    return conv.bias
 
 
 def _peaks(output: Tensor, lengths: Tensor) -> Tensor:

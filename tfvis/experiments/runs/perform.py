@@ -25,7 +25,7 @@ from tfvis.training.fit import fit
 from tfvis.training.recipe import Recipe
 
 
-def train(run: Run, recipe: Recipe, dataset: Dataset, data_dir: Path | None) -> Checkpoint:
+def _train(run: Run, recipe: Recipe, dataset: Dataset, data_dir: Path | None) -> Checkpoint:
     # On one thread, so that a result does not depend on how many runs share the machine.
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -38,7 +38,7 @@ def train(run: Run, recipe: Recipe, dataset: Dataset, data_dir: Path | None) -> 
 
 def perform(run: Run, data_dir: Path | None, checkpoints: Path | None) -> dict[str, Any]:
     start, dataset = time.process_time(), load_dataset(run.dataset, data_dir)
-    model = train(run, recipe_of(run), dataset, data_dir)
+    model = _train(run, recipe_of(run), dataset, data_dir)
     right = correct(model, dataset.test)
     row = run._asdict() | pack(right)
     row |= {
