@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -37,7 +38,7 @@ def test_typing_changes_only_the_data(random_model):
 
 def test_an_export_has_every_score_and_no_tutorial(random_model):
     view = Model(random_model()).trace("it is not so very good , but " * 5).view()
-    printed = labels(render(sampling_chart(view), "svg"))
+    printed = labels(render(sampling_spec([view]), "svg"))
     scores = [f"{score:+z.1f}".replace("-", "−") for score in view.taps["score"]]
     assert sorted(label for label in printed if label[:1] in ("+", "−")) == sorted(scores)
     assert not any("Each tap" in label for label in printed)
@@ -51,6 +52,12 @@ def test_a_deeper_layer_prints_the_words_that_it_names(random_model):
     assert len(carrying)
     for score, words in zip(carrying["score"], carrying["carries"], strict=True):
         assert f"{abs(score):.1f}{words}" in printed
+
+
+def test_a_layer_that_knows_no_words_says_that_it_shows_positions(known_model):
+    view = replace(Model(known_model).trace("not so good").view(), knows_words=False)
+    (sentence,) = sampling_spec([view])["datasets"]["sentences"]
+    assert sentence["heading"].endswith("positions, not words")
 
 
 @pytest.mark.parametrize(("text", "direction"), [("good film", 1), ("فيلم جيد", -1)])

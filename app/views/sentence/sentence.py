@@ -13,6 +13,7 @@ from tfvis.scoring.readings import read_text
 from ui import figure, header
 from views.sentence.answer import draw_answer
 from views.sentence.choice import Choice, Switches
+from views.sentence.page_download import offer_page
 from views.sentence.pins import Pins
 from views.sentence.whole_way import draw_whole_way
 
@@ -60,6 +61,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     figure.downloads(
         spec, "figure5", captions, lambda: sampling_numbers(pins.views), label="Download the figure"
     )
+    offer_page(model, library, text)
 
 switched = bool(reading.change.mute) or switches.offsets != "all"
 st.session_state.setdefault("controls", switched)
