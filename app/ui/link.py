@@ -20,23 +20,6 @@ from ui.address import Settings
 T = TypeVar("T")
 SENTENCE_PAGE = "views/sentence/sentence.py"
 _TOO_LONG = "This text is too long for a link, so a reload or a copy of the address will lose it."
-# For pages that do not yet pass `outdated_by`.
-_OUTDATES = {
-    "model": ("layer", "filter", "position", "class", "versus", "shapes", "tap", "drag", "slide"),
-    "text": ("position", "slide", "tap", "drag"),
-    "layer": ("filter", "position"),
-    "filter": ("position",),
-    "dynamic": ("position",),
-    "static": ("position",),
-    "word": ("layer", "filter"),
-    "frame": ("gap",),
-    "fillers": ("gap",),
-    "shapes": ("sheet",),
-    "order": ("sheet",),
-    "step": ("slide", "tap", "drag"),
-    "edges": ("slide",),
-    "tap": ("drag",),
-}
 
 
 @dataclass
@@ -126,7 +109,7 @@ def update(changes: dict[str, object]) -> None:
     tab.opened = None
     tab.changed.update(changes)
     for name in changes:
-        for outdated in (*tab.outdates[name], *_OUTDATES.get(name, ())):
+        for outdated in tab.outdates[name]:
             tab.settings.pop(outdated, None)
     for name, value in changes.items():
         if value is None:

@@ -10,13 +10,11 @@ window.tfvis ??= (() => {
   // Streamlit adds a history entry for every change of address. Here a click or a key earns one
   // entry, however many changes follow from it, and typing earns none.
   let entryEarned = false;
-  let address = location.href;
   const push = history.pushState.bind(history);
   history.pushState = (...entry) => {
     if (entryEarned) push(...entry);
     else history.replaceState(...entry);
     entryEarned = false;
-    address = location.href;
   };
   listen(["pointerdown", "click", "keydown"], (event) => (entryEarned = !isTextBox(event.target)));
   listen(["popstate"], () => (entryEarned = false));
@@ -35,13 +33,14 @@ window.tfvis ??= (() => {
     cameBack = false;
   });
 
-  // A place is noted before a move, since the page empties before its address changes.
   const places = new Map();
-  listen(["pointerdown", "keydown"], () => places.set(location.href, main().scrollTop));
+  listen(["pointerdown", "keydown", "scroll"], () => {
+    // A page that is being left empties, and so scrolls to its top, before its address changes.
+    const isEmpty = main().scrollHeight <= main().clientHeight;
+    if (!cameBack && !isEmpty) places.set(location.href, main().scrollTop);
+  });
   listen(["popstate"], () => {
-    if (!cameBack) places.set(address, main().scrollTop);
-    address = location.href;
-    const top = places.get(address) ?? 0;
+    const top = places.get(location.href) ?? 0;
     cameBack = true;
     hold(() => main().scrollTo({ top }));
   });
