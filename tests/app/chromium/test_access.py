@@ -13,6 +13,7 @@ STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-pract
 def settle(page):
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
     expect(page.locator("[data-stale=true], [data-testid=stSkeleton]")).to_have_count(0)
+    assert not page.get_by_test_id("stException").count()
 
 
 def test_the_same_cell_can_be_clicked_again(page, address):
