@@ -37,18 +37,18 @@ def draw_growing_gap(model: Checkpoint, twin: Checkpoint | None, controls: Delta
         figure.draw(spec, "gaps")
 
     label, curves = gap_curves(model, twin, filled, carrier.first)
-    chart = gap_chart(curves, "probability", label, height=80)
+    chart = gap_chart(curves, "probability", "probability", height=80)
     control = f"The control leaves out “{first.typed.words[carrier.first]}”."
     with beside:
         if len(gaps) > 1:
             st.select_slider("Grow the gap, in tokens", gaps, **gap.widget())
-        figure.draw(chart, "curve", alt=f"The probability of {label}, against the gap")
+        figure.draw(chart, "curve", alt="The probability of that answer, against the gap")
         st.text(f"{compare_curves(label, curves)} {control}")
         if model.network.config.has_offsets and twin is None:
             st.caption("No plain twin of this model is listed.")
     with controls:
         figure.downloads(spec, "gaps", views[0].caption, sampling_numbers(views), "Taps")
-        caption = f"{model.name}: “{frame.value}”. {control}"
+        caption = f"{model.name}: the probability of {label} for “{frame.value}”. {control}"
         figure.downloads(chart, "gap-curve", caption, curves, "Curve")
         st.button(
             "Open the last row",
