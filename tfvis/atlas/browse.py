@@ -45,7 +45,7 @@ def tap_places(model: Checkpoint, atlas: Atlas) -> pd.DataFrame:
 
     A dynamic tap has a row for each whole position that it often moves to.
     """
-    convs = read_text(model, "a", ledger=False).record.convs  # any text's record has the layout
+    convs = read_text(model, "a").record.convs  # any text's record has the layout
     static = conv_shapes(model).set_index([*FILTER, "tap"])["offset"].to_dict()
     rows = []
     for entry in atlas.filters:
@@ -77,7 +77,7 @@ def search(model: Checkpoint, atlas: Atlas, query: str) -> pd.DataFrame:
     A filter responds to a word if a tap scores it at least half as highly as its best words. Where
     a layer reads words, any known word can be scored; deeper, only those that the atlas kept.
     """
-    reading = read_text(model, query, ledger=False)
+    reading = read_text(model, query)
     tokens = np.flatnonzero(reading.nameable[0]).tolist()
     are_known = bool(tokens) and all(reading.known[token] for token in tokens)
     rows = []
