@@ -167,7 +167,9 @@ def _template() -> Spec:
         bars.mark_bar(color=alt.ExprRef("datum.colour"), size=14, opacity=1).encode(
             alt.X("length:Q", axis=None)
         ),
-        bars.mark_rule(color=GREY).encode(x=alt.datum(0), y=alt.value(0), y2=alt.value("height")),
+        bars.mark_rule(color=GREY, aria=False).encode(
+            x=alt.datum(0), y=alt.value(0), y2=alt.value("height")
+        ),
         words.mark_text(align="right", dx=-8, color=INK, fontSize=13, fontWeight=weight).encode(
             x=alt.value(0), text="name:N"
         ),

@@ -1,7 +1,7 @@
 """Texts through a checkpoint, as the records that explanation reads."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -23,7 +23,7 @@ def read_text(model: Checkpoint, text: str, **changes: Any) -> Reading:
         raise TfvisError("The text is empty.")
     known = [token in model.vocabulary for token in typed.tokens]
     rerun = partial(record_text, model.network, model.vocabulary.encode(typed.tokens))
-    change = Intervention(ledger=True, **changes)
+    change = replace(Intervention(ledger=True), **changes)
     return Reading(model.name, model.labels, typed, known, rerun, change)
 
 

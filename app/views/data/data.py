@@ -8,7 +8,7 @@ from tfvis.checkpoint.contents import Checkpoint
 from tfvis.scoring.scored import POOR_FIT, Scored, score
 from tfvis.serving import Serving
 from ui import browser, header, link
-from views.data import data_accuracy, data_file, data_results, data_training
+from views.data import data_accuracy, data_file, data_results, data_run, data_training
 
 
 def summarise(scored: Scored) -> None:
@@ -65,7 +65,8 @@ model, library = header.with_title(
     "Score a file of your own texts, see which patterns the model relies on, or train a new one.",
 )
 serving = Serving.from_environment()
-data_training.show_run(library)
+if data_training.offered():
+    data_run.show_run(library)
 if file := data_file.choose(uploads=not serving.classroom):
     show_file(model, file)
 else:

@@ -25,11 +25,6 @@ def offered() -> bool:
     return Serving.from_environment().can_train(st.get_option("server.address"))
 
 
-def show_run(library: Library) -> None:
-    if offered():
-        data_run.show_run(library)
-
-
 def show_form(file: OpenFile, serving: Serving) -> None:
     if not offered():
         st.info("Training is off, since this app serves other machines. Use `tfvis train FILE`.")
