@@ -46,8 +46,8 @@ class Bands:
         )
 
 
-FULL = Bands(filter=29, heads=60, plot_top=96, baseline=172, bottom=244, least_share=0)
-STACKED = Bands(filter=27, heads=52, plot_top=80, baseline=118, bottom=184)
+FULL = Bands(filter=29, heads=58, plot_top=104, baseline=176, bottom=244, least_share=0)
+STACKED = Bands(filter=27, heads=50, plot_top=88, baseline=126, bottom=190)
 COMPACT = Bands(filter=9, heads=28, plot_top=50, baseline=70, bottom=112, headed=False)
 
 
@@ -55,7 +55,9 @@ def lay_out(views: Sequence[FilterView], bands: Bands) -> dict[str, list[Row]]:
     """The sentences start under each other, and share one scale of activation."""
     origins = [int(view.units["position"].iloc[0]) for view in views]
     places = [
-        place - origin for view, origin in zip(views, origins, strict=True) for place in _all(view)
+        place - origin
+        for view, origin in zip(views, origins, strict=True)
+        for place in _places(view)
     ]
     highest = max(float(view.curve["activation"].max()) for view in views) or 1.0
     characters = max(map(_characters_a_word, views))
@@ -75,7 +77,7 @@ def lay_out(views: Sequence[FilterView], bands: Bands) -> dict[str, list[Row]]:
     return marks
 
 
-def _all(view: FilterView) -> list[float]:
+def _places(view: FilterView) -> list[float]:
     """Every place at which something is drawn."""
     taps = view.taps
     columns = (view.curve["position"], view.units["position"], taps["base"], taps["location"])

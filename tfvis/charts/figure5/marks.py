@@ -15,7 +15,9 @@ from tfvis.charts.style import Spec
 if TYPE_CHECKING:
     from tfvis.explain.views.filter_view import FilterView
 
-_PRINTED_SLOT, _NARROWEST, _WIDEST = 30, 480, 800  # pixels
+# In print, in pixels
+_WORD_SLOT, _CHUNK_SLOT = 33, 84
+_NARROWEST, _WIDEST = 480, 800
 
 
 def sampling_chart(*views: FilterView) -> alt.LayerChart:
@@ -49,7 +51,8 @@ def _in_print(marks: dict[str, list[Row]], bands: Bands) -> Spec:
         drawn.add("unknown")
     entries = tuple(entry for entry in KEY if entry in drawn)
     template = sampling_template(bands, entries, tutorial=False)
-    width = round(_PRINTED_SLOT * marks["sentences"][0]["slots"])
+    slot = _CHUNK_SLOT if any(word["chunked"] for word in marks["words"]) else _WORD_SLOT
+    width = round(slot * marks["sentences"][0]["slots"])
     return {"layer": template["layer"], "width": min(max(width, _NARROWEST), _WIDEST)}
 
 

@@ -119,7 +119,7 @@ def _taps(bands: Bands) -> list[alt.Chart]:
     start, read = _across("datum.base"), _across("datum.location")
     top, head = _down(bands, bands.filter), _down(bands, bands.heads)
     slope = f"atan2({bands.heads - bands.filter}, {read} - {start}) * 180 / PI"
-    below_score = _down(bands, f"{bands.heads} + (datum.kind == 'dynamic' ? 0 : 22)")
+    below_score = _down(bands, f"(datum.kind == 'dynamic' ? {bands.heads} : {bands.plot_top})")
     common: dict[str, Any] = {"aria": False, "clip": True}
     return [
         taps.mark_rule(

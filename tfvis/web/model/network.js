@@ -75,7 +75,10 @@ function share(scores, token, location) {
   return token >= 0 && token < scores.length ? scores[token] * (1 - Math.abs(location - token)) : 0;
 }
 
-/** @param {Model} model @param {number[]} rows the text's, in the vocabulary @param {Switches} on */
+/**
+ * @param {Model} model @param {number[]} rows the text's, in the vocabulary
+ * @param {Switches} on
+ */
 export function runNetwork(model, rows, on) {
   const { dimensions, reach } = model;
   // A word's products are taken once, however often a long text repeats it.

@@ -43,9 +43,12 @@ function doubtOf({ known, typed, shown }) {
   return "";
 }
 
-/** Of the two classes, the later label's bars point right. @param {Reading} reading @param {number} effect */
+/**
+ * Of the two classes, the later label's bars point right.
+ * @param {Reading} reading @param {number} effect
+ */
 function pointsRight({ label, rival }, effect) {
-  return effect >= 0 === label > rival;
+  return effect >= 0 ? label > rival : rival > label;
 }
 
 /** @param {Reading} reading @param {number} effect */

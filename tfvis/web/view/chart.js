@@ -50,7 +50,10 @@ export class Chart {
     new ResizeObserver(() => place.clientWidth && this.#inTurn(fit)).observe(place);
   }
 
-  /** The same `spec` again costs only its new data. @param {Spec} spec @param {Datasets} datasets */
+  /**
+   * The same `spec` again costs only its new data.
+   * @param {Spec} spec @param {Datasets} datasets
+   */
   draw(spec, datasets = {}) {
     return this.#inTurn(async () => {
       if (this.#drawn?.spec === spec) {

@@ -12,7 +12,10 @@ export function say(id, text) {
   byId(id, HTMLElement).textContent = text;
 }
 
-/** @param {string} tag @param {Record<string, string>} attributes @param {(Node | string)[]} parts */
+/**
+ * @param {string} tag @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} parts
+ */
 export function element(tag, attributes, ...parts) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);

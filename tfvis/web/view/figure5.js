@@ -93,7 +93,10 @@ function blend({ location, sides }, words) {
   return parts.join(" + ");
 }
 
-/** @param {Reading} reading @param {number} filter @param {number} output @param {string} pattern */
+/**
+ * @param {Reading} reading @param {number} filter @param {number} output
+ * @param {string} pattern
+ */
 function filterLine(reading, filter, output, pattern) {
   const { activations, peak } = reading.passes[filter];
   const name = `Filter ${filter}`;
