@@ -6,8 +6,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import conv2d
 
-from tfvis.nn.sampling import runs_eagerly
-
 _LARGE = 2**24  # multiplications, from which oneDNN repays its set-up
 # The dilation changes nothing, but without one torch hands a 1×1 convolution back to MKL.
 _ONE_BY_ONE: dict[str, Any] = {"stride": (1, 1), "padding": (0, 0), "dilation": (2, 1), "groups": 1}
@@ -58,3 +56,12 @@ def product(a: Tensor, b: Tensor) -> Tensor:
 def _as_image(rows: Tensor) -> Tensor:
     """One line of pixels, with channels last."""
     return rows.view(1, 1, -1, rows.shape[-1]).permute(0, 3, 1, 2)
+
+
+def runs_eagerly() -> bool:
+    """False under torch's compilers and `torch.func`, which follow only torch's own operations."""
+    return not (
+        torch.compiler.is_compiling()
+        or torch.jit.is_tracing()  # type: ignore[attr-defined]
+        or torch._C._are_functorch_transforms_active()
+    )

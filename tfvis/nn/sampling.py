@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from tfvis.nn.geometry import MARGIN, TapLayout
+from tfvis.nn.products import runs_eagerly
 
 Offsets = Literal["all", "static", "dynamic", "none"]
 
@@ -60,15 +61,6 @@ def worth_fusing(*inputs: Tensor) -> bool:
         and inputs[0].dtype in (torch.float32, torch.float64)
         and not torch.is_autocast_enabled("cpu")
         and _has_numba()
-    )
-
-
-def runs_eagerly() -> bool:
-    """False under torch's compilers and `torch.func`, which follow only torch's own operations."""
-    return not (
-        torch.compiler.is_compiling()
-        or torch.jit.is_tracing()  # type: ignore[attr-defined]
-        or torch._C._are_functorch_transforms_active()
     )
 
 
