@@ -42,7 +42,9 @@ def figures() -> Iterator[Figure]:
         yield Figure("Launch to first chart", _BARE, times, peaks, at_most=1.5)
 
 
-def launch_time(browser: Browser, serve: Callable[[], AbstractContextManager[servers.Server]]) -> float:
+def launch_time(
+    browser: Browser, serve: Callable[[], AbstractContextManager[servers.Server]]
+) -> float:
     with browser.new_page() as page:
         start = time.perf_counter()
         with serve() as server:

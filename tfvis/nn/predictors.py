@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn.functional import conv2d, pad
 
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.products import product
-from tfvis.nn.sampling import runs_eagerly, worth_fusing
+from tfvis.nn.products import product, runs_eagerly
+from tfvis.nn.sampling import worth_fusing
 
 
 class ConvPredictor(nn.Module):
