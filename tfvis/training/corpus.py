@@ -92,7 +92,9 @@ class Corpus:
     def _generated(self, seed: int) -> list[Example]:
         settings, lexicon = self.settings, self._lexicon
         rows = generate(lexicon, settings.generated, seed)
-        rows += generate_scope(lexicon, settings.scope, seed, settings.scope_gap)
+        rows += generate_scope(
+            lexicon, settings.scope, seed, settings.scope_gap, settings.scope_between
+        )
         rows += generate_constructions(lexicon, settings.constructions, seed)
         examples = [
             Example(r.tokens, self._certain(r.label), r.pair, r.control, r.cue, not r.control)

@@ -39,6 +39,7 @@ def scale_filters(network: MCCNN) -> None:
     for first, conv in network.conv1.numbered_banks():
         own = scale[first : first + conv.out_channels]
         conv.weight *= own[:, None, None]
+        assert conv.bias is not None
         conv.bias *= own
     network.output.weight.copy_((network.output.weight - network.output.weight.mean(0)) / scale)
 

@@ -38,6 +38,7 @@ class DataSettings(Settings):
     plain: NonNegativeInt = 0  # generated statements and questions, with a target of one half
     scope: NonNegativeInt = 0
     scope_gap: NonNegativeInt = 8  # the longest
+    scope_between: str = ""  # tokens that hold the two clauses apart
     teacher_sentences: NonNegativeInt = 0
     teacher: str = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     teacher_temperature: PositiveFloat = 2.0

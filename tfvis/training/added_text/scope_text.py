@@ -5,13 +5,15 @@ from tfvis.training.added_text.writer import Generated, Lexicon, Writer
 _JOINS = [", and", ", and", "and", "and", ";", ",", ".", ", while"]
 
 
-def generate_scope(lexicon: Lexicon, count: int, seed: int, max_gap: int) -> list[Generated]:
+def generate_scope(
+    lexicon: Lexicon, count: int, seed: int, max_gap: int, between: str = ""
+) -> list[Generated]:
     """Each has a good adjective, a bad one and one "not", so only word order gives the label."""
     writer = Writer(lexicon, seed)
-    return [_two_clauses(writer, max_gap) for _ in range(count)]
+    return [_two_clauses(writer, max_gap, between) for _ in range(count)]
 
 
-def _two_clauses(writer: Writer, max_gap: int) -> Generated:
+def _two_clauses(writer: Writer, max_gap: int, between: str) -> Generated:
     label = writer.random.randrange(2)
     fillers = [writer.filler_of(writer.random.randint(0, max_gap)) for _ in range(2)]
     if writer.chance(0.5):
@@ -20,7 +22,7 @@ def _two_clauses(writer: Writer, max_gap: int) -> Generated:
     negator = writer.pick(["not", "not", "not", "n't"])
     negated = start + negator + fillers[0] + writer.adjective(1 - label)
     plain = writer.subject_is() + fillers[1] + writer.adjective(label)
-    join = writer.pick(_JOINS)
+    join = writer.pick(_JOINS) + between.split()
     before, after = ([], join + plain) if writer.chance(0.5) else (plain + join, [])
     pair = (len(before) + len(start), len(before) + len(negated) - 1)
     return Generated(before + negated + after + writer.end(), label, pair)
