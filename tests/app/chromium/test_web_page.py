@@ -1,5 +1,6 @@
 """The page that needs no server, held to Python's results."""
 
+import json
 import random
 from dataclasses import replace
 from urllib.parse import parse_qs, urlencode, urlsplit
@@ -15,11 +16,13 @@ from tfvis.charts.figure5.marks import sampling_spec
 from tfvis.charts.reasons import account_html
 from tfvis.checkpoint.read import load_checkpoint
 from tfvis.cli.main import tfvis
+from tfvis.datasets.readers import load_dataset
+from tfvis.explain.reading import softmax
 from tfvis.explain.reasons import account_of
 from tfvis.explain.views.filter_line import filter_line, switches_line
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.models.networks import build_network
-from tfvis.scoring.readings import read_text
+from tfvis.scoring.readings import read_batches, read_text
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.web import document
@@ -161,17 +164,32 @@ def test_text_stays_text_in_a_frame_that_can_ask_for_nothing(page, tmp_path, ran
     assert requests == ["site.html", "page.html"]
 
 
-def test_the_default_models_file_is_small_and_true(page, tmp_path):
-    path = tmp_path / "demo.html"
+@pytest.fixture(scope="module")
+def shipped_page(tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "demo.html"
     result = CliRunner().invoke(tfvis, ["page", NAME, "--out", str(path)])
     assert (result.exit_code, result.stderr) == (0, "")
-    assert path.stat().st_size <= 13_000_000
-    page.goto(path.as_uri())
-    cases = ["The characters are not, for one moment, boring.", "A turgid, mawkish melodrama."]
-    for text, found in zip(cases, page.evaluate(EXPLAIN, cases), strict=True):
-        trace = Model(load_checkpoint(NAME)).trace(text)
-        assert found["probabilities"] == pytest.approx(trace.probabilities.to_dict(), abs=0.02)
-        assert tuple(found["reasons"][0]["tokens"]) == trace.reasons()["tokens"][0]
+    return path
+
+
+def test_a_shipped_models_file_is_small(shipped_page):
+    assert shipped_page.stat().st_size <= 13_000_000
+
+
+def test_rounding_changes_little_on_sst_dev(page, shipped_page, data_dir):
+    texts = [text for text, _ in load_dataset("sst1", data_dir).dev]
+    page.goto(shipped_page.as_uri())
+    found = json.loads(page.evaluate(f"texts => ({EXPLAIN})(texts).then(JSON.stringify)", texts))
+    same_lead = 0
+    for batch in read_batches(load_checkpoint(NAME), texts, ledger=True):
+        rows = zip(batch.indices, batch.texts, batch.record.logits, batch.reasons, strict=True)
+        for index, typed, logits, reasons in rows:
+            tokens, chances, theirs = found[index].values()
+            assert tokens == typed.tokens
+            assert list(chances.values()) == pytest.approx(softmax(logits), abs=0.02)
+            lead = [list(reason.tokens) for reason in reasons if reason.tokens][:1]
+            same_lead += lead == [row["tokens"] for row in theirs if row["tokens"]][:1]
+    assert same_lead >= 0.95 * len(texts)
 
 
 def test_a_dcnn_is_told_what_can_be_exported(random_model):
