@@ -4,6 +4,7 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import dask
 import pandas as pd
 import psutil
 import pytest
@@ -12,6 +13,12 @@ from distributed import Client, LocalCluster
 
 from tfvis import TfvisError, load
 from tfvis.cli.main import tfvis
+from tfvis.experiments.runs.perform import perform_trial
+from tfvis.experiments.runs.protocol import protocol
+from tfvis.experiments.runs.results import TRIALS
+from tfvis.experiments.runs.tuning import trials
+from tfvis.experiments.scope.perform import perform_scope
+from tfvis.experiments.scope.plan import ScopeRun
 
 
 @pytest.fixture(scope="module")
@@ -93,12 +100,47 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(kitchen, first_see
     pd.testing.assert_frame_equal(ours.drop(columns="seconds"), local.drop(columns="seconds"))
 
 
+def test_a_scheduler_that_stops_is_named(kitchen, tmp_path):
+    settings = {"processes": False, "protocol": "tcp", "host": "127.0.0.1"}
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "1s"}),
+        ThreadPoolExecutor() as pool,
+    ):
+        with LocalCluster(n_workers=0, dashboard_address="127.0.0.1:0", **settings) as cluster:
+            flags = [*cell(kitchen, tmp_path / "r.csv"), "--scheduler", cluster.scheduler_address]
+            command = pool.submit(reproduce, *flags)
+            while not cluster.scheduler.tasks:
+                assert not command.done(), command.result()
+                time.sleep(0.02)
+        with pytest.raises(TfvisError, match=r"The scheduler at .*127\.0\.0\.1.* stopped"):
+            command.result()
+
+
+def test_a_trial_records_its_dev_accuracy_alone(kitchen, tmp_path):
+    trial = next(each for each in trials() if (each.model, each.dataset) == ("tf-mccnn", "kitchen"))
+    TRIALS.record(trial, perform_trial(trial, kitchen, None), tmp_path / "tuning.csv")
+    flags = ["--experiment=tuning", "--dataset=kitchen", "--model=tf-mccnn", "--plan"]
+    assert reproduce(*flags, "--results", tmp_path / "tuning.csv").startswith("1 of 2 run(s)")
+    assert pd.read_csv(tmp_path / "tuning.csv")["dev_accuracy"].item() >= 90
+
+
+def test_a_scope_run_has_a_row_for_each_gap(data_dir, monkeypatch):
+    monkeypatch.setitem(protocol()["scope"]["data"], "scope", 64)
+    monkeypatch.setitem(protocol()["scope"], "training", {"epochs": 1})
+    rows = perform_scope(ScopeRun("mccnn-wide", 0), data_dir, None)
+    assert [row["gap"] for row in rows] == list(range(13))
+    filters, output = 16 * sum(128 * width + 1 for width in (17, 18, 19)), 48 * 2 + 2
+    assert rows[0]["parameters"] == filters + output
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
         (["--model=rntn"], "Choose from: .*tf-dcnn"),
         (["--dataset=imdb", "--seed=2"], "Choose from: 0"),
         (["--dataset=books"], r"books\.task\.train is missing"),
+        (["--experiment=scope", "--dataset=books"], "takes no --dataset"),
+        (["--experiment=scope", "--keep-checkpoints=kept"], "only for the tables"),
         (["--report"], "does not exist"),
     ],
 )

@@ -3,17 +3,35 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from tfvis.experiments.findings import advice, comparison
 from tfvis.experiments.findings.claims import claims
-from tfvis.experiments.findings.estimates import contrast
-from tfvis.experiments.runs.plan import Run, fingerprint, plan, recipe_of
-from tfvis.experiments.runs.results import finished, pack, read_results, record, unpack
-from tfvis.training.recipe import is_plain_twin
+from tfvis.experiments.findings.estimates import average, contrast, mean_of
+from tfvis.experiments.runs.plan import with_ending
+from tfvis.experiments.runs.results import TABLES, pack
+from tfvis.experiments.scope.plan import CONTENDERS
+
+TEXTS = np.arange(400)
 
 
-def row(model, correct, dataset="books", seed=0):
-    run = Run(model, dataset, seed)
-    figures = {"test_accuracy": 100 * correct.mean(), "seconds": 1, "recipe": fingerprint(run)}
-    return run._asdict() | pack(correct) | figures
+def row(model, correct, dataset="books", seed=0, **figures):
+    run = {"model": model, "dataset": dataset, "seed": seed}
+    return run | pack(correct) | {"test_accuracy": 100 * correct.mean()} | figures
+
+
+def results_of(rows):
+    return pd.DataFrame(rows, columns=list(TABLES.columns))
+
+
+def test_an_interval_over_runs_is_students_and_a_difference_is_welchs():
+    first, second = np.array([81.0, 84.5, 82.0]), np.array([79.0, 79.5, 80.5, 78.0])
+    for ours, reference in (
+        (mean_of(first), stats.ttest_1samp(first, 0)),
+        (mean_of(first) - mean_of(second), stats.ttest_ind(first, second, equal_var=False)),
+    ):
+        assert (ours.low, ours.high) == pytest.approx(reference.confidence_interval())
+    half = average([mean_of(first), mean_of(-second)])
+    assert 2 * half.margin == pytest.approx((mean_of(first) - mean_of(second)).margin)
+    assert f"{mean_of(first[:1]):.1f}" == "81.0 (one run)"
 
 
 def test_with_one_seed_the_interval_is_the_paired_one():
@@ -24,7 +42,7 @@ def test_with_one_seed_the_interval_is_the_paired_one():
     gain = contrast(results, {"tf-dcnn": 1, "dcnn": -1}, ["books", "dvds"])
     interval = stats.ttest_rel(100.0 * ours, 100.0 * twin).confidence_interval()
     assert list(gain) == ["books"]
-    assert (gain["books"].low, gain["books"].high) == pytest.approx(interval, abs=0.005)
+    assert (gain["books"].low, gain["books"].high) == pytest.approx(interval)
 
 
 def test_intervals_cover_a_true_gain_of_nothing():
@@ -45,40 +63,69 @@ def test_intervals_cover_a_true_gain_of_nothing():
     ("won", "lost", "verdict"),
     [(30, 5, "reproduced"), (2, 2, "not reproduced here"), (30, 28, "can't tell")],
 )
-def test_a_verdict_follows_the_interval(tmp_path, won, lost, verdict):
+def test_a_verdict_follows_the_interval(won, lost, verdict):
     """On Books the paper's gains are 2.3 and 1.6 points."""
-    texts, path = np.arange(400), tmp_path / "results.csv"
-    for twin in ("dcnn", "mccnn"):
-        record(row(twin, texts >= won), path)
-        record(row(f"tf-{twin}", texts < 400 - lost), path)
-    found = claims(read_results(path))
+    rows = [row(twin, won <= TEXTS) for twin in ("dcnn", "mccnn")]
+    rows += [row(model, 400 - lost > TEXTS) for model in ("tf-dcnn", "tf-mccnn")]
+    found = claims(results_of(rows))
     assert found["A TF model beats its plain twin"].verdict == verdict
     assert found["Each module helps"] == ("can't tell", "Too few runs.")
 
 
-def test_a_changed_recipe_replaces_its_rows_and_no_others(tmp_path):
-    path, right = tmp_path / "results.csv", np.ones(9, bool)
-    for seed in (0, 1):
-        record(row("dcnn", right, seed=seed) | {"recipe": "00000123"}, path)
-    record(row("mccnn", right), path)
-    assert finished(read_results(path), plan()) == {Run("mccnn", "books", 0)}
-    record(row("dcnn", ~right), path)
-    rows = read_results(path)[["model", "seed", "test_accuracy"]].to_numpy().tolist()
-    assert rows == [["dcnn", 0, 0], ["mccnn", 0, 100]]
+def test_poolings_verdict_is_reached_for_each_ending():
+    rows = []
+    for ending, plain, moving in (("max", 340, 300), ("mean", 300, 340)):
+        rows.append(row(with_ending("dcnn", ending), plain > TEXTS))
+        rows.append(row(with_ending("dcnn-pooling", ending), moving > TEXTS))
+    maximum, mean, chunks = comparison.by_ending(results_of(rows)).values()
+    assert (maximum.verdict, mean.verdict) == ("not reproduced here", "reproduced")
+    assert mean.evidence.endswith("It scores 85.0%, and plain pooling 75.0%.")
+    assert chunks == ("can't tell", "Too few runs.")
 
 
-def test_a_tf_model_and_its_twin_share_every_setting_and_see_no_added_text():
-    for run in plan():
-        recipe = recipe_of(run)
-        assert not (recipe.data.generated or recipe.data.teacher_sentences)
-        if run.model in ("tf-dcnn", "tf-mccnn"):
-            twin = recipe_of(run._replace(model=run.model[3:]))
-            assert recipe.network.predictor == "conv"
-            assert is_plain_twin(twin.model_dump(), of=recipe.model_dump())
+def test_the_verdict_on_captures_names_the_best_of_each_predictor():
+    shares = {"tf-dcnn": 1, "tf-mccnn": 15, "tf-mccnn-pointer": 25}
+    rows = [
+        row(model, TEXTS > 0, "sst2", seed, skip_captures=share + seed)
+        for model, share in shares.items()
+        for seed in (0, 1)
+    ]
+    verdict, evidence = claims(results_of(rows))["Filters learn skip captures from SST-2 alone"]
+    assert verdict == "not reproduced here"
+    assert "15.5% (TF-MCCNN)" in evidence
+    assert "25.5% (TF-MCCNN, pointer †)" in evidence
 
 
-def test_the_shipped_results_are_whole_and_current():
-    results = read_results()
-    assert len(finished(results, plan())) == len(plan()) == len(results)
-    for _, rows in results.groupby("dataset"):
-        assert 100 * unpack(rows).mean(1) == pytest.approx(rows["test_accuracy"], abs=0.006)
+def test_the_summary_counts_the_seeds_that_are_in():
+    rows = [row(model, TEXTS > 0, "trec") for model in ("dcnn", "tf-dcnn", "mccnn", "tf-mccnn")]
+    rows += [row("nbow", TEXTS > 0, "sst1"), row("dcnn", TEXTS > 0, "subj", seed=2)]
+    text = comparison.coverage(results_of(rows))
+    assert "5 are done" in text
+    assert "0 on SST-1, SST-2, IMDB, Books" in text
+    assert text.endswith("; 0 to 1 on SUBJ; 1 on TREC.")
+
+
+@pytest.mark.parametrize(
+    ("good", "across_a_gap", "others"),
+    [
+        (["tf-mccnn-guided"], "only when taught", "filter does worse, and a BiLSTM does worse"),
+        (["tf-mccnn-pointer", "mccnn-wide"], "even untaught", "filter is not clearly worse"),
+        (["bilstm"], "no clear gain", "a BiLSTM does better"),
+    ],
+)
+def test_the_answer_follows_the_results(good, across_a_gap, others):
+    rows = [row(model, TEXTS > 40) for model in ("dcnn", "tf-dcnn", "mccnn")]
+    scope = pd.DataFrame(
+        [
+            (model, seed, gap, seed + (95 if model in good or gap < 7 else 60), 1000)
+            for model in CONTENDERS
+            for seed in range(3)
+            for gap in (0, 7, 12)
+        ],
+        columns=["model", "seed", "gap", "accuracy", "parameters"],
+    )
+    first, second, third = advice.answer(results_of([*rows, row("tf-mccnn", TEXTS > 0)]), scope)
+    assert "moving taps help TF-MCCNN." in first
+    assert across_a_gap in second
+    assert "a plain MCCNN gets 61%" in second
+    assert others in third

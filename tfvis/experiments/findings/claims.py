@@ -5,11 +5,13 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from tfvis.experiments.findings.estimates import Estimate, average, contrast, over_runs
+from tfvis.experiments.findings.estimates import Estimate, average, contrast, mean_of
 from tfvis.experiments.paper import TABLE_2, TABLE_3
-from tfvis.experiments.runs.plan import VARIANTS
+from tfvis.experiments.runs.plan import VARIANTS, with_ending
+from tfvis.models.config import Ending
 
 Verdict = Literal["reproduced", "not reproduced here", "can't tell"]
+_WORST_FIRST: tuple[Verdict, ...] = ("not reproduced here", "can't tell", "reproduced")
 _VISIBLE_SPAN = 0.1  # of a position
 _MOST = 50  # percent
 
@@ -51,6 +53,13 @@ def claims(results: pd.DataFrame) -> dict[str, Finding]:
     }
 
 
+def pooling_verdict(results: pd.DataFrame, ending: Ending) -> Finding:
+    """Whether moving pooling helps a DCNN with this ending."""
+    names = {with_ending(model, ending): model for model in ("dcnn", "dcnn-pooling")}
+    own = results[results["model"].isin(names)].replace({"model": names})
+    return _all([_gain(own, "moving pooling", {"dcnn-pooling": 1, "dcnn": -1}, TABLE_3)])
+
+
 def _judge(estimate: Estimate, above: float, claimed: float) -> Verdict:
     if estimate.low > above:
         return "reproduced"
@@ -59,9 +68,8 @@ def _judge(estimate: Estimate, above: float, claimed: float) -> Verdict:
 
 def _all(parts: Iterable[Finding]) -> Finding:
     verdicts, evidence = zip(*parts, strict=True)
-    order: tuple[Verdict, ...] = ("not reproduced here", "can't tell", "reproduced")
     text = "; ".join(dict.fromkeys(evidence))
-    return Finding(min(verdicts, key=order.index), f"{text[0].upper()}{text[1:]}.")
+    return Finding(min(verdicts, key=_WORST_FIRST.index), f"{text[0].upper()}{text[1:]}.")
 
 
 def _gain(
@@ -83,23 +91,33 @@ def _dilation(results: pd.DataFrame) -> list[Finding]:
     if len(runs) < 2:
         return [_NOT_RUN]
     low, high = runs["conv1_span_change"], runs["conv2_span_change"]
-    first, lead = over_runs(low), over_runs(low - high)
+    first, lead = mean_of(low), mean_of(low - high)
     return [
-        Finding(_judge(first, 0, _VISIBLE_SPAN), f"conv1's filters widened by {first} positions"),
-        Finding(_judge(lead, 0, _VISIBLE_SPAN), f"against conv2's: {lead}"),
+        Finding(
+            _judge(first, 0, _VISIBLE_SPAN), f"conv1's filters widened by {first:+z.2f} positions"
+        ),
+        Finding(_judge(lead, 0, _VISIBLE_SPAN), f"against conv2's: {lead:+z.2f}"),
     ]
 
 
 def _captures(results: pd.DataFrame) -> Finding:
-    """The claim needs only one model with the paper's predictor to learn them."""
-    runs = results[results["model"].isin(["tf-dcnn", "tf-mccnn", "tf-dcnn-all"])]
-    by_model = runs.dropna(subset="skip_captures").groupby("model")["skip_captures"]
-    shares = {str(model): over_runs(values) for model, values in by_model if len(values) > 1}
-    if not shares:
+    """The claim needs only one model to learn them, so the verdict is the kindest of any."""
+    by_model = results.dropna(subset="skip_captures").groupby("model")["skip_captures"]
+    shares = {str(model): mean_of(values) for model, values in by_model}
+    ours = [model for model in shares if VARIANTS[model].network.get("predictor") == "pointer"]
+    papers = [model for model in shares if model not in ours]
+    if not papers:
         return _NOT_RUN
-    best = max(shares, key=lambda model: shares[model].value)
+
+    def best(models: list[str]) -> str:
+        model = max(models, key=lambda model: shares[model].value)
+        return f"{shares[model].value:.1f}% ({VARIANTS[model].label})"
+
     evidence = (
-        f"the best model ({VARIANTS[best].title}) captures “not … ADJECTIVE” in "
-        f"{shares[best].value:.1f} ± {shares[best].margin:.1f}% of negated sentences"
+        f"with the paper's predictor, “not … ADJECTIVE” is captured in at best {best(papers)}"
     )
-    return Finding(_judge(shares[best], _MOST, _MOST), evidence)
+    evidence += " of negated sentences"
+    if ours:
+        evidence += f"; with our pointer, in {best(ours)}"
+    verdicts = [_judge(shares[model], _MOST, _MOST) for model in papers]
+    return Finding(max(verdicts, key=_WORST_FIRST.index), evidence)

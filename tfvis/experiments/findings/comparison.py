@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from tfvis.experiments.findings.claims import Finding, pooling_verdict
 from tfvis.experiments.findings.estimates import average, contrast
-from tfvis.experiments.paper import DATASETS, TABLE_2, TABLE_3
-from tfvis.experiments.runs.plan import VARIANTS, plan
-from tfvis.experiments.runs.results import finished
+from tfvis.experiments.paper import AMAZON, DATASETS, TABLE_2, TABLE_3
+from tfvis.experiments.runs.plan import CHOSEN_ENDING, ENDINGS, VARIANTS, table_runs, with_ending
 
 TF_MODELS = ("tf-dcnn", "tf-mccnn")
-CELL_KEY = "Test accuracy in percent: our mean ± the deviation over seeds (the paper's figure)."
 _QUOTED = {"rntn": "RNTN", "pv": "PV", "tree-lstm": "Tree-LSTM", "mgnc-cnn": "MGNC-CNN"}
 _OURS_ONLY = ("mccnn-dilated", "tf-dcnn-pointer", "tf-mccnn-pointer", "tf-dcnn-all")
 _ABLATIONS = {
@@ -24,21 +23,50 @@ _ABLATIONS = {
     "MCCNN (10)": "mccnn-10",
     "MCCNN (20)": "tf-mccnn",
 }
+_ENDINGS = {"max": "the maximum", "mean": "the mean", "chunks": "three chunks' maxima"}
 _NONE = "–"
 
 
 def summary(results: pd.DataFrame) -> str:
-    runs = plan()
-    done = len(finished(results, runs))
-    count = f"{done} runs" if done == len(runs) else f"{done} of {len(runs)} runs"
     ours = results[results["model"].isin(TF_MODELS)].groupby(["model", "dataset"])["test_accuracy"]
     if not len(ours):
-        return f"{count}."
+        return coverage(results)
     paper = TABLE_2.stack()[ours.mean().index]
     return (
-        f"There are {count}. Over {len(paper)} cells of Table 2, our two TF models average "
-        f"{ours.mean().mean():.1f}%, and the paper's {paper.mean():.1f}%."
+        f"Over {len(paper)} cells of Table 2, our two TF models average {ours.mean().mean():.1f}%, "
+        f"and the paper's {paper.mean():.1f}%. {coverage(results)}"
     )
+
+
+def coverage(results: pd.DataFrame) -> str:
+    """How many of the tuned models' runs are in, and where."""
+    planned = pd.DataFrame([run for run in table_runs() if not VARIANTS[run.model].earlier])
+    cell = ["dataset", "model"]
+    done = planned.merge(results).value_counts(cell)
+    seeds = done.reindex(planned.value_counts(cell).index, fill_value=0)
+    by_count: dict[str, list[str]] = {}
+    for dataset, title in DATASETS.items():
+        fewest, most = seeds[dataset].min(), seeds[dataset].max()
+        count = str(most) if fewest == most else f"{fewest} to {most}"
+        by_count.setdefault(count, []).append(title)
+    counts = "; ".join(f"{count} on {', '.join(titles)}" for count, titles in by_count.items())
+    return f"Of {len(planned)} planned runs, {done.sum()} are done. Seeds for each model: {counts}."
+
+
+def by_ending(results: pd.DataFrame) -> dict[str, Finding]:
+    """Moving pooling's verdict under each ending, with both accuracies."""
+    amazon = results[results["dataset"].isin(AMAZON)]
+    means = amazon.groupby(["model", "dataset"])["test_accuracy"].mean()
+    findings = {}
+    for ending in ENDINGS:
+        verdict, evidence = pooling_verdict(results, ending)
+        pair = [with_ending(model, ending) for model in ("dcnn", "dcnn-pooling")]
+        both = means.unstack("model").reindex(columns=pair).dropna()
+        if len(both):
+            evidence += " It scores {1:.1f}%, and plain pooling {0:.1f}%.".format(*both.mean())
+        chosen = " (chosen on dev)" if ending == CHOSEN_ENDING else ""
+        findings[f"Ending in {_ENDINGS[ending]}{chosen}"] = Finding(verdict, evidence)
+    return findings
 
 
 def gains(results: pd.DataFrame) -> pd.DataFrame:
@@ -56,7 +84,7 @@ def gains(results: pd.DataFrame) -> pd.DataFrame:
 
 def table_2(results: pd.DataFrame) -> pd.DataFrame:
     models = {
-        f"{_QUOTED[model]} (quoted)" if model in _QUOTED else VARIANTS[model].title: model
+        f"{_QUOTED[model]} (quoted)" if model in _QUOTED else VARIANTS[model].label: model
         for model in (*TABLE_2.index, *_OURS_ONLY)
     }
     return _accuracies(results, models, TABLE_2)
@@ -78,14 +106,14 @@ def mechanism(results: pd.DataFrame) -> pd.DataFrame:
     }
     means = pd.DataFrame(figures).groupby(runs["model"]).mean()
     rows = {
-        variant.title: [
+        variant.label: [
             _NONE if pd.isna(mean) else format(mean, ".1f" if "%" in name else "+z.2f")
             for name, mean in zip(figures, means.T[model], strict=True)
         ]
         for model, variant in VARIANTS.items()
         if model in means.index
     }
-    return _table(rows, figures)
+    return text_table(rows, figures)
 
 
 def _accuracies(results: pd.DataFrame, models: dict[str, str], paper: pd.DataFrame) -> pd.DataFrame:
@@ -98,7 +126,7 @@ def _accuracies(results: pd.DataFrame, models: dict[str, str], paper: pd.DataFra
             *map(_cell, means, deviations, quoted),
             _cell(means.mean(skipna=False), float("nan"), quoted.mean(skipna=False)),
         ]
-    return _table(rows, [*(DATASETS[name] for name in paper.columns), "Average"])
+    return text_table(rows, [*(DATASETS[name] for name in paper.columns), "Average"])
 
 
 def _cell(mean: float, deviation: float, quoted: float) -> str:
@@ -106,5 +134,5 @@ def _cell(mean: float, deviation: float, quoted: float) -> str:
     return " ".join(form.format(value) for form, value in parts.items() if pd.notna(value)) or _NONE
 
 
-def _table(rows: dict[str, list[str]], columns: Iterable[str]) -> pd.DataFrame:
+def text_table(rows: dict[str, list[str]], columns: Iterable[str]) -> pd.DataFrame:
     return pd.DataFrame(rows.values(), pd.Index(rows, name="Model"), list(columns))

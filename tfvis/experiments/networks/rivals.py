@@ -1,6 +1,6 @@
-"""Table 2's other networks. Each takes over the word tables of an untrained CNN."""
+"""The TF models' rivals. Each takes an untrained CNN's word tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import torch
@@ -58,24 +58,20 @@ class LSTM(_Rival):
         return torch.cat(states, -1).masked_fill(steps_left[..., None] < 0, -1).max(1).values
 
 
-class DilatedMCCNN(_Rival):
-    """An MCCNN in which half of each width's filters read every second word."""
+class SpreadMCCNN(_Rival):
+    """A plain MCCNN that reads further: its filters are wider, or shared among `dilations`."""
 
-    def __init__(self, cnn: Network) -> None:
+    def __init__(self, cnn: Network, wider_by: int = 0, dilations: Sequence[int] = (1,)) -> None:
         assert isinstance(cnn, MCCNN)
         super().__init__(cnn, cnn.conv1.filters)
         self.pretrained = cnn.pretrained
-        self.banks = nn.ModuleList(
-            nn.Conv1d(
-                conv.in_channels,
-                (conv.out_channels + 2 - dilation) // 2,
-                conv.layout.width,
-                padding=conv.layout.padding * dilation,
-                dilation=dilation,
-            )
-            for _, conv in cnn.conv1.numbered_banks()
-            for dilation in (1, 2)
-        )
+        self.banks = nn.ModuleList()
+        for _, conv in cnn.conv1.numbered_banks():
+            width = conv.layout.width + wider_by
+            for number, dilation in enumerate(dilations):
+                filters = len(range(number, conv.out_channels, len(dilations)))
+                padding = (width - 1) * dilation
+                self.banks.append(nn.Conv1d(conv.in_channels, filters, width, 1, padding, dilation))
 
     def features(self, rows: Tensor, lengths: Tensor) -> Tensor:
         tables = torch.stack([self.pretrained(rows), self.words(rows)])
@@ -92,5 +88,5 @@ RIVALS: dict[str, Callable[[Network], Network]] = {
     "nbow": NBOW,
     "lstm": partial(LSTM, directions=1),
     "bilstm": partial(LSTM, directions=2),
-    "mccnn-dilated": DilatedMCCNN,
+    "mccnn-dilated": partial(SpreadMCCNN, dilations=(1, 2)),
 }

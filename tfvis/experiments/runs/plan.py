@@ -1,19 +1,19 @@
 """Which runs the tables need, and each one's recipe."""
 
-import hashlib
-import tomllib
-from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from tfvis.experiments.paper import AMAZON, DATASETS
+from tfvis.experiments.runs.protocol import Layer, layered_recipe, protocol
+from tfvis.models.config import Ending
 from tfvis.training.recipe import Recipe
 
+ENDINGS: tuple[Ending, ...] = get_args(Ending)
+CHOSEN_ENDING: Ending = protocol()["dcnn"]["network"]["ending"]
 _ALL, _WITH_POINTER = tuple(DATASETS), ("sst2", "trec", *AMAZON)
-_TF_DCNN = {"transformable": (2, 2), "transformable_pooling": True}
-_TF_MCCNN, _POINTER = {"transformable": (20,)}, {"predictor": "pointer"}
+_POOLING = {"transformable_pooling": True}
+_TF_DCNN, _TF_MCCNN = {"transformable": (2, 2)} | _POOLING, {"transformable": (20,)}
+_POINTER = {"predictor": "pointer"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,28 @@ class Variant:
     datasets: tuple[str, ...] = _ALL
     network: dict[str, Any] = field(default_factory=dict)
     seeds: int = 3
+    earlier: bool = False  # keeps the settings from before tuning
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} †" if self.earlier else self.title
+
+
+def with_ending(model: str, ending: Ending) -> str:
+    """The name of "dcnn" or "dcnn-pooling" when it has that ending."""
+    return model if ending == CHOSEN_ENDING else f"{model}-{ending}"
+
+
+def _other_endings() -> dict[str, Variant]:
+    models = (("dcnn", "DCNN", {}), ("dcnn-pooling", "+TF-pooling", _POOLING))
+    return {
+        with_ending(model, ending): Variant(
+            f"{title}, {ending} ending", "dcnn", AMAZON, network | {"ending": ending}
+        )
+        for ending in ENDINGS
+        if ending != CHOSEN_ENDING
+        for model, title, network in models
+    }
 
 
 VARIANTS = {
@@ -31,19 +53,28 @@ VARIANTS = {
     "mccnn": Variant("MCCNN", "mccnn"),
     "tf-mccnn": Variant("TF-MCCNN", "mccnn", _ALL, _TF_MCCNN),
     "dcnn-2-2": Variant("DCNN (2,2)", "dcnn", AMAZON, {"transformable": (2, 2)}),
-    "dcnn-pooling": Variant("+TF-pooling", "dcnn", AMAZON, {"transformable_pooling": True}),
+    "dcnn-pooling": Variant("+TF-pooling", "dcnn", AMAZON, _POOLING),
     "dcnn-2-0": Variant("DCNN (2,0)", "dcnn", AMAZON, {"transformable": (2, 0)}),
     "dcnn-0-2": Variant("DCNN (0,2)", "dcnn", AMAZON, {"transformable": (0, 2)}),
     "mccnn-10": Variant("MCCNN (10)", "mccnn", AMAZON, {"transformable": (10,)}),
-    "tf-dcnn-pointer": Variant("TF-DCNN, pointer", "dcnn", _WITH_POINTER, _TF_DCNN | _POINTER),
-    "tf-mccnn-pointer": Variant("TF-MCCNN, pointer", "mccnn", _WITH_POINTER, _TF_MCCNN | _POINTER),
-    "tf-dcnn-all": Variant(
-        "TF-DCNN, every filter", "dcnn", ("sst2",), _TF_DCNN | {"transformable": (64, 64)}
+    **_other_endings(),
+    "tf-dcnn-pointer": Variant(
+        "TF-DCNN, pointer", "dcnn", _WITH_POINTER, _TF_DCNN | _POINTER, earlier=True
     ),
-    "nbow": Variant("NBOW", "dcnn", seeds=1),
-    "lstm": Variant("LSTM", "dcnn", seeds=1),
-    "bilstm": Variant("BiLSTM", "dcnn", seeds=1),
-    "mccnn-dilated": Variant("MCCNN, dilated", "mccnn", seeds=1),
+    "tf-mccnn-pointer": Variant(
+        "TF-MCCNN, pointer", "mccnn", _WITH_POINTER, _TF_MCCNN | _POINTER, earlier=True
+    ),
+    "tf-dcnn-all": Variant(
+        "TF-DCNN, every filter",
+        "dcnn",
+        ("sst2",),
+        _TF_DCNN | {"transformable": (64, 64)},
+        earlier=True,
+    ),
+    "nbow": Variant("NBOW", "dcnn", seeds=1, earlier=True),
+    "lstm": Variant("LSTM", "dcnn", seeds=1, earlier=True),
+    "bilstm": Variant("BiLSTM", "dcnn", seeds=1, earlier=True),
+    "mccnn-dilated": Variant("MCCNN, dilated", "mccnn", seeds=1, earlier=True),
 }
 
 
@@ -56,8 +87,23 @@ class Run(NamedTuple):
     def name(self) -> str:
         return f"{self.dataset}-{self.model}-seed{self.seed}"
 
+    def to_recipe(self, *changes: Layer) -> Recipe:
+        variant, tables = VARIANTS[self.model], protocol()
+        layers = [tables["common"], tables[variant.architecture]]
+        if variant.earlier:
+            layers.append(tables["earlier"][variant.architecture])
+        layers.append(tables["amazon" if self.dataset in AMAZON else self.dataset])
+        title = f"{variant.title} on {DATASETS[self.dataset]}"
+        own = {
+            "description": f"{title}, as tfvis reproduce trains it.",
+            "data": {"dataset": self.dataset},
+            "network": variant.network,
+            "training": {"seed": self.seed},
+        }
+        return layered_recipe(*layers, own, *changes)
 
-def plan() -> list[Run]:
+
+def table_runs() -> list[Run]:
     """Seed by seed, so that a part of the work already fills the tables."""
     runs = [
         Run(model, dataset, seed)
@@ -67,34 +113,3 @@ def plan() -> list[Run]:
         for seed in range(1 if dataset == "imdb" else variant.seeds)
     ]
     return sorted(runs, key=lambda run: run.seed)
-
-
-def recipe_of(run: Run) -> Recipe:
-    variant, protocol = VARIANTS[run.model], _protocol()
-    for_dataset = dict(protocol["amazon" if run.dataset in AMAZON else run.dataset])
-    special = {name: for_dataset.pop(name, {}) for name in ("dcnn", "mccnn")}
-    own = {
-        "data": {"dataset": run.dataset},
-        "network": variant.network,
-        "training": {"seed": run.seed},
-    }
-    shared = (protocol["common"], protocol[variant.architecture], for_dataset)
-    settings: dict[str, dict[str, Any]] = defaultdict(dict)
-    for layer in (*shared, special[variant.architecture], own):
-        for table, values in layer.items():
-            settings[table] |= values
-    description = f"{variant.title} on {DATASETS[run.dataset]}, as tfvis reproduce trains it."
-    return Recipe.model_validate({"description": description, **settings})
-
-
-def fingerprint(run: Run) -> str:
-    """Of the recipe, whatever the seed. A setting that is added later leaves it unchanged."""
-    settings = recipe_of(run._replace(seed=0)).model_dump_json(
-        exclude={"description"}, exclude_defaults=True
-    )
-    return hashlib.sha256(settings.encode()).hexdigest()[:8]
-
-
-@cache
-def _protocol() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parents[1] / "protocol.toml").read_text("utf-8"))

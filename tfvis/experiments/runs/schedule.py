@@ -2,62 +2,101 @@
 
 import multiprocessing
 import signal
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    ProcessPoolExecutor,
+    as_completed,
+)
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+import pandas as pd
+import torch
 
 from tfvis.checkpoint.write import check_destination
 from tfvis.datasets.readers import load_dataset
 from tfvis.errors import TfvisError
 from tfvis.experiments.networks.rivals import RIVALS
-from tfvis.experiments.runs.perform import perform
-from tfvis.experiments.runs.plan import Run
-from tfvis.experiments.runs.results import SHIPPED, finished, read_results, record
+from tfvis.experiments.runs.results import Job, ResultsFile, Row, unfinished
 
 _UNTIMED_SECONDS = 60
 
 
-def outstanding(runs: list[Run], results: Path, checkpoints: Path | None) -> list[Run]:
+@dataclass(frozen=True)
+class Experiment:
+    jobs: Callable[[], Sequence[Job]]
+    perform: Callable[..., list[Row]]  # from a job, the data's folder and the checkpoints'
+    file: ResultsFile
+    report: Callable[[pd.DataFrame], str]
+
+
+def outstanding(jobs: Sequence[Job], rows: pd.DataFrame, checkpoints: Path | None) -> list[Job]:
     """The runs that lack a row, or a checkpoint that was asked for."""
-    done = finished(read_results(results), runs)
-    if checkpoints:
-        done = {run for run in done if run.model in RIVALS or (checkpoints / run.name).exists()}
-    return [run for run in runs if run not in done]
+    unrecorded = unfinished(rows, jobs)
+    return [
+        job
+        for job in jobs
+        if job in unrecorded
+        or ((folder := _folder_for(job, checkpoints)) and not (folder / job.name).exists())
+    ]
 
 
-def estimated_seconds(runs: Sequence[Run]) -> list[float]:
+def estimated_seconds(jobs: Sequence[Job], file: ResultsFile) -> list[float]:
     """On one core, going by the shipped results."""
-    usual = read_results(SHIPPED).groupby(["model", "dataset"])["seconds"].mean().to_dict()
-    return [usual.get((run.model, run.dataset), _UNTIMED_SECONDS) for run in runs]
+    rows = file.read()
+    cell = [name for name in ("model", "dataset") if name in rows]
+    usual = {key: own["seconds"].mean() for key, own in rows.groupby(cell)}
+    return [usual.get(tuple(job._asdict()[n] for n in cell), _UNTIMED_SECONDS) for job in jobs]
 
 
-def check_ready(runs: Sequence[Run], checkpoints: Path | None, overwrite: bool) -> None:
-    for run in runs:
-        if checkpoints and run.model not in RIVALS:
-            check_destination(checkpoints / run.name, overwrite)
+def check_ready(jobs: Sequence[Job], checkpoints: Path | None, overwrite: bool) -> None:
+    for job in jobs:
+        if folder := _folder_for(job, checkpoints):
+            check_destination(folder / job.name, overwrite)
 
 
 def run_all(
-    runs: Sequence[Run],
+    experiment: Experiment,
+    jobs: Sequence[Job],
     results: Path,
     *,
     workers: int = 1,
     scheduler: str | None = None,
     data_dir: Path | None = None,
     checkpoints: Path | None = None,
-) -> Iterator[dict[str, Any]]:
-    """Yields each row once it is in the file."""
+) -> Iterator[tuple[Job, list[Row]]]:
+    """Yields each run's figures once they are in the file."""
     results.parent.mkdir(parents=True, exist_ok=True)
     if not scheduler:
-        for name in dict.fromkeys(run.dataset for run in runs):
+        for name in dict.fromkeys(job.to_recipe().data.dataset for job in jobs):
             load_dataset(name, data_dir)  # a missing file fails now, and is downloaded only once
-    places = [path and path.resolve() for path in (data_dir, checkpoints)]
+    data_dir, checkpoints = (path and path.resolve() for path in (data_dir, checkpoints))
     with _cluster(scheduler) if scheduler else _processes(workers) as executor:
-        for future in as_completed([executor.submit(perform, run, *places) for run in runs]):
-            record(future.result(), results)
-            yield future.result()
+        started = {
+            executor.submit(
+                _on_one_thread, experiment.perform, job, data_dir, _folder_for(job, checkpoints)
+            ): job
+            for job in jobs
+        }
+        for future in as_completed(started):
+            experiment.file.record(started[future], future.result(), results)
+            yield started[future], future.result()
+
+
+def _folder_for(job: Job, checkpoints: Path | None) -> Path | None:
+    """A rival is not a network that a checkpoint can hold."""
+    return None if job.model in RIVALS else checkpoints
+
+
+def _on_one_thread(perform: Callable[..., list[Row]], *arguments: object) -> list[Row]:
+    """So that a result does not depend on how many runs share the machine."""
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    return perform(*arguments)
 
 
 @contextmanager
@@ -86,3 +125,6 @@ def _cluster(address: str) -> Iterator[Executor]:
             yield client.get_executor(pure=False)
     except KilledWorker:
         raise TfvisError("A run killed several workers, which may be short of memory.") from None
+    except CancelledError:
+        stopped = f"The scheduler at {address} stopped. The same command again goes on."
+        raise TfvisError(stopped) from None
