@@ -3,13 +3,16 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from tfvis.datasets.probe_wording import REPORTED
 from tfvis.experiments.catalogue import EXPERIMENTS
 from tfvis.experiments.findings.advice import answer
 from tfvis.experiments.runs.plan import Run, table_runs
 from tfvis.experiments.runs.protocol import fingerprint
 from tfvis.experiments.runs.results import SCOPE, TABLES, TRIALS, current, pack, unfinished, unpack
 from tfvis.experiments.runs.tuning import TUNED, best_settings, trials
-from tfvis.experiments.scope.plan import scope_runs
+from tfvis.experiments.scope.perform import held_apart
+from tfvis.experiments.scope.plan import REACH, TESTED_GAPS, scope_runs
+from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.recipe import Recipe, TrainingSettings, is_plain_twin
 
 RUN = Run("tf-dcnn", "books", 0)
@@ -111,3 +114,13 @@ def test_the_docs_repeat_the_computed_answer(root):
     text = " ".join((root / "docs/evidence.md").read_text().split())
     for line in answer(TABLES.read(), SCOPE.read()):
         assert line in text
+
+
+def test_no_plain_filter_can_read_across_the_scope_tasks_clauses():
+    widest = 7 + REACH
+    for text in held_apart(REPORTED, TESTED_GAPS)["text"]:
+        tokens = LATEST_TOKENIZER.split(text)
+        places = [i for i, token in enumerate(tokens) if token in REPORTED.bad + REPORTED.good]
+        negator = tokens.index("not")
+        other = places[0] if negator > places[0] else places[1]
+        assert abs(other - negator) >= widest

@@ -3,12 +3,15 @@
 import time
 from pathlib import Path
 
+import pandas as pd
+
 from tfvis.checkpoint.contents import Checkpoint
-from tfvis.datasets.probe_wording import TUNING
+from tfvis.datasets.probe_wording import REPORTED, TUNING, Wording
 from tfvis.datasets.readers import SENTIMENT, Dataset, Labelled
 from tfvis.experiments.runs.results import Row
-from tfvis.experiments.scope.plan import CONTENDERS, LONGEST_SEEN, TESTED_GAPS, ScopeRun
-from tfvis.negation.scope import scope_accuracy, scope_sentences
+from tfvis.experiments.scope.plan import BETWEEN, CONTENDERS, LONGEST_SEEN, TESTED_GAPS, ScopeRun
+from tfvis.negation.scope import scope_sentences
+from tfvis.negation.sweep import is_right
 from tfvis.training.fit import fit
 
 
@@ -17,13 +20,22 @@ def perform_scope(run: ScopeRun, data_dir: Path | None, checkpoints: None) -> li
     start = time.process_time()
     model = _train_on_scope(run, data_dir)
     cost = {"parameters": _parameters(model), "seconds": round(time.process_time() - start)}
-    accuracies = scope_accuracy(model, SENTIMENT.index("positive"), gaps=TESTED_GAPS)
+    test = held_apart(REPORTED, TESTED_GAPS)
+    accuracies = (
+        100 * is_right(model, test, SENTIMENT.index("positive")).groupby(test["gap"]).mean()
+    )
     return [{"gap": gap, "accuracy": round(value, 2)} | cost for gap, value in accuracies.items()]
+
+
+def held_apart(wording: Wording, gaps: range) -> pd.DataFrame:
+    """The Negation page's sentences, with the words that training puts between the clauses."""
+    sentences = scope_sentences(wording, gaps)
+    return sentences.assign(text=sentences["text"].str.replace(", and ", f", and {BETWEEN} "))
 
 
 def _train_on_scope(run: ScopeRun, data_dir: Path | None) -> Checkpoint:
     """On generated text alone. The dev sentences have none of the test's words or longer gaps."""
-    probes = scope_sentences(TUNING, range(LONGEST_SEEN + 1))
+    probes = held_apart(TUNING, range(LONGEST_SEEN + 1))
     dev = [Labelled(row.text, int(row.positive)) for row in probes.itertuples()]
     dataset = Dataset(SENTIMENT, train=[], dev=dev, test=[])
     return fit(run.name, run.to_recipe(), dataset, data_dir, rival=CONTENDERS[run.model].rival)

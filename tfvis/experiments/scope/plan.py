@@ -13,6 +13,7 @@ from tfvis.training.recipe import Recipe
 REACH = 12
 TESTED_GAPS = range(REACH + 1)
 LONGEST_SEEN: int = protocol()["scope"]["data"]["scope_gap"]
+BETWEEN: str = protocol()["scope"]["data"]["scope_between"]
 _SEEDS = 3
 
 _MCCNN = {"architecture": "mccnn", "filters": [48], "transformable": [0], "reach": [REACH]}
