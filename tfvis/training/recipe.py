@@ -40,6 +40,7 @@ class DataSettings(Settings):
     scope_gap: NonNegativeInt = 8  # the longest
     scope_between: str = ""  # tokens that hold the two clauses apart
     teacher_sentences: NonNegativeInt = 0
+    # A Hugging Face classifier, or "shipped" for the mean of three shipped SST-2 models.
     teacher: str = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
     teacher_temperature: PositiveFloat = 2.0
     product_repeats: NonNegativeInt = 0  # of every sentence in two Amazon sets' train reviews

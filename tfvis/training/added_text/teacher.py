@@ -1,4 +1,4 @@
-"""A teacher: a large pretrained classifier whose answers a small network learns to copy."""
+"""A teacher: a trained classifier whose answers a small network learns to copy."""
 
 import hashlib
 import json
@@ -9,8 +9,12 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from tfvis.checkpoint.read import load_checkpoint
 from tfvis.files import cache_folder, write_atomically
+from tfvis.models.batches import all_logits
 
+# The teacher called "shipped". These learned from DistilBERT, and label many times faster.
+SHIPPED_TEACHERS = ("sst2-tf-dcnn", "sst2-dcnn", "sst2-tf-mccnn")
 _CACHE_CHUNK = 5_000
 _BATCH = 64
 
@@ -39,6 +43,23 @@ def positive_log_odds(logits: Tensor) -> Tensor:
 
 @cache
 def _load_teacher(name: str) -> Callable[[list[str]], list[float]]:
+    return _shipped_teacher() if name == "shipped" else _hub_teacher(name)
+
+
+def _shipped_teacher() -> Callable[[list[str]], list[float]]:
+    models = [load_checkpoint(name, with_atlas=False) for name in SHIPPED_TEACHERS]
+
+    def label(sentences: list[str]) -> list[float]:
+        opinions = []
+        for model in models:
+            rows = [model.vocabulary.encode(model.tokenizer.split(text)) for text in sentences]
+            opinions.append(positive_log_odds(all_logits(model.network, rows)))
+        return [round(value, 3) for value in torch.stack(opinions).mean(0).tolist()]
+
+    return label
+
+
+def _hub_teacher(name: str) -> Callable[[list[str]], list[float]]:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(name)
