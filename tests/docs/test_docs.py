@@ -9,7 +9,8 @@ from tfvis.cli.main import tfvis
 def test_the_references_example_runs(root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.+?)```", (root / "docs/reference.md").read_text(), re.S)[1])
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["figure5.pdf", "figure6.svg"]
+    written = sorted(path.name for path in tmp_path.iterdir())
+    assert written == ["figure5.pdf", "figure6.svg", "reasons.png"]
 
 
 def test_the_cards_are_the_checkpoints(root):
