@@ -1,23 +1,52 @@
-"""Each link in docs/lesson.md opens, and shows what the lesson says that it does."""
+"""docs/lesson.md: each link opens the view that it names, and each claim is true of the model."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-LESSON = (Path(__file__).parents[2] / "docs/lesson.md").read_text()
+from tfvis.checkpoint.read import load_checkpoint
+from tfvis.checkpoint.shelf import DEFAULT_MODEL
+from tfvis.explain.views import lesson
+from tfvis.explain.views.filter_view import filter_view
+from tfvis.negation.frames import PRESETS, fill, gap_curves
+from tfvis.negation.scope import scope_accuracy
+from tfvis.negation.scope_report import scope_example
+from tfvis.scoring.readings import read_text
+
+LESSON = (Path(__file__).parents[2] / "docs/lesson.md").read_text("utf-8")
+SENTENCE = "The characters are not, for one moment, boring."
+NOT, BORING = 3, 9  # its tokens
+OWN = f"model={DEFAULT_MODEL}"
 SHOWN = {
-    "/tour?step=1": r"a row of 5 \*\*taps",
-    "/tour?step=3": "With this filter dilated",
-    "/": "read “not … boring”",
-    "/tour?step=5&drag=-0.5": r"reads 50% “,” \+ 50% “boring”",
-    "/negation?gap=0": "carries “not … good”.+plain twin does as well",
-    "/?dynamic=off": r"positive (9\d|100)\.\d%.+dynamic offsets off.+?negative [5-9]\d\.\d%",
-    "/?text=The+plot+is+anything+but+dull.": r"negative [5-9]\d\.\d%",
+    f"/tour?{OWN}&step=1": "Slide the filter, and it traces",
+    f"/tour?{OWN}&step=3": "With this filter dilated",
+    f"/tour?{OWN}&step=5": "reads 100% “boring”",
+    f"/tour?{OWN}&step=5&drag=-0.5": r"reads 50% “,” \+ 50% “boring”",
+    f"/tour?{OWN}&step=6": "= effect",
+    "/": "not … boring",
+    f"/?{OWN}&dynamic=off": "dynamic offsets off",
+    f"/negation?{OWN}&gap=0": r"carries “not … good”: a tap crosses (\d) of the \1 gaps",
+    f"/negation?{OWN}&demo=scope": "twin does worse.+A second layer can.+These taps were taught",
+    f"/?{OWN}&text=I+expected+a+wonderful+film.": "wonderful",
     "/negation?model=sst2-tf-dcnn-paper&sweep=on": r"Right on [56]\d\.\d%",
-    "/negation?model=sst2-tf-mccnn": "carries “not … good”",
-    "/shapes?word=boring": "respond to “boring”",
+    f"/negation?{OWN}": "carries “not … good”",
+    f"/shapes?{OWN}": r"\*\*(1?\d|2[0-4]) of the \d+ filters matter",
 }
+
+
+@pytest.fixture(scope="module")
+def model():
+    return load_checkpoint(DEFAULT_MODEL)
+
+
+@pytest.fixture(scope="module")
+def twin():
+    return load_checkpoint("sentiment-mccnn")
+
+
+def label_of(reading):
+    return reading.labels[reading.predicted]
 
 
 def test_every_link_is_listed_here():
@@ -29,3 +58,74 @@ def test_a_link_shows_what_the_lesson_says(open_link, address):
     app = open_link(address)
     assert not app.warning
     assert re.search(SHOWN[address], app.words(), re.S)
+    if address.startswith("/tour"):
+        assert app.text_input("text").value == SENTENCE
+
+
+def test_the_plain_filter_finds_only_one_of_the_words(model):
+    reading = read_text(model, SENTENCE, offsets="none")
+    words = filter_view(reading, index=lesson.opening_filter(reading)).pattern.split()
+    assert len({"not", "boring"}.intersection(words)) == 1
+
+
+def test_a_spacing_suits_only_some_gaps(model):
+    def spacings(text):
+        plain = read_text(model, text, offsets="none")
+        index, found = lesson.followed_filter(plain), set()
+        pair = {plain.typed.tokens.index(word) for word in ("not", "boring")}
+        for spacing in range(2, 7):
+            reading = lesson.dilated(plain, index, spacing)
+            for position in lesson.window_positions(reading, index, wide=True):
+                if pair <= set(filter_view(reading, None, index, position).taps["location"]):
+                    found.add(spacing)
+        return found
+
+    assert spacings(SENTENCE) == {2, 3, 6}
+    assert spacings(SENTENCE.replace("one", "one single")) == set()
+
+
+def test_one_tap_holds_not_and_another_leaves_the_window_for_boring(model):
+    reading = read_text(model, SENTENCE)
+    view = filter_view(reading, index=lesson.followed_filter(reading))
+    strongest = view.taps.nlargest(2, "score").sort_values("location")
+    assert strongest["location"].round().tolist() == [NOT, BORING]
+    assert strongest["kind"].tolist() == ["static", "dynamic"]
+    assert view.taps["base"].max() < BORING
+
+
+def test_every_weight_is_one_or_minus_one(model):
+    negative, positive = model.network.output.weight
+    assert (positive - negative).abs().tolist() == pytest.approx([1] * len(positive), abs=0.005)
+
+
+def test_the_answer_rests_on_both_words_and_flips_without_dynamic_offsets(model):
+    reading = read_text(model, SENTENCE)
+    assert label_of(reading) == "positive"
+    assert {NOT, BORING} <= set(reading.reasons[0].tokens)
+    assert label_of(reading.changed(offsets="static")) == "negative"
+
+
+def test_the_twin_gets_most_of_the_growing_gap_right(model, twin):
+    frame, fillers = next(iter(PRESETS.values()))
+    filled = fill(frame, fillers.split("|"), model.tokenizer)
+    label, curves = gap_curves(model, twin, filled, filled[0].before)
+    assert label == "negative"
+    assert curves.query("series == 'plain twin'")["kept"].mean() > 0.5
+
+
+def test_only_the_model_follows_not_from_clause_to_clause(model, twin):
+    texts = [scope_example(6, negated)[0] for negated in (0, 1)]
+    assert [label_of(read_text(model, text)) for text in texts] == ["positive", "negative"]
+    assert [label_of(read_text(twin, text)) for text in texts] != ["positive", "negative"]
+    assert scope_accuracy(twin, positive=1, gaps=[6])[6] < 65
+
+
+def test_the_failure_is_real(model):
+    reading = read_text(model, "I expected a wonderful film.")
+    assert label_of(reading) == "positive"
+    assert "wonderful" in reading.typed.spell(reading.reasons[0].tokens)
+
+
+def test_the_reach(model):
+    assert model.network.config.reach == (16,)
+    assert "can move 16 tokens at most" in LESSON
