@@ -10,8 +10,8 @@ from tfvis.experiments.runs.plan import Run, table_runs
 from tfvis.experiments.runs.protocol import fingerprint
 from tfvis.experiments.runs.results import SCOPE, TABLES, TRIALS, current, pack, unfinished, unpack
 from tfvis.experiments.runs.tuning import TUNED, best_settings, trials
-from tfvis.experiments.scope.perform import held_apart
-from tfvis.experiments.scope.plan import REACH, TESTED_GAPS, scope_runs
+from tfvis.experiments.scope.contenders import REACH, TESTED_GAPS, scope_runs
+from tfvis.experiments.scope.contest import held_apart
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.recipe import Recipe, TrainingSettings, is_plain_twin
 

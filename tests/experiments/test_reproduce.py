@@ -17,8 +17,8 @@ from tfvis.experiments.runs.perform import perform_trial
 from tfvis.experiments.runs.protocol import protocol
 from tfvis.experiments.runs.results import TRIALS
 from tfvis.experiments.runs.tuning import trials
-from tfvis.experiments.scope.perform import perform_scope
-from tfvis.experiments.scope.plan import ScopeRun
+from tfvis.experiments.scope.contenders import ScopeRun
+from tfvis.experiments.scope.contest import perform_scope
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from tfvis.experiments.findings.claims import claims
 from tfvis.experiments.findings.estimates import average, contrast, mean_of
 from tfvis.experiments.runs.plan import with_ending
 from tfvis.experiments.runs.results import TABLES, pack
-from tfvis.experiments.scope.plan import CONTENDERS
+from tfvis.experiments.scope.contenders import CONTENDERS
 
 TEXTS = np.arange(400)
 

@@ -78,7 +78,7 @@ class Trace:
         return render(sampling_chart(self.view()), "svg").decode()
 
     def _repr_html_(self) -> str | None:
-        from tfvis.charts.reasons import account_html
+        from tfvis.charts.account import account_html
 
         if not self._reading.labels:
             return None

@@ -12,7 +12,7 @@ from tfvis.cli import options
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
-    from tfvis.experiments.runs.results import Job, Row
+    from tfvis.experiments.runs.results import PlannedRun, Row
 
 
 @click.command()
@@ -73,7 +73,9 @@ def reproduce(results: Path | None, keep_checkpoints: Path | None, **given: Any)
         click.echo(f"[{number}/{len(runs)}] {_outcome(run, figures)}")
 
 
-def _choose(runs: Sequence["Job"], wanted: dict[str, Sequence[object]]) -> Sequence["Job"]:
+def _choose(
+    runs: Sequence["PlannedRun"], wanted: dict[str, Sequence[object]]
+) -> Sequence["PlannedRun"]:
     for field, values in wanted.items():
         if not hasattr(runs[0], field):
             raise TfvisError(f"This experiment takes no --{field}.")
@@ -86,7 +88,9 @@ def _choose(runs: Sequence["Job"], wanted: dict[str, Sequence[object]]) -> Seque
     return runs
 
 
-def _print_plan(runs: Sequence["Job"], seconds: Sequence[float], workers: int | None) -> None:
+def _print_plan(
+    runs: Sequence["PlannedRun"], seconds: Sequence[float], workers: int | None
+) -> None:
     cells: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for run in runs:
         fields = run._asdict()
@@ -101,7 +105,7 @@ def _print_plan(runs: Sequence["Job"], seconds: Sequence[float], workers: int | 
     click.echo(f"Estimated time: {minutes:.1f} minutes on one core{shared}.")
 
 
-def _outcome(run: "Job", figures: list["Row"]) -> str:
+def _outcome(run: "PlannedRun", figures: list["Row"]) -> str:
     row = run._asdict() | figures[-1]
     if "test_accuracy" in row:
         return "{model} on {dataset}, seed {seed}: {test_accuracy}% in {seconds} s".format(**row)

@@ -74,7 +74,8 @@ def _shift(x: Tensor, source: Landmark) -> int | None:
     answers = [[_reaching(x, source.leaf, asked) for asked in (row, ~row)] for row in is_set]
     for axis in source.axes:
         by_position = np.moveaxis(np.array(answers), axis % source.leaf.dim() + 2, 2)
-        ones, zeros = by_position.reshape(*by_position.shape[:3], -1).any(-1).swapaxes(0, 1)
+        anywhere = np.asarray(by_position.reshape(*by_position.shape[:3], -1).any(-1))
+        ones, zeros = anywhere[:, 0], anywhere[:, 1]
         if (ones & zeros).any():
             continue
         # A position behind a shut ReLU reaches nothing.

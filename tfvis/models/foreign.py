@@ -41,7 +41,9 @@ def transformable_layers(module: nn.Module) -> dict[str, TransformableConv1d]:
 def record_module(module: nn.Module, inputs: Sequence[Any], tokens: int) -> Record:
     """One text's pass, in eval mode."""
     recorder = _Recorder(tokens)
-    watched: dict[nn.Module, str] = {layer: name for name, layer in transformable_layers(module).items()}
+    watched: dict[nn.Module, str] = {
+        layer: name for name, layer in transformable_layers(module).items()
+    }
     plain = {layer for _, layer in plain_convolutions(module) if type(layer) is nn.Conv1d}
     with (
         _in_eval_mode(module),

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from tfvis.models.config import NetworkConfig
-from tfvis.models.record import Intervention as Intervention
+from tfvis.models.record import Intervention
 from tfvis.nn.convolution import ConvTrace, TransformableConv1d
 
 

@@ -67,7 +67,7 @@ def page_html(model: Checkpoint, twin: Checkpoint | None = None, text: str = OPE
         scripts,
         hashes=" ".join(map(_policy_hash, scripts.values())),
         name=escape(model.name),
-        style=_read(_HERE / "page.css") + _read(_HERE.parent / "charts/reasons.css"),
+        style=_read(_HERE / "page.css") + _read(_HERE.parent / "charts/account.css"),
         card=card_html(model),
         notices=escape(_read(_HERE / "notices.txt")),
         rules=json.dumps(shared_rules()).replace("<", "\\u003c"),

@@ -5,7 +5,7 @@ from functools import cache
 from html.entities import html5
 from typing import Any
 
-from tfvis.charts import reasons as drawing
+from tfvis.charts import account as drawing
 from tfvis.charts.style import AMBER, BLUE
 from tfvis.explain import captures, ledger, naming, reasons
 from tfvis.explain.views import filter_line, filter_view

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from tfvis.charts.reasons import account_html
+from tfvis.charts.account import account_html
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.explain.ledger import Firing
 from tfvis.explain.reasons import account_of

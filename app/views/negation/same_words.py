@@ -5,9 +5,9 @@ from functools import lru_cache
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from tfvis.charts.account import reasons_caption, reasons_spec
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
-from tfvis.charts.reasons import reasons_caption, reasons_spec
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.explain.reasons import account_of, account_table
 from tfvis.negation.scope_report import scope_example, scope_report, view_of_not

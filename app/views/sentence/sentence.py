@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from tfvis.charts.account import reasons_caption, reasons_spec
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.layers import whole_text_chart
-from tfvis.charts.reasons import reasons_caption, reasons_spec
 from tfvis.errors import TfvisError
 from tfvis.explain.reasons import account_of, account_table
 from tfvis.explain.views.filter_line import switches_line

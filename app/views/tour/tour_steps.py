@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import streamlit as st
 
+from tfvis.charts.account import account_html
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.markup import probability_row
-from tfvis.charts.reasons import account_html
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
 from tfvis.explain.reading import Reading

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from tfvis import Model, TfvisError
+from tfvis.charts.account import account_html
 from tfvis.charts.export import render
 from tfvis.charts.figure5.marks import sampling_spec
-from tfvis.charts.reasons import account_html
 from tfvis.checkpoint.read import load_checkpoint
 from tfvis.cli.main import tfvis
 from tfvis.datasets.readers import load_dataset

@@ -6,7 +6,7 @@ from tfvis.experiments.findings.comparison import TF_MODELS, text_table
 from tfvis.experiments.findings.estimates import Estimate, average, contrast, mean_of
 from tfvis.experiments.paper import DATASETS
 from tfvis.experiments.runs.plan import VARIANTS
-from tfvis.experiments.scope.plan import CONTENDERS, LONGEST_SEEN, TESTED_GAPS
+from tfvis.experiments.scope.contenders import CONTENDERS, LONGEST_SEEN, TESTED_GAPS
 
 SEEN, LONGER = f"Gaps 0 to {LONGEST_SEEN}", f"Gaps {LONGEST_SEEN + 1} to {TESTED_GAPS[-1]}"
 

@@ -46,7 +46,7 @@ def coverage(results: pd.DataFrame) -> str:
     seeds = done.reindex(planned.value_counts(cell).index, fill_value=0)
     by_count: dict[str, list[str]] = {}
     for dataset, title in DATASETS.items():
-        fewest, most = seeds[dataset].min(), seeds[dataset].max()
+        fewest, most = seeds.loc[[dataset]].agg(["min", "max"])
         count = str(most) if fewest == most else f"{fewest} to {most}"
         by_count.setdefault(count, []).append(title)
     counts = "; ".join(f"{count} on {', '.join(titles)}" for count, titles in by_count.items())

@@ -65,7 +65,7 @@ def method() -> dict[str, str]:
     return {title: text.strip() for title, text in (part.split("\n", 1) for part in parts)}
 
 
-def tables_report(results: pd.DataFrame) -> str:
+def tables_markdown(results: pd.DataFrame) -> str:
     verdicts = _verdicts("The paper's claim", claims(results))
     parts = {
         "Verdicts": f"{comparison.summary(results)}\n\n{verdicts}",
@@ -75,11 +75,11 @@ def tables_report(results: pd.DataFrame) -> str:
     return "\n\n".join(f"## {title}\n\n{text}" for title, text in (parts | method()).items())
 
 
-def scope_report(scope: pd.DataFrame) -> str:
+def scope_markdown(scope: pd.DataFrame) -> str:
     return _markdown(scope_section(scope))
 
 
-def tuning_report(trials: pd.DataFrame) -> str:
+def tuning_markdown(trials: pd.DataFrame) -> str:
     return _markdown(tuning_section(trials))
 
 

@@ -15,7 +15,7 @@ from tfvis.datasets.readers import Dataset, load_dataset
 from tfvis.experiments.networks.peaks import PeakMCCNN, recast
 from tfvis.experiments.networks.rivals import RIVALS
 from tfvis.experiments.runs.plan import Run
-from tfvis.experiments.runs.results import Job, Row, pack
+from tfvis.experiments.runs.results import PlannedRun, Row, pack
 from tfvis.experiments.runs.tuning import Trial
 from tfvis.models.networks import MCCNN
 from tfvis.negation.sweep import run_sweep
@@ -43,7 +43,7 @@ def perform_trial(trial: Trial, data_dir: Path | None, checkpoints: None) -> lis
     return [{"dev_accuracy": accuracy, "seconds": round(time.process_time() - start)}]
 
 
-def _train(job: Job, dataset: Dataset, data_dir: Path | None) -> Checkpoint:
+def _train(job: PlannedRun, dataset: Dataset, data_dir: Path | None) -> Checkpoint:
     recipe, rival = job.to_recipe(), RIVALS.get(job.model)
     if rival or recipe.network.architecture == "dcnn" or recipe.network.predictor == "pointer":
         return fit(job.name, recipe, dataset, data_dir, rival=rival)

@@ -36,7 +36,8 @@ def with_ending(model: str, ending: Ending) -> str:
 
 
 def _other_endings() -> dict[str, Variant]:
-    models = (("dcnn", "DCNN", {}), ("dcnn-pooling", "+TF-pooling", _POOLING))
+    plain: dict[str, bool] = {}
+    models = (("dcnn", "DCNN", plain), ("dcnn-pooling", "+TF-pooling", _POOLING))
     return {
         with_ending(model, ending): Variant(
             f"{title}, {ending} ending", "dcnn", AMAZON, network | {"ending": ending}

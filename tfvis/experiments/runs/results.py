@@ -17,7 +17,7 @@ from tfvis.training.recipe import Recipe
 Row = dict[str, Any]
 
 
-class Job(Protocol):
+class PlannedRun(Protocol):
     """One training run. Its fields are the columns that name it in a results file."""
 
     @property
@@ -45,7 +45,7 @@ class ResultsFile:
         except ValueError as error:
             raise TfvisError(f"{path} is not this experiment's results file: {error}") from error
 
-    def record(self, job: Job, figures: Sequence[Row], path: Path) -> None:
+    def record(self, job: PlannedRun, figures: Sequence[Row], path: Path) -> None:
         """Replaces this run's rows, and those that another recipe gave its other seeds."""
         rows, key, recipe = self.read(path), job._asdict(), fingerprint(job.to_recipe())
         any_seed = {name: value for name, value in key.items() if name != "seed"}
@@ -82,18 +82,18 @@ SCOPE = ResultsFile(
 )
 
 
-def current(rows: pd.DataFrame, jobs: Sequence[Job]) -> pd.DataFrame:
+def current(rows: pd.DataFrame, jobs: Sequence[PlannedRun]) -> pd.DataFrame:
     """The rows that `jobs` gave with their present recipes."""
     wanted = pd.DataFrame([_stamped(job) for job in jobs])
-    return rows.merge(wanted.astype(rows.dtypes[list(wanted)].to_dict()))
+    return rows.merge(wanted.astype(rows[wanted.columns].dtypes.to_dict()))
 
 
-def unfinished(rows: pd.DataFrame, jobs: Sequence[Job]) -> list[Job]:
+def unfinished(rows: pd.DataFrame, jobs: Sequence[PlannedRun]) -> list[PlannedRun]:
     """Those of `jobs` that have no row from their present recipe."""
     return [job for job in jobs if not _matching(rows, _stamped(job)).any()]
 
 
-def _stamped(job: Job) -> Row:
+def _stamped(job: PlannedRun) -> Row:
     return job._asdict() | {"recipe": fingerprint(job.to_recipe())}
 
 

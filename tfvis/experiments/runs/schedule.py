@@ -21,20 +21,22 @@ from tfvis.checkpoint.write import check_destination
 from tfvis.datasets.readers import load_dataset
 from tfvis.errors import TfvisError
 from tfvis.experiments.networks.rivals import RIVALS
-from tfvis.experiments.runs.results import Job, ResultsFile, Row, unfinished
+from tfvis.experiments.runs.results import PlannedRun, ResultsFile, Row, unfinished
 
 _UNTIMED_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class Experiment:
-    jobs: Callable[[], Sequence[Job]]
+    jobs: Callable[[], Sequence[PlannedRun]]
     perform: Callable[..., list[Row]]  # from a job, the data's folder and the checkpoints'
     file: ResultsFile
     report: Callable[[pd.DataFrame], str]
 
 
-def outstanding(jobs: Sequence[Job], rows: pd.DataFrame, checkpoints: Path | None) -> list[Job]:
+def outstanding(
+    jobs: Sequence[PlannedRun], rows: pd.DataFrame, checkpoints: Path | None
+) -> list[PlannedRun]:
     """The runs that lack a row, or a checkpoint that was asked for."""
     unrecorded = unfinished(rows, jobs)
     return [
@@ -45,7 +47,7 @@ def outstanding(jobs: Sequence[Job], rows: pd.DataFrame, checkpoints: Path | Non
     ]
 
 
-def estimated_seconds(jobs: Sequence[Job], file: ResultsFile) -> list[float]:
+def estimated_seconds(jobs: Sequence[PlannedRun], file: ResultsFile) -> list[float]:
     """On one core, going by the shipped results."""
     rows = file.read()
     cell = [name for name in ("model", "dataset") if name in rows]
@@ -53,7 +55,7 @@ def estimated_seconds(jobs: Sequence[Job], file: ResultsFile) -> list[float]:
     return [usual.get(tuple(job._asdict()[n] for n in cell), _UNTIMED_SECONDS) for job in jobs]
 
 
-def check_ready(jobs: Sequence[Job], checkpoints: Path | None, overwrite: bool) -> None:
+def check_ready(jobs: Sequence[PlannedRun], checkpoints: Path | None, overwrite: bool) -> None:
     for job in jobs:
         if folder := _folder_for(job, checkpoints):
             check_destination(folder / job.name, overwrite)
@@ -61,14 +63,14 @@ def check_ready(jobs: Sequence[Job], checkpoints: Path | None, overwrite: bool) 
 
 def run_all(
     experiment: Experiment,
-    jobs: Sequence[Job],
+    jobs: Sequence[PlannedRun],
     results: Path,
     *,
     workers: int = 1,
     scheduler: str | None = None,
     data_dir: Path | None = None,
     checkpoints: Path | None = None,
-) -> Iterator[tuple[Job, list[Row]]]:
+) -> Iterator[tuple[PlannedRun, list[Row]]]:
     """Yields each run's figures once they are in the file."""
     results.parent.mkdir(parents=True, exist_ok=True)
     if not scheduler:
@@ -87,7 +89,7 @@ def run_all(
             yield started[future], future.result()
 
 
-def _folder_for(job: Job, checkpoints: Path | None) -> Path | None:
+def _folder_for(job: PlannedRun, checkpoints: Path | None) -> Path | None:
     """A rival is not a network that a checkpoint can hold."""
     return None if job.model in RIVALS else checkpoints
 

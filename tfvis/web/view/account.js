@@ -1,4 +1,4 @@
-// The answer and its reasons, with the markup of tfvis/charts/reasons.py, whose style it shares.
+// The answer and its reasons, with the markup of tfvis/charts/account.py, whose style it shares.
 
 import { isSkip } from "../model/ledger.js";
 import { ascending, range, sum } from "../model/numbers.js";

@@ -9,7 +9,13 @@ from tfvis.checkpoint.contents import Checkpoint
 from tfvis.datasets.probe_wording import REPORTED, TUNING, Wording
 from tfvis.datasets.readers import SENTIMENT, Dataset, Labelled
 from tfvis.experiments.runs.results import Row
-from tfvis.experiments.scope.plan import BETWEEN, CONTENDERS, LONGEST_SEEN, TESTED_GAPS, ScopeRun
+from tfvis.experiments.scope.contenders import (
+    BETWEEN,
+    CONTENDERS,
+    LONGEST_SEEN,
+    TESTED_GAPS,
+    ScopeRun,
+)
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.sweep import is_right
 from tfvis.training.fit import fit
@@ -36,7 +42,7 @@ def held_apart(wording: Wording, gaps: range) -> pd.DataFrame:
 def _train_on_scope(run: ScopeRun, data_dir: Path | None) -> Checkpoint:
     """On generated text alone. The dev sentences have none of the test's words or longer gaps."""
     probes = held_apart(TUNING, range(LONGEST_SEEN + 1))
-    dev = [Labelled(row.text, int(row.positive)) for row in probes.itertuples()]
+    dev = list(map(Labelled, probes["text"], probes["positive"].astype(int)))
     dataset = Dataset(SENTIMENT, train=[], dev=dev, test=[])
     return fit(run.name, run.to_recipe(), dataset, data_dir, rival=CONTENDERS[run.model].rival)
 

@@ -13,8 +13,8 @@ _CHANCE = 50
 def scope_chart(curves: pd.DataFrame, longest_seen: int, lowest: float) -> AnyChart:
     """The first network is the grey one. The axis reaches down to `lowest`, or else to chance."""
     labels = [
-        f"{row.network}: {row.parameters / 1000:.0f}k parameters, {row.seconds:.0f} s"
-        for row in curves.itertuples()
+        f"{row['network']}: {row['parameters'] / 1000:.0f}k parameters, {row['seconds']:.0f} s"
+        for row in curves.to_dict("records")
     ]
     names, gaps = list(dict.fromkeys(labels)), [0, int(curves["gap"].max())]
     legend = alt.Legend(title=None, orient="bottom", columns=1, labelLimit=0, labelFontSize=12)

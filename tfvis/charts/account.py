@@ -152,7 +152,7 @@ def _clipped(text: str, limit: int = _LONGEST_LABEL) -> str:
 
 @cache
 def _style() -> str:
-    return Path(__file__).with_name("reasons.css").read_text("utf-8")
+    return Path(__file__).with_name("account.css").read_text("utf-8")
 
 
 @cache
