@@ -5,7 +5,6 @@ from torch.nn.functional import adaptive_max_pool1d, conv1d, max_pool1d
 
 from tfvis.api.model import Model
 from tfvis.models.batches import inference_batches, pad_rows
-from tfvis.models.record import Intervention
 from tfvis.models.networks import build_network
 from tfvis.models.record import Intervention
 

@@ -8,6 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+import tfvis
 from tfvis.datasets.probe_wording import NEGATORS, REPORTED, TUNING
 from tfvis.datasets.readers import Labelled, load_dataset
 from tfvis.text.tokens import LATEST_TOKENIZER
@@ -18,7 +19,7 @@ from tfvis.training.added_text.generator import generate
 from tfvis.training.added_text.held_out import HeldOut
 from tfvis.training.added_text.reviews import product_sentences
 from tfvis.training.added_text.scope_text import generate_scope
-from tfvis.training.added_text.teacher import positive_log_odds
+from tfvis.training.added_text.teacher import SHIPPED_TEACHERS, positive_log_odds, teacher_log_odds
 from tfvis.training.added_text.writer import Generated, Lexicon, Writer
 from tfvis.training.recipe import DataSettings
 
@@ -127,6 +128,15 @@ def test_a_product_review_gives_its_sentences_and_clauses():
         *("it isn't loud, but the lid leaks.", "never again!"),
         *("it isn't loud", "but the lid leaks."),
     }
+
+
+def test_the_shipped_teacher_is_the_mean_of_its_models(tmp_path, monkeypatch):
+    monkeypatch.setenv("TFVIS_CACHE", str(tmp_path))
+    texts = ["It was a bit long.", "The cast is fine, on the whole."]
+    answers = [tfvis.load(name).predict(texts) for name in SHIPPED_TEACHERS]
+    each = [(answer["p_positive"] / answer["p_negative"]).map(math.log) for answer in answers]
+    expected = (sum(each) / len(each)).tolist()
+    assert teacher_log_odds("shipped", texts).tolist() == pytest.approx(expected, abs=0.002)
 
 
 def test_a_teachers_middle_grade_counts_half_to_each_side():

@@ -6,6 +6,7 @@ from typing import Any
 
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import literal, table
+from tfvis.training.added_text.teacher import SHIPPED_TEACHERS
 
 _FAILS_BELOW = 90
 _DATASETS = {
@@ -103,15 +104,16 @@ def _data(model: Checkpoint) -> str:
 def _added_text(data: dict[str, Any]) -> list[str]:
     added = [f"{data[key]:,} {what}" for key, what in _COUNTED_TEXT.items() if data.get(key)]
     if data.get("teacher_sentences"):
+        teachers = SHIPPED_TEACHERS if data["teacher"] == "shipped" else [data["teacher"]]
         added.append(
             f"{data['teacher_sentences']:,} IMDB train sentences (Maas et al. 2011), "
-            f"model-labelled by `{data['teacher']}`"
+            f"model-labelled by {', '.join(f'`{name}`' for name in teachers)}"
         )
     if data.get("product_repeats"):
         added.append(
             "the sentences and clauses of Amazon train reviews of electronics and kitchenware "
-            f"(Blitzer et al. 2007), model-labelled by `{data['product_teacher']}`, the same "
-            "teacher and their review's label"
+            f"(Blitzer et al. 2007), model-labelled by `{data['product_teacher']}` together "
+            "with IMDB's labellers and their review's label"
         )
     return added
 
