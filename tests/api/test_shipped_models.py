@@ -13,6 +13,7 @@ from tfvis.training.recipe import Recipe, read_recipe
 
 POINTERS = ["sst2-tf-dcnn", "sst2-tf-mccnn"]
 SENTIMENT = [*POINTERS, "sst2-dcnn", "sst2-mccnn", "sst2-tf-dcnn-paper"]
+SENTIMENT += ["sentiment-tf-mccnn", "sentiment-mccnn"]
 ALL = [*SENTIMENT, "trec-tf-dcnn"]
 
 
@@ -20,7 +21,7 @@ def test_these_are_the_models(root):
     sizes = [path.stat().st_size for path in (root / "checkpoints").rglob("*.*")]
     assert sorted(shipped()) == sorted(ALL)
     assert max(sizes) < 25e6
-    assert sum(sizes) < 80e6
+    assert sum(sizes) < 110e6
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -33,7 +34,7 @@ def test_the_recipe_file_is_the_one_that_made_it(name):
 
 @pytest.mark.parametrize("name", ALL)
 def test_test_accuracy_is_the_cards(name, data_dir):
-    dataset = load_dataset(name[:4], data_dir)
+    dataset = load_dataset(read_recipe(name).data.dataset, data_dir)
     labels = tfvis.load(name).predict([row.text for row in dataset.test])["label"]
     accuracy = 100 * (labels == [dataset.labels[row.label] for row in dataset.test]).mean()
     assert accuracy == pytest.approx(load_checkpoint(name).metrics["test_accuracy"], abs=0.11)

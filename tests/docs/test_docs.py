@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from click.testing import CliRunner
 
 from tfvis.checkpoint.shelf import shipped
 from tfvis.cli.main import tfvis
+from tfvis.experiments.findings.advice import answer
+from tfvis.experiments.runs.results import SCOPE, TABLES
 
 
 def test_the_references_example_runs(root, tmp_path, monkeypatch):
@@ -23,6 +26,20 @@ def test_the_tables_are_the_results_files(root):
     report = CliRunner().invoke(tfvis, ["reproduce", "--report"]).output
     assert "| TF-DCNN |" in report
     assert (root / "docs/evidence.md").read_text().endswith(report)
+
+
+@pytest.mark.parametrize("experiment", ["scope", "tuning"])
+def test_the_other_experiments_tables_are_their_results_files(root, experiment):
+    report = CliRunner().invoke(tfvis, ["reproduce", "--experiment", experiment, "--report"]).output
+    assert "| TF" in report
+    assert report in (root / "docs/evidence.md").read_text()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/evidence.md"])
+def test_the_answer_on_moving_taps_is_the_computed_one(root, page):
+    text = " ".join((root / page).read_text().split())
+    for line in answer(TABLES.read(), SCOPE.read()):
+        assert line in text
 
 
 def test_links_between_pages_lead_somewhere(root):

@@ -1,0 +1,121 @@
+"""`sentiment-tf-mccnn` and its twin against their targets, through the public API."""
+
+import pandas as pd
+import pytest
+
+import tfvis
+from tfvis.checkpoint.read import load_checkpoint
+from tfvis.datasets.readers import load_dataset
+from tfvis.negation.scope import scope_sentences
+from tfvis.negation.sweep import far_denial_sentences, sweep_sentences
+
+NAME, TWIN = "sentiment-tf-mccnn", "sentiment-mccnn"
+
+
+@pytest.fixture(scope="module")
+def model():
+    return tfvis.load(NAME)
+
+
+def is_right(model, sentences):
+    return (model.predict(sentences["text"])["label"] == "positive") == sentences["positive"]
+
+
+def confidence(model, rows):
+    return model.predict([row.text for row in rows])[["p_negative", "p_positive"]].max(axis=1)
+
+
+def lead_reason(trace):
+    reasons = trace.reasons()
+    worded = reasons[reasons["tokens"].map(len) > 0]
+    return worded.loc[worded["effect"].idxmax()]
+
+
+def test_a_few_filters_carry_each_answer(model, data_dir):
+    """The filters are scaled, so their activations are their effects."""
+    effects = model.activations([row.text for row in load_dataset("sst2", data_dir).dev])
+    share = 100 * (effects.max(axis=1) / effects.sum(axis=1)).median()
+    recorded = load_checkpoint(NAME).metrics["readability"]
+    assert share >= 40
+    assert share == pytest.approx(recorded["most_active_filter"], abs=0.5)
+    assert ((effects >= 0.5).mean() >= 0.01).sum() == recorded["filters_that_matter"] <= 24
+
+
+def test_three_reasons_tell_nearly_all(model, data_dir):
+    shares = []
+    for row in load_dataset("sst2", data_dir).dev[::16]:
+        effects = model.trace(row.text).reasons().query("pattern != 'baseline'")["effect"].abs()
+        shares.append(effects.nlargest(3).sum() / effects.sum())
+    assert pd.Series(shares).mean() >= 0.9
+
+
+@pytest.mark.parametrize("name", [NAME, TWIN])
+def test_an_activation_is_an_effect(name):
+    model, text = tfvis.load(name), "A dull start, and a wonderful ending."
+    activations = model.activations([text]).iloc[0].to_numpy()
+    strongest = int(activations.argmax())
+    before, after = (
+        model.trace(text, mute=mute).reasons("positive")["effect"].sum()
+        for mute in ([], [("conv1", strongest)])
+    )
+    assert abs(before - after) == pytest.approx(activations[strongest], abs=1e-3)
+    assert activations[strongest] > 1
+
+
+def test_the_lead_reason_is_the_negator_and_its_adjective(model):
+    traces = [model.trace(text) for text in sweep_sentences().query("negated")["text"][::7]]
+    held = [
+        {trace.tokens.index("not"), len(trace.tokens) - 2} <= set(lead_reason(trace)["tokens"])
+        for trace in traces
+    ]
+    assert pd.Series(held).mean() >= 0.9
+
+
+def test_only_moving_taps_follow_scope(model):
+    sentences = scope_sentences()
+    moving, plain = (
+        is_right(each, sentences).groupby(sentences["gap"]).mean()
+        for each in (model, tfvis.load(TWIN))
+    )
+    assert moving.min() >= 0.95
+    assert plain[6] <= 0.8
+
+
+def test_a_denial_is_followed_for_up_to_fourteen_tokens(model):
+    sentences = far_denial_sentences()
+    denied = map(load_checkpoint(NAME).tokenizer.split, sentences.query("negated")["text"])
+    assert {len(tokens) - tokens.index("n't") - 3 for tokens in denied} <= set(range(10, 15))
+    right = is_right(model, sentences).groupby([sentences["negated"], sentences["good"]]).mean()
+    assert right.min() >= 0.8
+
+
+def test_it_is_unsure_of_questions_and_as_sure_of_reviews_as_it_is_right(model, data_dir):
+    assert (confidence(model, load_dataset("trec", data_dir).test) >= 0.8).mean() <= 0.2
+    sure = 100 * confidence(model, load_dataset("sst2", data_dir).test).mean()
+    assert sure == pytest.approx(load_checkpoint(NAME).metrics["test_accuracy"], abs=4)
+
+
+def test_phone_reviews(model, data_dir):
+    path = data_dir / "uci_sentences/amazon_cells_labelled.txt"
+    if not path.exists():
+        pytest.skip("the datasets' folder has no uci_sentences")
+    rows = pd.read_csv(path, sep="\t", names=["text", "positive"], quoting=3)
+    assert is_right(model, rows.astype({"positive": bool})).mean() >= 0.91
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("No complaints so far.", "positive"),
+        ("It is without any charm.", "negative"),
+        ("I can't recommend it enough.", "positive"),
+        ("I can't recommend it.", "negative"),
+        ("It was anything but boring.", "positive"),
+        ("I wouldn't call it a good film.", "negative"),
+        ("It isn&#39;t good.", "negative"),
+        ("👍🏽", "positive"),
+        ("The ending 🤮", "negative"),
+    ],
+)
+def test_what_people_type(model, text, label):
+    assert model.predict([text])["label"].item() == label
