@@ -73,6 +73,18 @@ def test_a_started_model_keeps_its_tokenizer_and_is_never_measured_on_seen_rows(
     assert second.metrics["texts"]["test"] == len(TEXTS) - len(second.seen)
 
 
+def test_readable_training_gives_the_strongest_filter_a_larger_share(tiny):
+    def share_of_strongest(model):
+        effects = model.activations(TEXTS)
+        return (effects.max(axis=1) / effects.sum(axis=1)).median()
+
+    usual, readable = (
+        tfvis.train(TEXTS, LABELS, readable=choice, **tiny | {"epochs": 12})
+        for choice in (False, True)
+    )
+    assert share_of_strongest(readable) > share_of_strongest(usual)
+
+
 def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
     labels = pd.Series([0.0] * len(BAD) + [1.0] * len(GOOD) + [None, 1.0])
     before = torch.get_rng_state()
@@ -94,6 +106,7 @@ def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
         (TEXTS, LABELS, {"vectors": "nowhere.txt"}, "vectors"),
         (TEXTS, LABELS, {"out": 3}, "out is a folder"),
         (TEXTS, LABELS, {"start": "sst2-dcnn", "architecture": "dcnn"}, "its own architecture"),
+        (TEXTS, LABELS, {"readable": True, "architecture": "dcnn"}, "a new MCCNN"),
     ],
 )
 def test_bad_input_raises_our_error(texts, labels, options, message):

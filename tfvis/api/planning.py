@@ -29,6 +29,7 @@ _GENTLY = {
     "static_step": 0,
     "pooling_static_step": 0,
 }
+_READABLE = {"tail_weight": 0.03, "stay_home_weight": 0.003, "focus_ramp": 3, "scale_filters": True}
 _PAIRS_LISTED = 6
 
 
@@ -40,6 +41,7 @@ class Choices(Settings):
     recipe: Path | str | None = None
     vectors: FilePath | None = None
     twin: bool = False
+    readable: bool = False  # a few filters carry each answer
     seed: int | None = Field(default=None, ge=0, le=2**31)
     epochs: PositiveInt | None = None
 
@@ -57,6 +59,10 @@ class Choices(Settings):
         if self.start and (self.architecture or self.vectors or self.twin):
             raise ValueError(
                 "A model to start from brings its own architecture and word vectors, and no twin."
+            )
+        if self.readable and (self.start or self.recipe or self.architecture == "dcnn"):
+            raise ValueError(
+                "Readable training makes a new MCCNN from a file, by the default recipe."
             )
         return self
 
@@ -105,6 +111,8 @@ def suggested_start(own: OwnTexts) -> str | None:
 
 def _recipe(choices: Choices, default: str) -> Recipe:
     changes = choices.model_dump(include={"seed", "epochs"}, exclude_none=True)
+    if choices.readable:
+        changes |= _READABLE
     recipe = read_recipe(str(choices.recipe or default)).with_training(**changes)
     if choices.vectors is None:
         return recipe
