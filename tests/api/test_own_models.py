@@ -73,16 +73,23 @@ def test_a_started_model_keeps_its_tokenizer_and_is_never_measured_on_seen_rows(
     assert second.metrics["texts"]["test"] == len(TEXTS) - len(second.seen)
 
 
-def test_readable_training_gives_the_strongest_filter_a_larger_share(tiny):
-    def share_of_strongest(model):
-        effects = model.activations(TEXTS)
-        return (effects.max(axis=1) / effects.sum(axis=1)).median()
-
-    usual, readable = (
-        tfvis.train(TEXTS, LABELS, readable=choice, **tiny | {"epochs": 12})
-        for choice in (False, True)
+def test_a_new_models_activations_are_its_effects(tiny):
+    model = tfvis.train(TEXTS, LABELS, **tiny)
+    activations = model.activations(GOOD[:1]).iloc[0].to_numpy()
+    strongest = int(activations.argmax())
+    before, after = (
+        model.trace(GOOD[0], mute=mute).reasons("yes")["effect"].sum()
+        for mute in ([], [("conv1", strongest)])
     )
-    assert share_of_strongest(readable) > share_of_strongest(usual)
+    assert abs(before - after) == pytest.approx(activations[strongest], abs=1e-3)
+    assert activations[strongest] > 0.01
+
+
+@pytest.mark.parametrize(("start", "focused"), [(DEFAULT_MODEL, True), ("sst2-tf-mccnn", False)])
+def test_a_started_model_has_the_focus_losses_only_if_its_start_had(start, focused, tmp_path):
+    own = OwnTexts.from_lists(TEXTS, LABELS)
+    (recipe,) = plan_for_texts(Choices(start=start), tmp_path, own, "mine.csv").recipes.values()
+    assert (recipe.training.tail_weight > 0) == recipe.training.scale_filters == focused
 
 
 def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
@@ -106,7 +113,6 @@ def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
         (TEXTS, LABELS, {"vectors": "nowhere.txt"}, "vectors"),
         (TEXTS, LABELS, {"out": 3}, "out is a folder"),
         (TEXTS, LABELS, {"start": "sst2-dcnn", "architecture": "dcnn"}, "its own architecture"),
-        (TEXTS, LABELS, {"readable": True, "architecture": "dcnn"}, "a new MCCNN"),
     ],
 )
 def test_bad_input_raises_our_error(texts, labels, options, message):

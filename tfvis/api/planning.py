@@ -19,7 +19,7 @@ from tfvis.settings import Settings, first_problem
 from tfvis.tables.own import OwnTexts
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.training.origin import Origin, is_same_task, pair_labels
-from tfvis.training.recipe import Recipe, read_recipe
+from tfvis.training.recipe import Recipe, TrainingSettings, read_recipe
 from tfvis.training.splitting import split_for_training, text_hash
 
 # Small steps, so that a few hundred rows do not undo what a model has already learned.
@@ -29,7 +29,8 @@ _GENTLY = {
     "static_step": 0,
     "pooling_static_step": 0,
 }
-_READABLE = {"tail_weight": 0.03, "stay_home_weight": 0.003, "focus_ramp": 3, "scale_filters": True}
+# A tighter limit or a new loss would pull a trained model away from what it has learned.
+_KEPT_FROM_START = ("static_limit", "tail_weight", "stay_home_weight", "scale_filters")
 _PAIRS_LISTED = 6
 
 
@@ -41,7 +42,6 @@ class Choices(Settings):
     recipe: Path | str | None = None
     vectors: FilePath | None = None
     twin: bool = False
-    readable: bool = False  # a few filters carry each answer
     seed: int | None = Field(default=None, ge=0, le=2**31)
     epochs: PositiveInt | None = None
 
@@ -59,10 +59,6 @@ class Choices(Settings):
         if self.start and (self.architecture or self.vectors or self.twin):
             raise ValueError(
                 "A model to start from brings its own architecture and word vectors, and no twin."
-            )
-        if self.readable and (self.start or self.recipe or self.architecture == "dcnn"):
-            raise ValueError(
-                "Readable training makes a new MCCNN from a file, by the default recipe."
             )
         return self
 
@@ -111,8 +107,6 @@ def suggested_start(own: OwnTexts) -> str | None:
 
 def _recipe(choices: Choices, default: str) -> Recipe:
     changes = choices.model_dump(include={"seed", "epochs"}, exclude_none=True)
-    if choices.readable:
-        changes |= _READABLE
     recipe = read_recipe(str(choices.recipe or default)).with_training(**changes)
     if choices.vectors is None:
         return recipe
@@ -153,9 +147,9 @@ def _going_on(recipe: Recipe, start: Checkpoint, origin: Origin) -> Recipe:
 
 
 def _suited_to(default: Recipe, start: Checkpoint, origin: Origin) -> Recipe:
-    # A tighter limit than its own would move the model's static taps at the first step.
-    limit = start.recipe.get("training", {}).get("static_limit")
-    recipe = default.with_training(static_limit=limit)
+    own, unset = start.recipe.get("training", {}), TrainingSettings.model_fields
+    kept = {name: own.get(name, unset[name].default) for name in _KEPT_FROM_START}
+    recipe = default.with_training(**kept)
     return recipe.with_training(**_GENTLY) if is_same_task(origin.pairing) else recipe
 
 

@@ -24,7 +24,6 @@ def train(
     architecture: Literal["dcnn", "mccnn"] | None = None,
     recipe: str | Path | None = None,
     vectors: str | Path | None = None,
-    readable: bool = False,
     seed: int | None = None,
     epochs: int | None = None,
     device: str = "cpu",
@@ -40,7 +39,6 @@ def train(
         architecture=architecture,
         recipe=recipe,
         vectors=vectors,
-        readable=readable,
         seed=seed,
         epochs=epochs,
     )

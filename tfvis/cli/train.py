@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     "--vectors", type=click.Path(exists=True, dir_okay=False), help="A word2vec or GloVe file."
 )
 @click.option("--twin", is_flag=True, help="Also train the plain twin, into OUT-twin.")
-@click.option("--readable", is_flag=True, help="For a file: let a few filters carry each answer.")
 @click.option("--seed", type=click.IntRange(0, 2**31))
 @click.option("--epochs", type=click.IntRange(1))
 @click.option("--device", default="cpu", show_default=True)

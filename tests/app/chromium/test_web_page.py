@@ -27,7 +27,7 @@ from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.web import document
 
-NAME = "sst2-tf-mccnn"
+NAME = "sentiment-tf-mccnn"
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
 AWKWARD = [
     "It ISN’T good… but I can't, cannot, dont; it 's ``so'' -- $1,000.50 -LRB-ok-RRB- a\\/b",
