@@ -6,7 +6,7 @@ from pathlib import Path
 from tfvis.errors import TfvisError
 from tfvis.files import bundled, default_models_folder
 
-DEFAULT_MODEL = "sst2-tf-dcnn"
+DEFAULT_MODEL = "sentiment-tf-mccnn"
 FIRST_DEFAULT_MODEL = "sst2-tf-dcnn"  # what the first release's links mean if they name no model
 
 
