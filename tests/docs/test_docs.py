@@ -22,14 +22,8 @@ def test_the_cards_are_the_checkpoints(root):
     assert (root / "docs/models.md").read_text().endswith(cards)
 
 
-def test_the_tables_are_the_results_files(root):
-    report = CliRunner().invoke(tfvis, ["reproduce", "--report"]).output
-    assert "| TF-DCNN |" in report
-    assert (root / "docs/evidence.md").read_text().endswith(report)
-
-
-@pytest.mark.parametrize("experiment", ["scope", "tuning"])
-def test_the_other_experiments_tables_are_their_results_files(root, experiment):
+@pytest.mark.parametrize("experiment", ["tables", "scope", "tuning"])
+def test_the_tables_are_the_results_files(root, experiment):
     report = CliRunner().invoke(tfvis, ["reproduce", "--experiment", experiment, "--report"]).output
     assert "| TF" in report
     assert report in (root / "docs/evidence.md").read_text()

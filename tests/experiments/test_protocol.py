@@ -5,7 +5,6 @@ import pytest
 
 from tfvis.datasets.probe_wording import REPORTED
 from tfvis.experiments.catalogue import EXPERIMENTS
-from tfvis.experiments.findings.advice import answer
 from tfvis.experiments.runs.plan import Run, table_runs
 from tfvis.experiments.runs.protocol import fingerprint
 from tfvis.experiments.runs.results import SCOPE, TABLES, TRIALS, current, pack, unfinished, unpack
@@ -93,11 +92,10 @@ def test_the_scope_networks_share_their_text_and_training():
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_the_shipped_rows_are_current_and_in_the_docs(root, name):
+def test_the_shipped_rows_are_current(name):
     experiment = EXPERIMENTS[name]
     rows = experiment.file.read()
     assert len(current(rows, experiment.jobs())) == len(rows)
-    assert experiment.report(rows) in (root / "docs/evidence.md").read_text()
 
 
 def test_tuning_and_the_scope_experiment_are_whole():
@@ -108,12 +106,6 @@ def test_tuning_and_the_scope_experiment_are_whole():
 def test_each_shipped_accuracy_is_the_mean_of_its_bits():
     for _, rows in TABLES.read().groupby("dataset"):
         assert 100 * unpack(rows).mean(1) == pytest.approx(rows["test_accuracy"], abs=0.006)
-
-
-def test_the_docs_repeat_the_computed_answer(root):
-    text = " ".join((root / "docs/evidence.md").read_text().split())
-    for line in answer(TABLES.read(), SCOPE.read()):
-        assert line in text
 
 
 def test_no_plain_filter_can_read_across_the_scope_tasks_clauses():

@@ -114,8 +114,7 @@ def test_the_line_says_what_part_a_filter_plays(known_model):
         return filter_line(reading, filter_view(reading, index=index))
 
     assert line(reading, 0) == (
-        "Filter 0 read “not … good”. It gives 5.0 towards negative, which is all of the reason "
-        "“not … good”."
+        "Filter 0 read “not … good”. It gives 5.0 towards negative, which is all of that reason."
     )
     assert line(reading, 1).endswith("but is outvoted.")
     assert "silent" in line(reading, 5)

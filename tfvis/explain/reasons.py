@@ -1,6 +1,5 @@
 """One text's reasons: all of them as a table, and the few that a view shows."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +15,7 @@ from tfvis.explain.typed import TypedText, is_gapped
 
 BASELINE, NO_WORDS, THE_REST = "baseline", "padding and punctuation", "the rest"
 MOST_SHOWN = 4
-SMALL_EFFECT, SMALL_SHARE = 0.15, 0.05  # in log-odds, and of the largest reason
+SMALL_EFFECT, SMALL_SHARE = 0.15, 0.1  # in log-odds, and of the largest reason
 STANDS_OUT = 1.0  # log-odds: alone, such a reason would give 73%
 
 
@@ -147,10 +146,9 @@ def _summary_row(
 
 
 def _filters_behind(reason: Reason) -> tuple[tuple[str, int], ...]:
-    effects: dict[tuple[str, int], float] = defaultdict(float)
-    for firing in reason.firings:
-        effects[firing.layer, firing.filter] += abs(firing.effect)
-    return tuple(sorted(effects, key=effects.__getitem__, reverse=True))
+    """The first is the one that a click on the reason draws."""
+    filters = ((firing.layer, firing.filter) for firing in reason.strongest_first())
+    return tuple(dict.fromkeys(filters))
 
 
 def _is_skip(reading: Reading, reason: Reason) -> bool:

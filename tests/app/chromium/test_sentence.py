@@ -22,6 +22,14 @@ def words(page):
     return chart(page).locator(".role-mark text[font-style]")
 
 
+def click_above(page, word):
+    expect(page.get_by_role("button", name="Download the figure")).to_be_visible()
+    mark = words(page).filter(has_text=word)
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 20)
+
+
 def test_typing_redraws_the_chart_with_taps_where_the_model_read(page, address):
     page.goto(f"{address}/?model=sst2-tf-dcnn")
     expect(words(page).first).to_have_text("The")
@@ -50,7 +58,7 @@ def test_markup_stays_text(page, address):
 
 def test_a_click_on_the_chart_moves_the_filter(page, address):
     page.goto(f"{address}/?{urlencode({'text': TEXT})}")
-    chart(page).locator("path[aria-label*='centred on: acting']").click(force=True)
+    click_above(page, "acting")
     expect(chart(page)).to_contain_text("centred on “acting”")
 
 
@@ -76,7 +84,7 @@ def test_a_reason_opens_its_filter_by_click_or_key_until_the_text_changes(page, 
 
 def test_a_click_on_a_pinned_row_brings_it_into_the_box(page, address):
     page.goto(f"{address}/?{urlencode({'text': 'It is dull', 'pin': TEXT})}")
-    chart(page).locator("path[aria-label*='centred on: acting']").click(force=True)
+    click_above(page, "acting")
     expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
     expect(chart(page)).to_contain_text("centred on “acting”")
     expect(chart(page)).to_contain_text("dull")

@@ -41,7 +41,8 @@ def _part(reading: Reading, view: FilterView) -> str:
     reason = _only_reason(reading, view)
     if reason is None or not reason.tokens or reason.effect * effect <= 0:
         return part
-    whole = f"the reason “{reading.typed.spell(reason.tokens)}”"
+    spelled = reading.typed.spell(reason.tokens)
+    whole = "that reason" if spelled == view.pattern else f"the reason “{spelled}”"
     if abs(reason.effect - effect) < NO_EFFECT:
         return f"{part}, which is all of {whole}"
     return f"{part}; with other filters, {whole} comes to {abs(reason.effect):.1f}"

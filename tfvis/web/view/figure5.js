@@ -105,12 +105,13 @@ function filterLine(reading, filter, output, pattern) {
     return `${name} is silent ${where}: its taps' scores and its bias add up to zero or less.`;
   }
   const found = pattern ? `read “${clipped(pattern, 120)}”` : "fired on no word in particular";
-  if (output === peak) return `${name} ${found}. It ${partPlayed(reading, filter)}.`;
-  return `${name} ${found} here. Over the whole text, it ${partPlayed(reading, filter)}.`;
+  const part = partPlayed(reading, filter, pattern);
+  if (output === peak) return `${name} ${found}. It ${part}.`;
+  return `${name} ${found} here. Over the whole text, it ${part}.`;
 }
 
-/** @param {Reading} reading @param {number} filter */
-function partPlayed(reading, filter) {
+/** @param {Reading} reading @param {number} filter @param {string} pattern */
+function partPlayed(reading, filter, pattern) {
   const firing = reading.firings[filter];
   const { effect } = firing;
   if (Math.abs(effect) < rules.noEffect) return "barely affects the answer";
@@ -118,7 +119,8 @@ function partPlayed(reading, filter) {
   if (effect < 0) return `${part}, but is outvoted`;
   const reason = reading.reasons.find(({ firings }) => firings.includes(firing));
   if (!reason?.tokens.length || reason.effect <= 0) return part;
-  const whole = `the reason “${clipped(reading.typed.spell(reason.tokens), 120)}”`;
+  const spelled = reading.typed.spell(reason.tokens);
+  const whole = spelled === pattern ? "that reason" : `the reason “${clipped(spelled, 120)}”`;
   if (Math.abs(reason.effect - effect) < rules.noEffect) return `${part}, which is all of ${whole}`;
   return `${part}; with other filters, ${whole} comes to ${reason.effect.toFixed(1)}`;
 }
