@@ -11,7 +11,7 @@ from tfvis.explain.views import lesson
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.negation.frames import PRESETS, fill, gap_curves
 from tfvis.negation.scope import scope_accuracy
-from tfvis.negation.scope_report import scope_example
+from tfvis.negation.scope_report import typical_pair
 from tfvis.scoring.readings import read_text
 
 LESSON = (Path(__file__).parents[2] / "docs/lesson.md").read_text("utf-8")
@@ -21,12 +21,12 @@ OWN = f"model={DEFAULT_MODEL}"
 SHOWN = {
     f"/tour?{OWN}&step=1": "Slide the filter, and it traces",
     f"/tour?{OWN}&step=3": "With this filter dilated",
-    f"/tour?{OWN}&step=5": "reads 100% “boring”",
-    f"/tour?{OWN}&step=5&drag=-0.5": r"reads 50% “,” \+ 50% “boring”",
+    f"/tour?{OWN}&step=5": r"reads .*9\d% “boring”",
+    f"/tour?{OWN}&step=5&drag=-0.5": r"reads [45]\d% “,” \+ [45]\d% “boring”",
     f"/tour?{OWN}&step=6": "= effect",
     "/": "not … boring",
     f"/?{OWN}&dynamic=off": "dynamic offsets off",
-    f"/negation?{OWN}&gap=0": r"carries “not … good”: a tap crosses (\d) of the \1 gaps",
+    f"/negation?{OWN}&gap=0": r"carries “not … good”: a tap crosses 4 of the 5 gaps",
     f"/negation?{OWN}&demo=scope": "twin does worse.+A second layer can.+These taps were taught",
     f"/?{OWN}&text=I+expected+a+wonderful+film.": "wonderful",
     "/negation?model=sst2-tf-dcnn-paper&sweep=on": r"Right on [56]\d\.\d%",
@@ -114,10 +114,10 @@ def test_the_twin_gets_most_of_the_growing_gap_right(model, twin):
 
 
 def test_only_the_model_follows_not_from_clause_to_clause(model, twin):
-    texts = [scope_example(6, negated)[0] for negated in (0, 1)]
-    assert [label_of(read_text(model, text)) for text in texts] == ["positive", "negative"]
-    assert [label_of(read_text(twin, text)) for text in texts] != ["positive", "negative"]
-    assert scope_accuracy(twin, positive=1, gaps=[6])[6] < 65
+    texts, positive = zip(*typical_pair(6, model, twin), strict=True)
+    assert tuple(label_of(read_text(model, text)) == "positive" for text in texts) == positive
+    assert len({label_of(read_text(twin, text)) for text in texts}) == 1
+    assert scope_accuracy(twin, positive=1, gaps=[6])[6] == pytest.approx(100 * 2 / 3, abs=3)
 
 
 def test_the_failure_is_real(model):

@@ -1,8 +1,12 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from tfvis.negation.scope_report import scope_example, scope_report, view_of_not
+import tfvis
+from tfvis.checkpoint.read import load_checkpoint
+from tfvis.negation.scope import scope_sentences
+from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
 from tfvis.scoring.readings import read_text
 from tfvis.text.tokens import LATEST_TOKENIZER
@@ -14,10 +18,23 @@ def scoring(model, percent, **training):
 
 
 @pytest.mark.parametrize("gap", GAPS)
-def test_the_examples_have_the_same_words_and_opposite_answers(gap):
-    (first, is_positive), (second, other) = scope_example(gap, 0), scope_example(gap, 1)
+def test_the_examples_have_the_same_words_and_opposite_answers(known_model, gap):
+    (first, is_positive), (second, other) = typical_pair(gap, known_model)
     assert sorted(LATEST_TOKENIZER.split(first)) == sorted(LATEST_TOKENIZER.split(second))
-    assert (is_positive, other) == (True, False)
+    assert {is_positive, other} == {True, False}
+
+
+@pytest.mark.parametrize("gap", [2, 6])
+def test_the_example_is_as_hard_for_a_model_as_most_are(gap):
+    twin = tfvis.load("sst2-mccnn")
+
+    def right(sentences):
+        texts, positive = zip(*sentences, strict=True)
+        return ((twin.predict(texts)["label"] == "positive") == positive).to_numpy()
+
+    measured = right(scope_sentences(gaps=[gap])[["text", "positive"]].to_numpy())
+    usual = np.bincount(measured.reshape(-1, 2).sum(1)).argmax()
+    assert right(typical_pair(gap, load_checkpoint("sst2-mccnn"))).sum() == usual
 
 
 def test_the_findings_follow_the_figures_and_the_recipe(random_model):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import mode
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from tfvis.explain.reading import Reading
 from tfvis.explain.reasons import readers_of
 from tfvis.explain.views.filter_view import FilterView, filter_view
 from tfvis.negation.scope import scope_accuracy, scope_sentences
-from tfvis.negation.sweep import GAPS, positive_class
+from tfvis.negation.sweep import GAPS, is_right, positive_class
 from tfvis.negation.twin import MODEL, TWIN, twin_verdict
 
 TWO_PLAIN_LAYERS, DEEPER = "sst2-dcnn", "two plain layers"  # a shipped model, and its curve
@@ -25,15 +26,21 @@ class ScopeReport:
     findings: list[str]
 
 
-def scope_example(gap: int, negated: int) -> tuple[str, bool]:
-    """A sentence with "not" in that clause, counted from 0, and whether it is positive.
+def typical_pair(gap: int, *models: Checkpoint) -> list[tuple[str, bool]]:
+    """Two sentences, with "not" in the first clause and in the second, and if each is positive.
 
-    It is the shortest of those measured at that gap, since its words must fit under a chart.
+    Of the pairs measured at that gap, it is one with the most common outcome: how many of the two
+    each model gets right. It is the shortest such pair, since its words must fit under a chart.
     """
     sentences = scope_sentences(REPORTED, [gap])
-    first = 2 * int(sentences["text"].iloc[::2].str.len().argmin())
-    text, _, positive = sentences.iloc[first + negated]
-    return text[0].upper() + text[1:], bool(positive)
+    pair = sentences.index // 2
+    right = [is_right(m, sentences, positive_class(m) or 0).groupby(pair).sum() for m in models]
+    outcomes = list(zip(*right, strict=True))
+    usual = mode(outcomes)
+    lengths = sentences["text"].str.len().groupby(pair).max()
+    shortest = lengths[[outcome == usual for outcome in outcomes]].idxmin()
+    chosen = sentences[pair == shortest]
+    return [(text[0].upper() + text[1:], positive) for text, _, positive in chosen.to_numpy()]
 
 
 def view_of_not(reading: Reading, gap: int) -> FilterView:

@@ -10,7 +10,7 @@ from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.checkpoint.contents import Checkpoint
 from tfvis.explain.reasons import account_of, account_table
-from tfvis.negation.scope_report import scope_example, scope_report, view_of_not
+from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
 from tfvis.scoring.readings import read_text
 from tfvis.text.markdown import literal
@@ -18,7 +18,9 @@ from ui import figure, link
 
 _CLAUSES = {1: "“not” in the first clause", 2: "in the second"}
 _REASONS_HEIGHT = 119  # pixels, however many there are, so that the two sides line up
+_TYPICAL = "A typical case: of the sentences behind the curve, these have the most common outcome."
 _report = lru_cache(maxsize=16)(scope_report)
+_pair = lru_cache(maxsize=16)(typical_pair)
 
 
 def draw_same_words(
@@ -31,7 +33,8 @@ def draw_same_words(
         return
     clause, apart = link.choice("clause", _CLAUSES, 1), link.choice("apart", GAPS, GAPS[-1])
     controls.select_slider("The gap, in tokens", GAPS, **apart.widget())
-    text, is_positive = scope_example(apart.value, clause.value - 1)
+    models = [model] if twin is None else [model, twin]
+    text, is_positive = _pair(apart.value, *models)[clause.value - 1]
     truth = model.labels[report.positive if is_positive else 1 - report.positive]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control(
@@ -42,7 +45,8 @@ def draw_same_words(
             label_visibility="collapsed",
             **clause.widget(),
         )
-        st.markdown(literal(text).replace(" not", " **:red[not]**", 1), width="stretch")
+        marked = literal(text).replace(" not", " **:red[not]**", 1)
+        st.markdown(marked, help=_TYPICAL, width="stretch")
 
     left, right = st.columns(2, gap="large")
     with left:
