@@ -44,6 +44,14 @@ def test_an_export_has_every_score_and_no_tutorial(random_model):
     assert not any("Each tap" in label for label in printed)
 
 
+def test_the_printed_scores_and_bias_add_up_to_the_printed_activation(any_model, texts):
+    marks = sampling_spec([Model(any_model).trace(texts[4]).view()])["datasets"]
+    heading = marks["sentences"][0]["heading"].replace("−", "-")
+    activation, bias = map(float, re.search(r"activation (\S+), bias (\S+)$", heading).groups())
+    assert activation > 0
+    assert sum(tap["score"] for tap in marks["taps"]) + bias == pytest.approx(activation, abs=0.06)
+
+
 def test_a_deeper_layer_prints_the_words_that_it_names(random_model):
     trace = Model(random_model()).trace("it is not so very good , but the film is bad " * 9)
     view = trace.view("conv2")

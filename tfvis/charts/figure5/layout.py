@@ -86,7 +86,7 @@ def _places(view: FilterView) -> list[float]:
 
 def _sentence(view: FilterView, letter: str) -> Row:
     heading = f"{letter}Filter {view.filter} centred on {_short(view.centred_on, 24)}"
-    heading += f": activation {view.activation:.2f}"
+    heading += f": activation {view.activation:.2f}, bias {view.bias:+z.1f}".replace("-", "−")
     if not view.knows_words:
         heading += ". Below are positions, not words"
     bases = view.taps["base"].tolist()

@@ -24,7 +24,7 @@ KEY = {
     "fixed": ("fixed tap", "triangle-down", GREY),
     "unknown": ("unknown word", "diamond", AMBER),
 }
-_TUTORIAL = "Each tap reads one place. The number is its score."
+_TUTORIAL = "Each tap scores one place. Scores + bias = activation."
 _TAP_TOOLTIP = [
     alt.Tooltip("tap:Q"),
     alt.Tooltip("kind:N"),

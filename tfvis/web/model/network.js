@@ -41,12 +41,10 @@ export class FilterPass {
 
   /**
    * Where each tap read at one output, and what each of the two tokens beside it gave.
-   * Of a filter that fires, only the word tables that got past their ReLU count.
    * @param {number} output
    */
   tapsAt(output) {
-    const silent = this.activations[output] === 0;
-    const tables = this.scores.filter((_, table) => silent || this.sums[table][output] > 0);
+    const tables = this.#countedTables(output);
     const taps = this.filter.taps.map(({ kind }, tap) => {
       const base = this.#base(output, tap);
       const offset = this.offsets[tap][output];
@@ -59,6 +57,20 @@ export class FilterPass {
     });
     const positive = sum(taps.map((tap) => Math.max(0, tap.score))) || 1;
     return taps.map((tap) => ({ ...tap, share: Math.max(0, tap.score) / positive }));
+  }
+
+  /** With the taps' scores, it adds up to the activation. @param {number} output */
+  biasAt(output) {
+    return this.filter.bias * this.#countedTables(output).length;
+  }
+
+  /**
+   * Of a filter that fires, only the word tables that got past their ReLU count.
+   * @param {number} output
+   */
+  #countedTables(output) {
+    const silent = this.activations[output] === 0;
+    return this.scores.filter((_, table) => silent || this.sums[table][output] > 0);
   }
 
   /** @param {number} output @param {number} tap */

@@ -32,8 +32,10 @@ export function filterView(reading, filter, output = reading.passes[filter].peak
     characters: charactersAWord(words),
   };
   const centre = position in typed.words ? `“${typed.words[position]}”` : "the padding";
-  const activation = activations[output].toFixed(2);
-  const heading = `Filter ${filter} centred on ${clipped(centre, 24)}: activation ${activation}`;
+  const bias = Math.round(pass.biasAt(output) * 10) / 10;
+  const signedBias = `${bias < 0 ? "−" : "+"}${Math.abs(bias).toFixed(1)}`;
+  const sums = `activation ${activations[output].toFixed(2)}, bias ${signedBias}`;
+  const heading = `Filter ${filter} centred on ${clipped(centre, 24)}: ${sums}`;
   const datasets = {
     sentences: [{ ...frame, heading, note: "", first: taps[0].base, last: taps.at(-1)?.base }],
     curve: drawn.map((place) => ({
