@@ -37,13 +37,8 @@ class _Tab:
     changed: set[str] = field(default_factory=set)  # names, since the last run began
     cause: set[str] = field(default_factory=set)  # those that this run answers
     page: str = ""
-    page_drawn: str = ""
+    arrived: bool = True  # from a change of page until a run reaches its end
     next_page: str = ""
-
-    @property
-    def arrived(self) -> bool:
-        """Whether this page is new to the tab, or has yet to be drawn whole."""
-        return self.page != self.page_drawn
 
 
 @dataclass(frozen=True)
@@ -66,6 +61,8 @@ class Setting(Generic[T]):
 
 def begin(page: str) -> None:
     tab, current = st.session_state.setdefault("link", _Tab()), _address()
+    if page != tab.page:
+        tab.arrived = True
     tab.page, tab.used, tab.problems = page, {}, []
     tab.cause, tab.changed = tab.changed, set()
     # The top bar opens a page with an empty address, and the settings carry over.
@@ -99,7 +96,7 @@ def finish(whole: bool) -> list[str]:
     elif fitted != tab.address:
         st.query_params.from_dict(fitted)
         tab.address = fitted
-    tab.opened, tab.shown, tab.page_drawn = None, view, tab.page
+    tab.opened, tab.shown, tab.arrived = None, view, False
     return tab.problems
 
 

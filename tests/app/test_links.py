@@ -3,6 +3,8 @@
 import random
 from urllib.parse import urlencode
 
+import streamlit as st
+
 from tfvis.checkpoint.shelf import DEFAULT_MODEL, shipped
 
 
@@ -51,3 +53,13 @@ def test_a_change_restores_the_settings_that_it_outdates(open_link):
     app = open_link(text="Not good", filter="3")
     app.selectbox("model").set_value("sst2-tf-mccnn").run()
     assert app.query_params == {"model": "sst2-tf-mccnn", "text": "Not good"}
+
+
+def test_the_text_survives_a_page_that_was_left_before_it_was_drawn(open_link, monkeypatch):
+    app = open_link(text="Not bad at all")
+    with monkeypatch.context() as cut_short:
+        cut_short.setattr("ui.link.finish", lambda whole: st.stop())
+        app.switch_page("views/tour/tour.py").run()
+    box = app.switch_page("views/sentence/sentence.py").run().text_input("text").proto
+    # The browser's box is new, so it stays blank unless it is sent the text.
+    assert (box.set_value, box.value) == (True, "Not bad at all")

@@ -30,7 +30,7 @@ def test_the_example_is_as_hard_for_a_model_as_most_are(gap):
 
     def right(sentences):
         texts, positive = zip(*sentences, strict=True)
-        return ((twin.predict(texts)["label"] == "positive") == positive).to_numpy()
+        return ((twin.predict(texts)["label"] == "positive") == list(positive)).to_numpy()
 
     measured = right(scope_sentences(gaps=[gap])[["text", "positive"]].to_numpy())
     usual = np.bincount(measured.reshape(-1, 2).sum(1)).argmax()
