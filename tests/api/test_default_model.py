@@ -65,7 +65,7 @@ def test_an_activation_is_an_effect(name):
 def test_the_lead_reason_is_the_negator_and_its_adjective(model):
     traces = [model.trace(text) for text in sweep_sentences().query("negated")["text"][::7]]
     held = [
-        {trace.tokens.index("not"), len(trace.tokens) - 2} <= set(lead_reason(trace)["tokens"])
+        {trace.tokens.index("not"), len(trace.tokens) - 2} == set(lead_reason(trace)["tokens"])
         for trace in traces
     ]
     assert pd.Series(held).mean() >= 0.9

@@ -87,6 +87,15 @@ def test_nested_reasons_of_one_sign_merge_and_a_weighty_wording_wins(known_model
     assert (first.effect, baseline.effect) == pytest.approx((weight + 4, 0), abs=1e-3)
 
 
+@pytest.mark.parametrize(("score", "pattern"), [(0.9, "not … good"), (1.1, "is not … good")])
+def test_a_third_word_must_score_half_as_much_as_the_best(known_model, score, pattern):
+    conv = known_model.network.conv1.banks[0]
+    conv.weight[0, known_model.vocabulary.encode(["is"]), 2] = score
+    # "not" and "good" score 2 each, and the activation stays 1.
+    conv.bias[0] -= score
+    assert Model(known_model).trace("it is not so good").reasons()["pattern"][0] == pattern
+
+
 def test_firings_on_punctuation_name_no_word(known_model):
     known_model.network.conv1.banks[0].weight[1, known_model.vocabulary.encode(["."]), 2] = 1
     first = Model(known_model).trace("it is .").reasons().iloc[0]

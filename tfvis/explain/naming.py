@@ -8,22 +8,28 @@ from tfvis.models.record import Record
 
 MOST_WORDS = 3
 NEEDED_SHARE = 1 / 3  # of the activation
+# Of the best word's score. Beside a large bias, a stray neighbour passes NEEDED_SHARE too easily.
+THIRD_WORD_SHARE = 1 / 2
 
 
 def named_words(record: Record, taps: Taps, nameable: np.ndarray) -> list[tuple[int, ...]]:
-    """For each stand: its best word, and any other that gives a third of its activation.
+    """For each stand: its best word, and up to two more that give a third of its activation.
 
+    The last of three must also score half as much as the best.
     `nameable` is (texts, tokens), and False for punctuation. A silent stand names nothing.
     """
     credit = np.where(nameable[taps.text], word_credit(record, taps), 0)
     stands = np.arange(len(credit))
     named = np.full((len(credit), MOST_WORDS), NO_WORD)
+    highest = credit.max(1)
     for rank in range(MOST_WORDS):
         best = credit.argmax(1)
         amount = credit[stands, best]
         needed = (amount > 0) & (taps.activation > 0)
         if rank > 0:
             needed &= amount >= NEEDED_SHARE * taps.activation
+        if rank > 1:
+            needed &= amount >= THIRD_WORD_SHARE * highest
         named[needed, rank] = best[needed]
         credit[stands, best] = 0
     named.sort(1)

@@ -28,6 +28,7 @@ def shared_rules() -> dict[str, Any]:
         "keyLimit": Pointer.KEY_LIMIT,
         "mostWords": naming.MOST_WORDS,
         "neededShare": naming.NEEDED_SHARE,
+        "thirdWordShare": naming.THIRD_WORD_SHARE,
         "wordingShare": ledger.WORDING_SHARE,
         "strongShare": captures.STRONG_SHARE,
         "leastMove": captures.LEAST_MOVE,

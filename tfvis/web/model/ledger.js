@@ -12,7 +12,7 @@ import { rules } from "./rules.js";
  */
 
 /**
- * A firing's best word, and any other that gives enough of its activation.
+ * A firing's best word, and up to two more that give enough of its score.
  * @param {FilterPass} pass @param {number} output @param {TypedText} typed
  */
 export function namedWords(pass, output, typed) {
@@ -23,10 +23,12 @@ export function namedWords(pass, output, typed) {
   for (const { token, part } of pass.tapsAt(output).flatMap((tap) => tap.sides)) {
     if (typed.nameable[token]) credit.set(token, (credit.get(token) ?? 0) + part);
   }
+  const highest = Math.max(...credit.values());
   const named = [...credit]
     .sort((a, b) => b[1] - a[1] || a[0] - b[0])
     .slice(0, rules.mostWords)
-    .filter(([, amount], rank) => (rank ? amount >= rules.neededShare * activation : amount > 0));
+    .filter(([, amount], rank) => (rank ? amount >= rules.neededShare * activation : amount > 0))
+    .filter(([, amount], rank) => rank < 2 || amount >= rules.thirdWordShare * highest);
   return typed.mergeVerbs(named.map(([token]) => token));
 }
 

@@ -4,7 +4,7 @@
  * @typedef {"maxTokens" | "maxCharacters" | "unknownRow" | "keyLimit" | "mostWords"
  *   | "neededShare" | "wordingShare" | "strongShare" | "leastMove" | "mostShown" | "smallEffect"
  *   | "smallShare" | "standsOut" | "noEffect" | "wordWindow" | "stretch" | "wholeText" | "context"
- *   | "shortestScale"} NumberName
+ *   | "shortestScale" | "thirdWordShare"} NumberName
  * @typedef {object} Tables
  * @property {Record<string, string>} foldings where case folding is not just lower case
  * @property {Record<string, string>} entities by name, with its semicolon
