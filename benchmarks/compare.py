@@ -66,7 +66,8 @@ def in_turn(ours: Callable[[], float], theirs: Callable[[], float], rounds: int)
 
 
 def measure(ours: Work, theirs: Work, rounds: int) -> tuple[Seconds, tuple[int, int]]:
-    """Times, and the most bytes held in new tensors. Measuring those is the warm-up."""
+    """Times, and the most bytes held in new tensors."""
+    ours()  # the first call may load numba, which is no part of the work
     peaks = tensor_peak(ours), tensor_peak(theirs)
     return in_turn(lambda: timed(ours), lambda: timed(theirs), rounds), peaks
 
