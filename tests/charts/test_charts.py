@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -50,6 +51,12 @@ def test_the_printed_scores_and_bias_add_up_to_the_printed_activation(any_model,
     activation, bias = map(float, re.search(r"activation (\S+), bias (\S+)$", heading).groups())
     assert activation > 0
     assert sum(tap["score"] for tap in marks["taps"]) + bias == pytest.approx(activation, abs=0.06)
+
+
+def test_the_key_speaks_of_the_bias_only_where_it_is_printed(random_model):
+    views = [Model(random_model()).trace("it is not so very good").view()]
+    assert "+ bias" in json.dumps(sampling_spec(views)["layer"])
+    assert "+ bias" not in json.dumps(sampling_spec(views, compact=True)["layer"])
 
 
 def test_a_deeper_layer_prints_the_words_that_it_names(random_model):

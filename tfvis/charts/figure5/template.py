@@ -25,6 +25,7 @@ KEY = {
     "unknown": ("unknown word", "diamond", AMBER),
 }
 _TUTORIAL = "Each tap scores one place. Scores + bias = activation."
+_TUTORIAL_WITHOUT_BIAS = "Each tap reads one place. The number is its score."
 _TAP_TOOLTIP = [
     alt.Tooltip("tap:Q"),
     alt.Tooltip("kind:N"),
@@ -44,7 +45,8 @@ def sampling_template(
     layers = [*_backdrop(bands), *_taps(bands), *_curve(bands), _scores(bands), *_words(bands)]
     layers += _notes(bands)
     if entries:
-        layers.append(key([KEY[entry] for entry in entries], _TUTORIAL if tutorial else None))
+        hint = _TUTORIAL if bands.headed else _TUTORIAL_WITHOUT_BIAS  # the heading holds the bias
+        layers.append(key([KEY[entry] for entry in entries], hint if tutorial else None))
     chart = alt.layer(*layers).properties(
         autosize=FIT_WIDTH,
         height=bands.bottom,
