@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.datasets.readers import load_dataset
+from tfvis.corpus.readings import read_batches, read_text
 from tfvis.explain.deletion import falls_without
 from tfvis.explain.reasons import lead_reason
 from tfvis.negation.sweep import sweep_sentences
-from tfvis.scoring.readings import read_batches, read_text
-from tfvis.training.added_text.reviews import product_sentences
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.research.added_text.reviews import product_sentences
+from tfvis.research.datasets.readers import load_dataset
 
 MODELS = ("sentiment-tf-mccnn", "sst2-tf-dcnn", "sst2-tf-mccnn")
 _TEXTS = 400

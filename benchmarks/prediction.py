@@ -8,7 +8,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import tfvis
 from benchmarks.compare import Figure, Work, measure, tensor_peak, timed
-from tfvis.datasets.readers import load_dataset
+from tfvis.research.datasets.readers import load_dataset
 from tfvis.training.recipe import read_recipe
 
 _MODELS = ("sentiment-tf-mccnn", "sst2-tf-dcnn", "sst2-tf-mccnn")

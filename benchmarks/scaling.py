@@ -7,9 +7,9 @@ from functools import partial
 import tfvis
 from benchmarks.compare import Figure, in_turn, measure, process_peak, timed
 from benchmarks.sentences import sentence
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.shelf import DEFAULT_MODEL
-from tfvis.scoring.scored import score
+from tfvis.corpus.scored import score
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.tables.columns import find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import torch
 
 from benchmarks.compare import Figure, Work, measure
-from tfvis.datasets.readers import load_dataset
+from tfvis.research.datasets.readers import load_dataset
 from tfvis.training.corpus import Corpus
 from tfvis.training.loop import Trainer
 from tfvis.training.recipe import DataSettings, Recipe, VectorSettings, read_recipe

@@ -11,8 +11,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks import servers
 from benchmarks.browser import CHART, Typist, launch_time
 from benchmarks.compare import Figure, in_turn, resident_peak
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.shelf import DEFAULT_MODEL
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.web.document import page_html
 
 _APP = "the app"

@@ -6,9 +6,9 @@ import hypothesis
 import pytest
 import torch
 
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.models.config import NetworkConfig
-from tfvis.models.networks import build_network
+from tfvis.networks.architectures import build_network
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.networks.config import NetworkConfig
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.text.vocabulary import Vocabulary
 

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
-    from tfvis.api.model import Model, load
-    from tfvis.api.modules import shapes, trace
-    from tfvis.api.trace import Trace
-    from tfvis.api.training import train
+    from tfvis.explain.trace import Trace
+    from tfvis.model import Model, load
+    from tfvis.modules import shapes, trace
+    from tfvis.training.running.in_memory import train
 
 __all__ = ["Model", "TfvisError", "Trace", "load", "shapes", "trace", "train"]
 
 _HOMES = {
     "Model": "model",
     "load": "model",
-    "Trace": "trace",
-    "train": "training",
+    "Trace": "explain.trace",
+    "train": "training.running.in_memory",
     "shapes": "modules",
     "trace": "modules",
 }
@@ -26,7 +26,7 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     # Lazily, so that `tfvis.nn` needs only torch and `tfvis.charts` needs none.
     if name in _HOMES:
-        return getattr(import_module(f"tfvis.api.{_HOMES[name]}"), name)
+        return getattr(import_module(f"tfvis.{_HOMES[name]}"), name)
     if name in ("nn", "charts"):
         return import_module(f"tfvis.{name}")
     raise AttributeError(f"module 'tfvis' has no attribute {name!r}")

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from tfvis.api.library import Library
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.library import Library
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.tokens import MAX_TOKENS
 from ui import link
 from ui.picker import model_picker as model_picker

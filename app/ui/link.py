@@ -12,8 +12,8 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from tfvis.checkpoint.shelf import DEFAULT_MODEL, FIRST_DEFAULT_MODEL
 from tfvis.errors import TfvisError
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, FIRST_DEFAULT_MODEL
 from ui import address, browser
 from ui.address import Settings
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from tfvis.api.library import Library
 from tfvis.cards.card import card
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.checkpoint.shelf import DEFAULT_MODEL
+from tfvis.library import Library
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.serving import Serving
 from tfvis.text.markdown import literal
 from ui import link

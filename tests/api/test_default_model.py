@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.datasets.readers import load_dataset
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.sweep import far_denial_sentences, sweep_sentences
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.research.datasets.readers import load_dataset
 
 NAME, TWIN = "sentiment-tf-mccnn", "sentiment-mccnn"
 

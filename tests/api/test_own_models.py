@@ -8,17 +8,17 @@ import pytest
 import torch
 
 import tfvis
-from tfvis.api.background import RunSlot
-from tfvis.api.planning import Choices, plan_for_texts
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.shelf import DEFAULT_MODEL, work_folder
-from tfvis.checkpoint.write import save_checkpoint
-from tfvis.datasets.readers import Dataset, Labelled
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, work_folder
+from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.tables.own import OwnTexts
+from tfvis.text.labelled import Dataset, Labelled
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.training import loop
 from tfvis.training.origin import pair_labels
 from tfvis.training.recipe import recipe_path
+from tfvis.training.running.background import RunSlot
+from tfvis.training.running.planning import Choices, plan_for_texts
 from tfvis.training.state import STATE_FILE
 
 THINGS = ["kettle", "toaster", "blender", "phone", "cable", "zorbomatic"]

@@ -5,10 +5,10 @@ import pytest
 
 import tfvis
 from tfvis.cards.metrics import negation
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.shelf import shipped
-from tfvis.datasets.readers import load_dataset
 from tfvis.negation.sweep import sweep_sentences
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import shipped
+from tfvis.research.datasets.readers import load_dataset
 from tfvis.training.recipe import Recipe, read_recipe
 
 POINTERS = ["sst2-tf-dcnn", "sst2-tf-mccnn"]

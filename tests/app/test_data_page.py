@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.shelf import shipped
-from tfvis.scoring.readings import read_text
+from tfvis.corpus.readings import read_text
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import shipped
 from tfvis.serving import Serving
 from tfvis.text.markdown import literal
 

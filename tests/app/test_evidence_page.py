@@ -5,14 +5,14 @@ import pandas as pd
 
 def test_the_evidence_page_shows_the_results_files(open_link, root):
     app = open_link("evidence?table2=on")
-    runs = pd.read_csv(root / "tfvis/experiments/results.csv")
+    runs = pd.read_csv(root / "tfvis/research/experiments/results.csv")
     books = runs.query("model == 'tf-dcnn' and dataset == 'books'")["test_accuracy"]
     assert re.search(rf"\| TF-DCNN \|.* {books.mean():.1f}[^|]*\(82\.0\) \|", app.words())
     verdicts = re.findall(r">(?:reproduced|not reproduced here|can&#x27;t tell)<", app.words())
     assert len(verdicts) == 6 + 3  # the claims, and pooling's under each ending
     assert len(app.charts()) == 4
 
-    scope = pd.read_csv(root / "tfvis/experiments/scope.csv")
+    scope = pd.read_csv(root / "tfvis/research/experiments/scope.csv")
     wide = scope.query("model == 'mccnn-wide' and gap > 6")["accuracy"].mean()
     answer = next(each.value for each in app.markdown if each.value.startswith("- **"))
     assert len(answer.splitlines()) == 3

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.shelf import DEFAULT_MODEL
+from tfvis.corpus.readings import read_text
 from tfvis.explain.views import lesson
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.negation.frames import PRESETS, fill, gap_curves
 from tfvis.negation.scope import scope_accuracy
 from tfvis.negation.scope_report import typical_pair
-from tfvis.scoring.readings import read_text
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 
 LESSON = (Path(__file__).parents[2] / "docs/lesson.md").read_text("utf-8")
 SENTENCE = "The characters are not, for one moment, boring."

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from tfvis.checkpoint.shelf import DEFAULT_MODEL, shipped
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, shipped
 
 
 def words(count):

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.shelf import DEFAULT_MODEL, shipped
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, shipped
 
 
 @pytest.mark.parametrize("model", shipped())

@@ -1,7 +1,7 @@
 from click.testing import CliRunner
 
-from tfvis.checkpoint.write import save_checkpoint
 from tfvis.cli.main import tfvis
+from tfvis.networks.checkpoint.write import save_checkpoint
 
 
 def test_a_users_own_model_comes_with_a_warning(open_link, random_model, tmp_path, monkeypatch):

@@ -1,8 +1,8 @@
 import pytest
 
 import tfvis
-from tfvis.atlas.paper_choices import FIGURE_5_SENTENCES
-from tfvis.checkpoint.shelf import shipped
+from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES
+from tfvis.networks.checkpoint.shelf import shipped
 
 TEXT = "The plot is not, by any measure, boring."
 

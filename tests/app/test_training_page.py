@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tfvis.checkpoint.read import read_manifest
-from tfvis.checkpoint.shelf import DEFAULT_MODEL, shipped
+from tfvis.networks.checkpoint.read import read_manifest
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, shipped
 from tfvis.serving import Serving
 
 
@@ -15,7 +15,7 @@ def serve(monkeypatch, **settings):
 @pytest.fixture
 def folders(open_link, monkeypatch):
     """The server holds a finished run, which made these."""
-    from views.data.data_run import SLOT
+    from views.data.progress import SLOT
 
     made = [shipped()[name] for name in ("sst2-tf-mccnn", "sst2-mccnn")]
     monkeypatch.setattr(SLOT, "run", SimpleNamespace(running=False, folders=made, notes=[]))

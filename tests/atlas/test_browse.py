@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from tfvis.atlas.browse import overview, search, tap_places
-from tfvis.atlas.build import build_atlas
-from tfvis.atlas.static_shapes import dilation_verdict, layer_summary
+from tfvis.corpus.atlas.browse import overview, search, tap_places
+from tfvis.corpus.atlas.build import build_atlas
+from tfvis.corpus.atlas.static_shapes import dilation_verdict, layer_summary
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tfvis.atlas.build import build_atlas
-from tfvis.scoring.readings import read_text
+from tfvis.corpus.atlas.build import build_atlas
+from tfvis.corpus.readings import read_text
 
 TEXTS = ["it is not so very good", "not good", "it is good", "bad"]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tfvis.cards.card import card, held_out_summary
-from tfvis.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.read import load_checkpoint
 
 
 @pytest.fixture(scope="module")

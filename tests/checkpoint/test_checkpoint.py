@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.api.library import Library
-from tfvis.atlas.build import build_atlas
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.shelf import removable, shipped
-from tfvis.checkpoint.write import remove_checkpoint, save_checkpoint
+from tfvis.corpus.atlas.build import build_atlas
+from tfvis.library import Library
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import removable, shipped
+from tfvis.networks.checkpoint.write import remove_checkpoint, save_checkpoint
 
 FILES = ["config.json", "vocabulary.json", "model.safetensors", "history.safetensors", "atlas.json"]
 

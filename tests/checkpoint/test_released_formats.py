@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tfvis
-from tfvis.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.read import load_checkpoint
 
 HERE = Path(__file__).parent
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.checkpoint.read import load_checkpoint
 from tfvis.cli.main import main
+from tfvis.networks.checkpoint.read import load_checkpoint
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from tfvis.checkpoint.shelf import shipped
 from tfvis.cli.main import tfvis
-from tfvis.experiments.findings.advice import answer
-from tfvis.experiments.runs.results import SCOPE, TABLES
+from tfvis.networks.checkpoint.shelf import shipped
+from tfvis.research.experiments.findings.advice import answer
+from tfvis.research.experiments.runs.results import SCOPE, TABLES
 
 
 def test_the_references_example_runs(root, tmp_path, monkeypatch):

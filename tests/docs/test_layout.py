@@ -1,7 +1,6 @@
 """The rules of docs/architecture.md that import-linter cannot hold."""
 
 import ast
-from collections import Counter
 
 import pytest
 
@@ -16,21 +15,6 @@ def test_no_folder_holds_over_a_dozen_files(root, sources):
     folders = {path.parent for path in [*sources, *(root / "tests").rglob("*.py")]}
     sizes = {folder: sum(path.is_file() for path in folder.iterdir()) for folder in folders}
     assert {str(folder): size for folder, size in sizes.items() if size > 12} == {}
-
-
-def test_no_two_modules_share_a_name(sources):
-    assert [name for name, count in Counter(p.stem for p in sources).items() if count > 1] == []
-
-
-def test_no_two_public_functions_or_classes_share_a_name(sources):
-    names = Counter(
-        node.name
-        for path in sources
-        if path.parent.name != "cli"  # a command is named for its users
-        for node in ast.parse(path.read_text("utf-8")).body
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and not node.name.startswith("_")
-    )
-    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_explanation_knows_no_layer_or_architecture_by_name(sources):

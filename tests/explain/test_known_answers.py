@@ -4,11 +4,11 @@ import pytest
 import torch
 
 from tfvis import Model
+from tfvis.corpus.readings import read_text
 from tfvis.explain.reasons import account_of, readers_of
 from tfvis.explain.views.filter_line import filter_line, switches_line
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.filters import rank_filters
-from tfvis.scoring.readings import read_text
 
 
 @pytest.fixture

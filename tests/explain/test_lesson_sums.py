@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from tfvis.corpus.readings import read_text
 from tfvis.explain.views import lesson
 from tfvis.explain.views.filter_view import filter_view
-from tfvis.scoring.readings import read_text
 
 
 def test_scores_and_bias_make_the_sum_that_is_spelled(any_model, texts):

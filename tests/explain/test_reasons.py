@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import tfvis
 from tfvis import Model, TfvisError
+from tfvis.corpus.readings import read_text
 from tfvis.explain.typed import TypedText
-from tfvis.models.record import Intervention
-from tfvis.scoring.readings import read_text
+from tfvis.networks.record import Intervention
 from tfvis.text.tokens import LATEST_TOKENIZER
 
 TEXTS = st.lists(

@@ -9,9 +9,9 @@ from torch import nn
 from tfvis import Model
 from tfvis.charts import sampling_chart
 from tfvis.charts.export import render
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.models.layer import ConvLayer
-from tfvis.models.networks import UNCHANGED, Network, Pass
+from tfvis.networks.architectures import UNCHANGED, Network, Pass
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.networks.layer import ConvLayer
 
 TEXT = "the film is not very good but it is not bad"
 

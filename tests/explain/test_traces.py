@@ -7,10 +7,10 @@ import pytest
 import torch
 
 from tfvis import Model
+from tfvis.corpus.readings import read_text
 from tfvis.explain.views import lesson
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_same_text
-from tfvis.scoring.readings import read_text
 
 
 def test_scores_and_bias_add_up_to_the_activation(any_model, texts):

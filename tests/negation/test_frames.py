@@ -3,9 +3,9 @@
 import pytest
 
 from tfvis import TfvisError
+from tfvis.corpus.readings import read_text
 from tfvis.negation.frames import compare_curves, fill, find_carrier, gap_curves
 from tfvis.negation.twin import twin_verdict
-from tfvis.scoring.readings import read_text
 
 
 def carrier_of(model, frame, fillers):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import tfvis
-from tfvis.checkpoint.read import load_checkpoint
+from tfvis.corpus.readings import read_text
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
-from tfvis.scoring.readings import read_text
+from tfvis.networks.checkpoint.read import load_checkpoint
 from tfvis.text.tokens import LATEST_TOKENIZER
 
 

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from tfvis.atlas.static_shapes import pool_shapes
+from tfvis.corpus.atlas.static_shapes import pool_shapes
 
 
 @pytest.mark.parametrize("tokens", [1, 3, 4, 17, 40])

@@ -1,7 +1,7 @@
 import pytest
 
 from tfvis.errors import TfvisError
-from tfvis.scoring.label_mapping import (
+from tfvis.tables.label_mapping import (
     SENTIMENT,
     guess_mapping,
     labels_of,

@@ -1,7 +1,7 @@
 import pandas as pd
 
-from tfvis.scoring.accuracy import evaluate
-from tfvis.scoring.scored import score
+from tfvis.corpus.accuracy import evaluate
+from tfvis.corpus.scored import score
 from tfvis.tables.columns import find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from tfvis.models.batches import pad_rows
+from tfvis.networks.batches import pad_rows
 from tfvis.training.focus import LEADING_FILTERS, focus_losses, scale_filters
 
 TEXTS = ["the film is not very good , but it is so", "bad ."]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.research.added_text.teacher import SHIPPED_TEACHERS
 from tfvis.text.markdown import literal, table
-from tfvis.training.added_text.teacher import SHIPPED_TEACHERS
 
 _FAILS_BELOW = 90
 _DATASETS = {

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tfvis.atlas.build import build_atlas
 from tfvis.cards.readability import readability
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.datasets.readers import Dataset
+from tfvis.corpus.atlas.build import build_atlas
+from tfvis.corpus.predictions import correct
 from tfvis.negation.scope import scope_accuracy
 from tfvis.negation.sweep import (
     construction_sentences,
@@ -19,7 +18,8 @@ from tfvis.negation.sweep import (
     positive_class,
     run_sweep,
 )
-from tfvis.scoring.predictions import correct
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.text.labelled import Dataset
 
 _READ = 1_000  # dev texts
 

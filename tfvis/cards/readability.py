@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tfvis.checkpoint.atlas_file import MATTERS_IN, STRONG_EFFECT
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.readings import read_batches
 from tfvis.explain.ledger import filter_effects
-from tfvis.scoring.readings import read_batches
+from tfvis.networks.checkpoint.atlas_file import MATTERS_IN, STRONG_EFFECT
+from tfvis.networks.checkpoint.contents import Checkpoint
 
 
 def readability(model: Checkpoint, texts: Sequence[str]) -> dict[str, float]:

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 @options.offsets
 def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offsets") -> None:
     """Print the answer for TEXT, its reasons, and where one filter read."""
-    from tfvis.checkpoint.read import load_checkpoint
+    from tfvis.corpus.readings import read_text
     from tfvis.explain.views.filter_view import filter_view
     from tfvis.explain.views.printout import printout
-    from tfvis.scoring.readings import read_text
+    from tfvis.networks.checkpoint.read import load_checkpoint
 
     reading = read_text(load_checkpoint(model), text, offsets=offsets)
     click.echo(printout(reading, filter_view(reading, layer, index)))
@@ -33,8 +33,8 @@ def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offs
 def card(models: tuple[str, ...]) -> None:
     """Print model cards as Markdown (default: every shipped model's)."""
     from tfvis.cards.card import card
-    from tfvis.checkpoint.read import load_checkpoint
-    from tfvis.checkpoint.shelf import shipped
+    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.networks.checkpoint.shelf import shipped
 
     loaded = map(load_checkpoint, models or shipped())
     click.echo("\n\n".join(f"## {model.name}\n\n{card(model)}" for model in loaded))
@@ -50,7 +50,7 @@ def card(models: tuple[str, ...]) -> None:
 @click.option("--beside", metavar="MODEL", help="A second model, for Figure 6 (b).")
 def figures(model: str, out: Path, kind: str, text: tuple[str, ...], beside: str | None) -> None:
     """Write Figures 5 and 6 in the paper's layout."""
-    from tfvis.api.figures import write_figures
+    from tfvis.cli.figures import write_figures
 
     for line in write_figures(model, beside, text, out, kind):
         click.echo(line)

@@ -46,7 +46,9 @@ def main() -> None:
         _fail(error.format_message(), error.exit_code)
     except BrokenPipeError:
         os._exit(1)
-    except (TfvisError, OSError) as error:
+    except TfvisError as error:
+        _fail(f"{error} See {error.flag}." if error.flag else str(error), 1)
+    except OSError as error:
         _fail(str(error), 1)
     except ModuleNotFoundError as error:
         extra = "cluster" if error.name == "distributed" else "train"

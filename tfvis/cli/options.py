@@ -55,15 +55,15 @@ def table(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_texts(path: Path, **given: Any) -> "OwnTexts":
     """With labels renamed as --map says. Print its `summary()` once the command can go ahead."""
-    from tfvis.scoring.label_mapping import labels_of, renamed, written_mapping
+    from tfvis.tables.label_mapping import labels_of, renamed, written_mapping
 
     own = read_unmapped(path, **given)
     return renamed(own, written_mapping(labels_of(own), given["pairs"]))
 
 
 def read_unmapped(path: Path, **given: Any) -> "OwnTexts":
-    from tfvis.scoring.label_mapping import names_minus_one
     from tfvis.tables.columns import find_columns
+    from tfvis.tables.label_mapping import names_minus_one
     from tfvis.tables.opening import read_table
     from tfvis.tables.own import OwnTexts
 

@@ -13,10 +13,10 @@ from tfvis.cli import options
 @click.option("--text", help="The sentence that it opens on.")
 def page(model: str, out: Path, text: str | None) -> None:
     """Write one HTML file that runs an MCCNN in a browser, with no server."""
-    from tfvis.api.library import Library
-    from tfvis.checkpoint.read import load_checkpoint
-    from tfvis.checkpoint.shelf import locate, shipped
     from tfvis.files import write_atomically
+    from tfvis.library import Library
+    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.networks.checkpoint.shelf import locate, shipped
     from tfvis.web.document import OPENING_TEXT, WHAT_IT_HOLDS, page_html
 
     if out.is_dir():

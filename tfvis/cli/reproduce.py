@@ -12,7 +12,7 @@ from tfvis.cli import options
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
-    from tfvis.experiments.runs.results import PlannedRun, Row
+    from tfvis.research.experiments.runs.results import PlannedRun, Row
 
 
 @click.command()
@@ -35,9 +35,9 @@ if TYPE_CHECKING:
 @options.data_dir
 def reproduce(results: Path | None, keep_checkpoints: Path | None, **given: Any) -> None:
     """Run the paper's Tables 2 and 3, or another experiment. Finished runs are skipped."""
-    from tfvis.experiments.catalogue import EXPERIMENTS
-    from tfvis.experiments.runs import schedule
-    from tfvis.experiments.runs.results import current
+    from tfvis.research.experiments.catalogue import EXPERIMENTS
+    from tfvis.research.experiments.runs import schedule
+    from tfvis.research.experiments.runs.results import current
 
     experiment = EXPERIMENTS[given["experiment"]]
     if keep_checkpoints and given["experiment"] != "tables":

@@ -9,9 +9,9 @@ from tfvis.cli import options
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
-    from tfvis.checkpoint.contents import Checkpoint
+    from tfvis.corpus.scored import Scored
+    from tfvis.networks.checkpoint.contents import Checkpoint
     from tfvis.nn.sampling import Offsets
-    from tfvis.scoring.scored import Scored
     from tfvis.tables.own import OwnTexts
 
 _MISTAKES_SHOWN = 5
@@ -36,7 +36,7 @@ def predict(
         raise TfvisError("--out would replace the file that is being read. Give another name.")
     own = options.read_texts(file, **table)  # before torch, so that a bad file is refused quickly
 
-    from tfvis.checkpoint.read import load_checkpoint
+    from tfvis.networks.checkpoint.read import load_checkpoint
     from tfvis.tables.spreadsheet import to_csv
 
     scored = _score(load_checkpoint(model), own, offsets, explain)
@@ -57,9 +57,9 @@ def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
     """Compare the predictions for FILE with its labels."""
     own = options.read_unmapped(file, **table)
 
-    from tfvis.checkpoint.read import load_checkpoint
-    from tfvis.scoring import accuracy
-    from tfvis.scoring.label_mapping import briefly, in_words, labels_of
+    from tfvis.corpus import accuracy
+    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.tables.label_mapping import briefly, in_words, labels_of
 
     checkpoint = load_checkpoint(model)
     mapping = _mapping(own, checkpoint.labels, table["pairs"], table["label_column"])
@@ -90,7 +90,7 @@ def _score(
 ) -> "Scored":
     from tqdm import tqdm
 
-    from tfvis.scoring.scored import POOR_FIT, score
+    from tfvis.corpus.scored import POOR_FIT, score
 
     click.echo(own.summary(), err=True)
     with tqdm(total=len(own.texts), unit=" rows", delay=2, leave=False, disable=None) as bar:
@@ -113,7 +113,7 @@ def _score(
 def _mapping(
     own: "OwnTexts", labels: tuple[str, ...], pairs: tuple[str, ...], named_column: str | None
 ) -> dict[str, str]:
-    from tfvis.scoring.label_mapping import (
+    from tfvis.tables.label_mapping import (
         guess_mapping,
         labels_of,
         may_be_sentiment,

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tfvis.checkpoint.shelf import default_destination, locate, shipped
 from tfvis.cli import options
 from tfvis.errors import TfvisError
+from tfvis.networks.checkpoint.shelf import default_destination, locate, shipped
 
 if TYPE_CHECKING:
-    from tfvis.api.jobs import Job
     from tfvis.tables.own import OwnTexts
+    from tfvis.training.running.jobs import Job
 
 
 @click.command()
@@ -65,8 +65,8 @@ def train(source: str, out: Path | None, device: str, overwrite: bool, **given: 
 
 
 def _plan(source: str, own: "OwnTexts | None", folder: Path, given: dict[str, Any]) -> "Job":
-    from tfvis.api.planning import Choices, plan_for_dataset, plan_for_texts
     from tfvis.training.recipe import recipe_path
+    from tfvis.training.running.planning import Choices, plan_for_dataset, plan_for_texts
 
     chosen = {name: given[name] for name in Choices.model_fields}
     if own is not None:
@@ -95,10 +95,10 @@ def recipe(name: str | None) -> None:
 @options.table
 def atlas(model: str, file: Path | None, data_dir: Path | None, **table: Any) -> None:
     """Add a filter atlas to a checkpoint, from FILE or else from its recipe's dataset."""
-    from tfvis.atlas.build import build_atlas
-    from tfvis.checkpoint.read import load_checkpoint
-    from tfvis.checkpoint.write import save_atlas
-    from tfvis.datasets.readers import load_dataset
+    from tfvis.corpus.atlas.build import build_atlas
+    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.networks.checkpoint.write import save_atlas
+    from tfvis.research.datasets.readers import load_dataset
     from tfvis.tables.own import tokens_or_problem
 
     checkpoint = load_checkpoint(model, with_atlas=False)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tfvis.explain.taps import NO_WORD, Taps, nearest_tokens
-from tfvis.models.record import Record
+from tfvis.networks.record import Record
 
 STRONG_SHARE = 0.2
 LEAST_MOVE = 0.5  # positions

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from tfvis.explain.taps import Taps, interpolation, read_taps
-from tfvis.models.record import PoolRecord, Record
+from tfvis.networks.record import PoolRecord, Record
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from tfvis.explain.feeding import feeding_of
 from tfvis.explain.naming import named_words
 from tfvis.explain.taps import Taps, read_taps
 from tfvis.explain.typed import TypedText, nameable_tokens
-from tfvis.models.record import Record
+from tfvis.networks.record import Record
 
 WORDING_SHARE = 0.3  # of a reason's effect, for a longer wording to name it
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from tfvis.explain.feeding import feeding_of
 from tfvis.explain.taps import NO_WORD, Taps
-from tfvis.models.record import Record
+from tfvis.networks.record import Record
 
 MOST_WORDS = 3
 NEEDED_SHARE = 1 / 3  # of the activation

@@ -11,7 +11,7 @@ from tfvis.errors import TfvisError
 from tfvis.explain.ledger import Reason, filter_effects, find_reasons
 from tfvis.explain.taps import Taps, peak_taps
 from tfvis.explain.typed import TypedText, nameable_tokens
-from tfvis.models.record import ConvRecord, Intervention, Record, Rerun, contest
+from tfvis.networks.record import ConvRecord, Intervention, Record, Rerun, contest
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfvis.models.record import ConvRecord, Record
+from tfvis.networks.record import ConvRecord, Record
 
 NO_WORD = -1
 

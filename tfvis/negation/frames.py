@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.predictions import probabilities
 from tfvis.errors import TfvisError
 from tfvis.explain.captures import skip_captures
 from tfvis.explain.reading import Reading
 from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.nn.sampling import Offsets
-from tfvis.scoring.predictions import probabilities
 from tfvis.text.tokens import Tokenizer, is_word
 
 MAX_FILLERS, MAX_TOKENS = 12, 40

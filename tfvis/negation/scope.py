@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.datasets.probe_wording import REPORTED, Wording
 from tfvis.negation.sweep import GAPS, clause, is_right
+from tfvis.negation.wording import REPORTED, Wording
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.nn.sampling import Offsets
 
 

@@ -6,14 +6,14 @@ from statistics import mode
 
 import pandas as pd
 
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.datasets.probe_wording import REPORTED
 from tfvis.explain.reading import Reading
 from tfvis.explain.reasons import readers_of
 from tfvis.explain.views.filter_view import FilterView, filter_view
 from tfvis.negation.scope import scope_accuracy, scope_sentences
 from tfvis.negation.sweep import GAPS, is_right, positive_class
 from tfvis.negation.twin import MODEL, TWIN, twin_verdict
+from tfvis.negation.wording import REPORTED
+from tfvis.networks.checkpoint.contents import Checkpoint
 
 TWO_PLAIN_LAYERS, DEEPER = "sst2-dcnn", "two plain layers"  # a shipped model, and its curve
 _SOLVED = 0.9

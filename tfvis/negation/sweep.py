@@ -6,14 +6,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.datasets.probe_wording import CONSTRUCTIONS, REPORTED, Wording
-from tfvis.datasets.readers import SENTIMENT
+from tfvis.corpus.predictions import probabilities
+from tfvis.corpus.readings import read_batches
 from tfvis.explain.captures import capturing_filters
 from tfvis.explain.taps import nearest_tokens, peak_taps
+from tfvis.negation.wording import CONSTRUCTIONS, REPORTED, Wording
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.nn.sampling import Offsets
-from tfvis.scoring.predictions import probabilities
-from tfvis.scoring.readings import read_batches
+from tfvis.text.labelled import SENTIMENT
 
 GAPS = (0, 1, 2, 3, 4, 6)
 CAPTURE_GAPS = (2, 3, 4)

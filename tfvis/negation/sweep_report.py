@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from tfvis.checkpoint.contents import Checkpoint
 from tfvis.negation.sweep import construction_sentences, is_right, positive_class, run_sweep
 from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
+from tfvis.networks.checkpoint.contents import Checkpoint
 
 
 @dataclass(frozen=True)

@@ -10,26 +10,20 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from tfvis.datasets.readers import (
-    Dataset,
-    Labelled,
-    load_dataset,
-    polar,
-    sst_train_phrases,
-    sst_trees,
-)
-from tfvis.text.tokens import LATEST_TOKENIZER, Tokenizer
-from tfvis.training.added_text.constructions import (
+from tfvis.research.added_text.constructions import (
     generate_constructions,
     generate_plain,
     with_everyday_words,
 )
-from tfvis.training.added_text.generator import generate
-from tfvis.training.added_text.held_out import HeldOut
-from tfvis.training.added_text.reviews import PRODUCT_DOMAINS, film_sentences, product_sentences
-from tfvis.training.added_text.scope_text import generate_scope
-from tfvis.training.added_text.teacher import teacher_log_odds
-from tfvis.training.added_text.writer import Cue, sst_lexicon
+from tfvis.research.added_text.generator import generate
+from tfvis.research.added_text.held_out import HeldOut
+from tfvis.research.added_text.reviews import PRODUCT_DOMAINS, film_sentences, product_sentences
+from tfvis.research.added_text.scope_text import generate_scope
+from tfvis.research.added_text.teacher import teacher_log_odds
+from tfvis.research.added_text.writer import Cue, sst_lexicon
+from tfvis.research.datasets.readers import load_dataset, polar, sst_train_phrases, sst_trees
+from tfvis.text.labelled import Dataset, Labelled
+from tfvis.text.tokens import LATEST_TOKENIZER, Tokenizer
 from tfvis.training.recipe import DataSettings
 
 _POSITIVE_BY_GRADE = (0.01, 0.05, 0.5, 0.95, 0.99)

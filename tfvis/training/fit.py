@@ -6,11 +6,11 @@ from pathlib import Path
 
 import torch
 
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.checkpoint.write import stored_weights
-from tfvis.datasets.readers import Dataset
-from tfvis.models.networks import Network
+from tfvis.networks.architectures import Network
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.write import stored_weights
+from tfvis.text.labelled import Dataset
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.training.corpus import Corpus
 from tfvis.training.loop import Trainer

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from tfvis.models.layer import BankPass
-from tfvis.models.networks import MCCNN
+from tfvis.networks.architectures import MCCNN
+from tfvis.networks.layer import BankPass
 
 LEADING_FILTERS = 4
 

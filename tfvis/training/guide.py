@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import smooth_l1_loss, softplus
 
-from tfvis.models.layer import BankPass
-from tfvis.training.added_text.writer import Cue
+from tfvis.networks.layer import BankPass
+from tfvis.research.added_text.writer import Cue
 from tfvis.training.corpus import Example
 
 _MARGIN = 1.0

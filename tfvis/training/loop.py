@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 
-from tfvis.models.batches import all_logits, by_length, pad_rows
-from tfvis.models.networks import MCCNN, Network, Pass
+from tfvis.networks.architectures import MCCNN, Network, Pass
+from tfvis.networks.batches import all_logits, by_length, pad_rows
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.training.corpus import Corpus, Example
 from tfvis.training.focus import focus_losses, scale_filters

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn, optim
 
-from tfvis.models.networks import Network
+from tfvis.networks.architectures import Network
 from tfvis.nn import normalised_step
 from tfvis.training.recipe import TrainingSettings
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import torch
 
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.datasets.readers import Dataset
-from tfvis.models.batches import all_logits
-from tfvis.models.networks import Network, build_network
+from tfvis.networks.architectures import Network, build_network
+from tfvis.networks.batches import all_logits
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.research.added_text.generator import generate
+from tfvis.research.added_text.writer import NOT_NEUTRAL, Lexicon
+from tfvis.text.labelled import Dataset
 from tfvis.text.vocabulary import Vocabulary
-from tfvis.training.added_text.generator import generate
-from tfvis.training.added_text.writer import NOT_NEUTRAL, Lexicon
 from tfvis.training.corpus import Corpus, Example
 from tfvis.training.recipe import Recipe
 from tfvis.training.start import with_own_words

@@ -14,11 +14,11 @@ from pydantic import (
     model_validator,
 )
 
-from tfvis.datasets.readers import DatasetName
 from tfvis.errors import TfvisError
-from tfvis.models.config import NetworkConfig
+from tfvis.networks.config import NetworkConfig
+from tfvis.research.added_text.writer import Cue
+from tfvis.research.datasets.readers import DatasetName
 from tfvis.settings import Settings, first_problem
-from tfvis.training.added_text.writer import Cue
 
 RECIPES = Path(__file__).parent / "recipes"
 

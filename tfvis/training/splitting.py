@@ -5,9 +5,9 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tfvis.datasets.readers import Dataset, Labelled
 from tfvis.errors import TfvisError
 from tfvis.tables.own import OwnTexts, tokens_or_problem
+from tfvis.text.labelled import Dataset, Labelled
 from tfvis.text.tokens import LATEST_TOKENIZER
 
 MAX_CLASSES = 500

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import torch
 
-from tfvis.checkpoint.read import load_checkpoint
-from tfvis.datasets.readers import imdb_train_reviews, sst_trees
-from tfvis.models.networks import MCCNN, Network, build_network
+from tfvis.networks.architectures import MCCNN, Network, build_network
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.research.datasets.readers import imdb_train_reviews, sst_trees
 from tfvis.text.encoder_vectors import choose_words, emoji_names, encode_words, extend_vectors
 from tfvis.text.vectors import WordVectors, read_vectors, standardise
 from tfvis.text.vocabulary import RESERVED, Vocabulary

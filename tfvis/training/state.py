@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from torch import Tensor
 
 from tfvis.files import write_atomically
-from tfvis.models.networks import Network
+from tfvis.networks.architectures import Network
 from tfvis.training.optimisers import Updater
 
 STATE_FILE = "state.safetensors"

@@ -15,9 +15,9 @@ import vl_convert
 
 from tfvis.charts.figure5.layout import FULL
 from tfvis.charts.figure5.template import sampling_template
-from tfvis.checkpoint.contents import Checkpoint
 from tfvis.errors import TfvisError
-from tfvis.models.networks import MCCNN
+from tfvis.networks.architectures import MCCNN
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.web.exhibits import card_html, growing_gaps, shape_charts
 from tfvis.web.rules import shared_rules
 from tfvis.web.weights import described_network, packed_tables

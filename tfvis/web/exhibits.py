@@ -5,14 +5,14 @@ from typing import Any
 import pandas as pd
 from markdown_it import MarkdownIt
 
-from tfvis.atlas.static_shapes import conv_shapes
 from tfvis.cards.card import card
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.style import Spec, to_spec
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.atlas.static_shapes import conv_shapes
+from tfvis.corpus.readings import read_text
 from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
-from tfvis.scoring.readings import read_text
+from tfvis.networks.checkpoint.contents import Checkpoint
 
 _MOST_SHAPES = 12
 _SHAPE_COLUMNS = (1, 2, 4)  # for screens of each width

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tfvis.models.networks import MCCNN
+from tfvis.networks.architectures import MCCNN
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.nn.predictors import ConvPredictor, Pointer
 

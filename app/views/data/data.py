@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.scoring.scored import POOR_FIT, Scored, score
+from tfvis.corpus.scored import POOR_FIT, Scored, score
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.serving import Serving
 from ui import browser, header, link
-from views.data import data_accuracy, data_file, data_results, data_run, data_training
+from views.data import accuracy, progress, results, training, upload
 
 
 def summarise(scored: Scored) -> None:
@@ -18,7 +18,7 @@ def summarise(scored: Scored) -> None:
         parts.append(f"{unscored:,} could not be; the table says why.")
     parts.append(f"{scored.unknown_share:.1%} of the words are unknown to the model.")
     if scored.unknown_share > POOR_FIT:
-        advice = ": train one on it instead" if data_training.offered() else ""
+        advice = ": train one on it instead" if training.offered() else ""
         st.warning(f"{' '.join(parts)} It is a poor fit for this file{advice}.")
     else:
         st.text(" ".join(parts))
@@ -44,20 +44,20 @@ def choose_section() -> str:
     return section.value
 
 
-def show_file(model: Checkpoint, file: data_file.OpenFile) -> None:
+def show_file(model: Checkpoint, file: upload.OpenFile) -> None:
     scored = file.remember("Scoring", model, partial(score, model, file.own, "all", explain=True))
     summarise(scored)
     section = choose_section()
     if section == "train":
-        data_training.show_form(file, serving)
+        training.show_form(file, serving)
     elif section == "predictions" or not scored.facts["scored"].any():
-        data_results.predictions(model, scored, file)
+        results.predictions(model, scored, file)
     elif section == "accuracy":
-        data_accuracy.accuracy(model, scored, file)
+        accuracy.accuracy(model, scored, file)
     elif section == "patterns":
-        data_results.patterns(model, scored, file)
+        results.patterns(model, scored, file)
     else:
-        data_results.offsets(model, scored, file)
+        results.offsets(model, scored, file)
 
 
 model, library = header.with_title(
@@ -65,9 +65,9 @@ model, library = header.with_title(
     "Score a file of your own texts, see which patterns the model relies on, or train a new one.",
 )
 serving = Serving.from_environment()
-if data_training.offered():
-    data_run.show_run(library)
-if file := data_file.choose(uploads=not serving.classroom):
+if training.offered():
+    progress.show_run(library)
+if file := upload.choose(uploads=not serving.classroom):
     show_file(model, file)
 else:
-    data_training.show_models()
+    training.show_models()

@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from tfvis.charts.evidence.gains import gains_chart
-from tfvis.charts.evidence.gap_accuracy import scope_chart
-from tfvis.charts.evidence.verdicts import verdict_list
-from tfvis.experiments.findings import advice, comparison, report
-from tfvis.experiments.findings.claims import claims
-from tfvis.experiments.runs.results import SCOPE, TABLES, TRIALS
-from tfvis.experiments.scope.contenders import LONGEST_SEEN
+from tfvis.research.experiments.charts.gains import gains_chart
+from tfvis.research.experiments.charts.gap_accuracy import scope_chart
+from tfvis.research.experiments.charts.verdicts import verdict_list
+from tfvis.research.experiments.findings import advice, comparison, report
+from tfvis.research.experiments.findings.claims import claims
+from tfvis.research.experiments.runs.results import SCOPE, TABLES, TRIALS
+from tfvis.research.experiments.scope.contenders import LONGEST_SEEN
 from tfvis.text.markdown import table
 from ui import browser, figure, link
 

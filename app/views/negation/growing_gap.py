@@ -5,10 +5,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.readings import read_text
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
-from tfvis.scoring.readings import read_text
+from tfvis.networks.checkpoint.contents import Checkpoint
 from ui import figure, header, link
 
 _LONGEST_ROWS = 3  # drawn under the row with no filler

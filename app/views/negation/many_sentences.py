@@ -5,8 +5,8 @@ from functools import lru_cache
 import streamlit as st
 
 from tfvis.charts.curves import gap_chart
-from tfvis.checkpoint.contents import Checkpoint
 from tfvis.negation.sweep_report import sweep_report
+from tfvis.networks.checkpoint.contents import Checkpoint
 from ui import browser, figure, link, tables
 
 _report = lru_cache(maxsize=16)(sweep_report)

@@ -8,11 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 from tfvis.charts.account import reasons_caption, reasons_spec
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.readings import read_text
 from tfvis.explain.reasons import account_of, account_table
 from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
-from tfvis.scoring.readings import read_text
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import literal
 from ui import figure, link
 

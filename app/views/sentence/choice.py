@@ -5,12 +5,12 @@ Settings are read apart from being drawn, so that the chart reaches the browser 
 
 import streamlit as st
 
-from tfvis.checkpoint.contents import Checkpoint
 from tfvis.explain.ledger import Firing
 from tfvis.explain.reading import Reading
 from tfvis.explain.reasons import readers_of, shown_reasons
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.filters import rank_filters, top_filter
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.nn.sampling import Offsets
 from tfvis.text.markdown import literal
 from ui import link

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from tfvis.api.library import Library
-from tfvis.checkpoint.contents import Checkpoint
-from tfvis.checkpoint.shelf import shipped
+from tfvis.library import Library
+from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.networks.checkpoint.shelf import shipped
 from tfvis.text.markdown import literal
 
 

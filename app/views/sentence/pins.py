@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from tfvis.atlas.paper_choices import FIGURE_5_SENTENCES
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES
+from tfvis.corpus.readings import read_text
 from tfvis.errors import TfvisError
 from tfvis.explain.reading import Reading
 from tfvis.explain.views.filter_line import filter_line
 from tfvis.explain.views.filter_view import filter_view
-from tfvis.scoring.readings import read_text
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import literal
 from ui import header, link
 from views.sentence.choice import Choice

@@ -5,17 +5,17 @@ import streamlit as st
 from tfvis.charts.account import reasons_caption, reasons_spec
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.layers import whole_text_chart
+from tfvis.corpus.readings import read_text
 from tfvis.errors import TfvisError
 from tfvis.explain.reasons import account_of, account_table
 from tfvis.explain.views.filter_line import switches_line
 from tfvis.explain.views.layer_views import whole_text
-from tfvis.scoring.readings import read_text
 from ui import figure, header
 from views.sentence.answer import draw_answer
 from views.sentence.choice import Choice, Switches
+from views.sentence.details import draw_details
 from views.sentence.page_download import offer_page
 from views.sentence.pins import Pins
-from views.sentence.whole_way import draw_whole_way
 
 # Fading the old page at each keystroke only delays the new one.
 st.html("<style>[data-stale=true] { opacity: 1 !important; transition: none !important }</style>")
@@ -74,4 +74,4 @@ if controls.open:
             switches.draw()
             choice.draw_mute()
 
-draw_whole_way(model, reading, view, library)
+draw_details(model, reading, view, library)

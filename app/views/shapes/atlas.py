@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.atlas.browse import entry_of, matters_rule, overview, search, tap_places
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.atlas.browse import entry_of, matters_rule, overview, search, tap_places
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import literal
 from ui import browser, figure, link, tables
 from views.shapes.filter_cards import draw_cards

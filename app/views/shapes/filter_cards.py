@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from tfvis.atlas.browse import BETWEEN, FILTER, leaning
 from tfvis.charts.style import AMBER, BLUE, GREY, RED
+from tfvis.corpus.atlas.browse import BETWEEN, FILTER, leaning
 
 _STYLE, _SCRIPT = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".css", ".js"))
 _LEAST_REACH = 4  # positions drawn on each side of the centre

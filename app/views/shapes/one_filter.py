@@ -5,14 +5,14 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from tfvis.atlas.browse import best_words, describe_filter, offset_counts
-from tfvis.atlas.patterns import PLACEHOLDER
-from tfvis.atlas.static_shapes import conv_shapes, training_path
 from tfvis.charts.curves import offsets_chart, path_chart
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.style import AnyChart
-from tfvis.checkpoint.atlas_file import AtlasEntry, Pattern
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.atlas.browse import best_words, describe_filter, offset_counts
+from tfvis.corpus.atlas.patterns import PLACEHOLDER
+from tfvis.corpus.atlas.static_shapes import conv_shapes, training_path
+from tfvis.networks.checkpoint.atlas_file import AtlasEntry, Pattern
+from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import literal
 from ui import figure, link
 

@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.api.library import Library
-from tfvis.atlas.paper_choices import figure_6_models, figure_6_panels
-from tfvis.atlas.static_shapes import conv_shapes, dilation_verdict, layer_summary, sheets
 from tfvis.charts.figure6 import shapes_chart
-from tfvis.checkpoint.contents import Checkpoint
+from tfvis.corpus.atlas.paper_choices import figure_6_models, figure_6_panels
+from tfvis.corpus.atlas.static_shapes import conv_shapes, dilation_verdict, layer_summary, sheets
+from tfvis.library import Library
+from tfvis.networks.checkpoint.contents import Checkpoint
 from ui import figure, header, link, tables
 
 POOLED_TOKENS = 20

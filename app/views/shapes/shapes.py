@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from tfvis.atlas.static_shapes import conv_shapes, pool_shapes
+from tfvis.corpus.atlas.static_shapes import conv_shapes, pool_shapes
 from ui import header, link
 from views.shapes import panels
 from views.shapes.atlas import draw_atlas

@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tfvis.checkpoint.shelf import DEFAULT_MODEL
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 
 STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 

@@ -14,15 +14,15 @@ from tfvis import Model, TfvisError
 from tfvis.charts.account import account_html
 from tfvis.charts.export import render
 from tfvis.charts.figure5.marks import sampling_spec
-from tfvis.checkpoint.read import load_checkpoint
 from tfvis.cli.main import tfvis
-from tfvis.datasets.readers import load_dataset
+from tfvis.corpus.readings import read_batches, read_text
 from tfvis.explain.reading import softmax
 from tfvis.explain.reasons import account_of
 from tfvis.explain.views.filter_line import filter_line, switches_line
 from tfvis.explain.views.filter_view import filter_view
-from tfvis.models.networks import build_network
-from tfvis.scoring.readings import read_batches, read_text
+from tfvis.networks.architectures import build_network
+from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.research.datasets.readers import load_dataset
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.web import document

@@ -1,4 +1,4 @@
-// An MCCNN's forward pass, a filter at a time, as in tfvis/models/ and tfvis/explain/taps.py.
+// An MCCNN's forward pass, a filter at a time, as in tfvis/networks/ and tfvis/explain/taps.py.
 
 import { argmax, dot, sum } from "./numbers.js";
 import { tapOffsets } from "./offsets.js";

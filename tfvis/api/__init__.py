@@ -1,1 +1,0 @@
-"""What `tfvis` re-exports, and training from start to saved checkpoint."""

@@ -1,0 +1,1 @@
+"""The networks, the record of a pass, and the checkpoint folder."""

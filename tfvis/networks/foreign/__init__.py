@@ -1,0 +1,1 @@
+"""Passes through networks that we did not write."""

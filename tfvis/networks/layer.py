@@ -1,0 +1,76 @@
+"""One named convolution layer of a network. It is where an intervention takes effect."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from tfvis.networks.config import NetworkConfig
+from tfvis.networks.record import Intervention
+from tfvis.nn.convolution import ConvTrace, TransformableConv1d
+
+
+@dataclass(frozen=True)
+class BankPass:
+    """What the filters of one width computed."""
+
+    conv: TransformableConv1d
+    first_filter: int
+    trace: ConvTrace
+    activation: Tensor  # (batch, filters, out_length)
+
+
+class ConvLayer(nn.Module):
+    """Wide convolutions of one or more widths. Filters are numbered across them all."""
+
+    def __init__(
+        self, config: NetworkConfig, depth: int, in_channels: int, widths: Sequence[int]
+    ) -> None:
+        super().__init__()
+        self.name, self.filters = f"conv{depth + 1}", config.filters[depth]
+
+        def share(total: int, bank: int) -> int:
+            return len(range(bank, total, len(widths)))
+
+        self.banks = nn.ModuleList(
+            TransformableConv1d(
+                in_channels,
+                share(self.filters, bank),
+                width,
+                padding=width - 1,
+                transformable=share(config.transformable[depth], bank),
+                predictor=config.predictor,
+                reach=config.reach[depth],
+                at_rest=False,
+            )
+            for bank, width in enumerate(widths)
+        )
+
+    def numbered_banks(self) -> Iterator[tuple[int, TransformableConv1d]]:
+        """Each width's convolution, with the number of its first filter."""
+        first = 0
+        for conv in self.banks:
+            assert isinstance(conv, TransformableConv1d)
+            yield first, conv
+            first += conv.out_channels
+
+    def forward(self, x: Tensor, lengths: Tensor, change: Intervention) -> list[BankPass]:
+        nudge = change.nudge.get(self.name)
+        muted = [index for layer, index in change.mute if layer == self.name]
+        passes = []
+        for first, conv in self.numbered_banks():
+            own = slice(first, first + conv.out_channels)
+            own_nudge = None if nudge is None else x.new_tensor(nudge[own, : conv.layout.width])
+            trace = conv.trace(x, lengths, offsets=change.offsets, nudge=own_nudge)
+            # F = Σ_c f(w * x_c + b)  (Eq. 10)
+            activation = trace.output.relu()
+            if activation.dim() == 4:
+                activation = activation.sum(0)
+            if muted:
+                is_muted = torch.isin(torch.arange(own.start, own.stop), torch.tensor(muted))
+                activation = activation.masked_fill(is_muted[:, None], 0)
+            if change.ledger:
+                activation = activation.detach().requires_grad_()
+            passes.append(BankPass(conv, first, trace, activation))
+        return passes

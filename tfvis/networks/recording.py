@@ -1,0 +1,182 @@
+"""The one place where a forward pass becomes a record."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tfvis.networks.architectures import UNCHANGED, Network, Pass
+from tfvis.networks.batches import all_logits, inference_batches, pad_rows
+from tfvis.networks.layer import BankPass
+from tfvis.networks.record import (
+    WORDS,
+    ConvRecord,
+    Intervention,
+    PoolRecord,
+    Record,
+    chunk_spans,
+    contest,
+    token_spans,
+)
+from tfvis.nn.convolution import ConvTrace, TransformableConv1d
+from tfvis.nn.pooling import PoolTrace, TransformableMaxPool1d
+
+_DELETIONS_AT_ONCE = 256
+
+
+def record_batches(
+    network: Network, texts: Sequence[list[int]], change: Intervention = UNCHANGED
+) -> Iterator[tuple[list[int], Record]]:
+    """Runs all the texts, giving each batch's indices with its record."""
+    for batch in inference_batches(texts):
+        yield batch, _record(network, [texts[index] for index in batch], change)
+
+
+def record_text(network: Network, rows: list[int], change: Intervention) -> Record:
+    """With its first two arguments given, this is a `Rerun`."""
+    if not change.deletions:
+        return _record(network, [rows], change)
+    logits = []
+    for start in range(0, len(change.deletions), _DELETIONS_AT_ONCE):
+        shorter = [
+            np.delete(rows, list(tokens)).tolist()
+            for tokens in change.deletions[start : start + _DELETIONS_AT_ONCE]
+        ]
+        logits.append(all_logits(network, shorter, replace(change, ledger=False)))
+    lengths = np.array([len(rows) - len(tokens) for tokens in change.deletions])
+    return Record(lengths, torch.cat(logits).double().numpy())
+
+
+def _tap_kinds(conv: TransformableConv1d) -> np.ndarray:
+    """(filters, taps)"""
+    kinds = np.full((conv.out_channels, conv.layout.width), "fixed", dtype="U7")
+    kinds[: conv.transformable] = "dynamic"
+    kinds[: conv.transformable, conv.layout.static] = "static"
+    return kinds
+
+
+def _record(network: Network, texts: Sequence[list[int]], change: Intervention) -> Record:
+    # A ledger needs gradients, whatever mode the caller is in.
+    with torch.inference_mode(False), torch.set_grad_enabled(change.ledger):
+        rows, lengths = pad_rows(texts, torch.device("cpu"))
+        result: Pass = network(rows, lengths, change)
+        gradients = _gradients(result, change.label) if change.ledger else {}
+    record = Record(lengths.numpy(), _array(result.logits).astype(float))
+    for name, banks in result.convs.items():
+        source = network.SOURCES.get(name, WORDS)
+        spans = token_spans(rows.shape[1]) if source == WORDS else _spans_after(record, source)
+        record.convs[name] = conv_record(banks, source, spans, gradients.get(name))
+        for pool, trace in result.pools.items():
+            if network.SOURCES[pool] == name:
+                folded = record.convs[name].filters // trace.input.shape[1]
+                record.pools[pool] = _pool_record(network.pools[pool], trace, name, folded)
+    return record
+
+
+def _gradients(result: Pass, label: int | None) -> dict[str, list[Tensor]]:
+    """By layer and bank. Each activation starts a new graph, so only the last layers get one."""
+    labels, rivals = contest(_array(result.logits), label)
+    texts = np.arange(len(labels))
+    (result.logits[texts, labels] - result.logits[texts, rivals]).sum().backward(
+        inputs=[bank.activation for banks in result.convs.values() for bank in banks]
+    )
+    return {
+        name: [bank.activation.grad for bank in banks if bank.activation.grad is not None]
+        for name, banks in result.convs.items()
+    }
+
+
+def _spans_after(record: Record, source: str) -> np.ndarray | None:
+    if source in record.pools:
+        pool = record.pools[source]
+        return chunk_spans(record.convs[pool.source], len(pool.kind))
+    return chunk_spans(record.convs[source], 1)
+
+
+@torch.no_grad()
+def conv_record(
+    banks: list[BankPass],
+    source: str | None,
+    spans: np.ndarray | None,
+    gradients: list[Tensor] | None = None,
+) -> ConvRecord:
+    """Joins the banks of different widths, lined up by where their centre taps stand."""
+    layouts = [bank.conv.read_layout for bank in banks]
+    step = layouts[0].stride
+    own_positions = [
+        layout.first_position + step * np.arange(bank.activation.shape[-1])
+        for layout, bank in zip(layouts, banks, strict=True)
+    ]
+    positions = np.unique(np.concatenate(own_positions))
+    projections = [bank.conv.projections(bank.trace) for bank in banks]
+    tables, (texts, inputs) = projections[0].shape[:-4].numel(), projections[0].shape[-4:-2]
+    filters = sum(bank.conv.out_channels for bank in banks)
+    outputs, taps = len(positions), max(layout.width for layout in layouts)
+
+    kind = np.full((filters, taps), "", dtype="U7")
+    spacing = np.zeros((filters, taps), int)
+    weight = np.zeros((filters, taps, banks[0].conv.kernel.shape[1]), np.float32)
+    bias = np.zeros(filters, np.float32)
+    scores = np.zeros((tables, texts, inputs, taps, filters), np.float32)
+    offsets = np.zeros((texts, outputs, taps, filters), np.float32)
+    sums = np.full((tables, texts, outputs, filters), -np.inf, np.float32)
+    activation = np.zeros((texts, outputs, filters), np.float32)
+    gradient = np.zeros_like(activation) if gradients else None
+    for number, (bank, layout) in enumerate(zip(banks, layouts, strict=True)):
+        conv, trace, width = bank.conv, bank.trace, layout.width
+        own = slice(bank.first_filter, bank.first_filter + conv.out_channels)
+        start = positions.searchsorted(layout.first_position)
+        places = slice(start, start + len(own_positions[number]))
+        kind[own, :width] = _tap_kinds(conv)
+        spacing[own, :width] = (np.arange(width) - layout.centre) * layout.dilation
+        weight[own, :width] = _array(conv.kernel.mT)
+        if conv.bias is not None:
+            bias[own] = _array(conv.bias)
+        scores[..., :width, own] = _array(projections[number])
+        offsets[:, places, :width, own] = _array(trace.offsets.permute(0, 3, 2, 1))
+        sums[:, :, places, own] = _array(_within_text(trace).mT)
+        activation[:, places, own] = _array(bank.activation.mT)
+        if gradients and gradient is not None:
+            gradient[:, places, own] = _array(gradients[number].mT)
+    return ConvRecord(
+        source=source,
+        spans=spans,
+        kind=kind,
+        spacing=spacing,
+        weight=weight,
+        bias=bias,
+        positions=positions,
+        scores=scores,
+        offsets=offsets,
+        sums=sums,
+        activation=activation,
+        gradient=gradient,
+    )
+
+
+def _within_text(trace: ConvTrace) -> Tensor:
+    """The output, with -inf past each text's end."""
+    if trace.lengths is None:
+        return trace.output
+    past_end = torch.arange(trace.output.shape[-1]) >= trace.lengths.cpu()[:, None, None]
+    return trace.output.cpu().masked_fill(past_end, -torch.inf)
+
+
+def _pool_record(
+    pool: TransformableMaxPool1d, trace: PoolTrace, source: str, folded: int
+) -> PoolRecord:
+    kind = np.full(pool.kernel_size, "fixed", dtype="U7")
+    if pool.predictor is not None:
+        kind[pool.static], kind[pool.dynamic] = "static", "dynamic"
+    offsets, samples = (_array(each.permute(0, 2, 3, 1)) for each in (trace.offsets, trace.samples))
+    assert trace.lengths is not None
+    # A moved sample can read the text from a chunk past its end, which the next layer never sees.
+    inside = np.arange(samples.shape[1]) < _array(trace.lengths)[:, None]
+    samples = np.where(inside[..., None, None], samples, 0)
+    return PoolRecord(source, folded, kind, _array(trace.input.mT), offsets, samples)
+
+
+def _array(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().to("cpu", torch.float32).numpy()

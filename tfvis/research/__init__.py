@@ -1,0 +1,4 @@
+"""How the shipped models and the Evidence page are made.
+
+Loading a model and explaining with it import none of this.
+"""

@@ -1,0 +1,98 @@
+"""Training in a separate process. A server has one run, which all of its visitors share."""
+
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock, Thread
+
+from tfvis.errors import TfvisError
+from tfvis.files import default_models_folder
+from tfvis.networks.checkpoint.shelf import destinations, folders_in, shipped
+from tfvis.training.running import worker
+from tfvis.training.running.jobs import Job
+
+
+def new_model_folder(name: str, twin: bool) -> Path:
+    if not re.fullmatch(r"\w[\w-]{0,59}", name):
+        raise TfvisError("A model's name is up to 60 letters, digits, hyphens and underscores.")
+    shelf = default_models_folder()
+    for each in destinations(shelf / name, twin):
+        if each.name in shipped() | folders_in(shelf) or each.exists():
+            raise TfvisError(f"There is already a model called {each.name}. Choose another name.")
+    return shelf / name
+
+
+class BackgroundRun:
+    """Starts at once. The job's texts go to the process through a pipe, and never to disk."""
+
+    def __init__(self, job: Job) -> None:
+        self.folders, self.notes = list(job.recipes), job.notes
+        self.state, self.cancelled = worker.RunState(), False
+        request = worker.JOB.dump_json(job)
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", worker.__name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+            )
+        except OSError as error:
+            raise TfvisError(f"Training could not start: {error.strerror}.") from error
+        self._listener = Thread(target=self._listen, args=(request,), daemon=True)
+        self._listener.start()
+
+    @property
+    def running(self) -> bool:
+        return self._listener.is_alive()
+
+    @property
+    def error(self) -> str:
+        status = self._process.returncode
+        if status and not self.cancelled:
+            return f"Training stopped with status {status}. The app's terminal may say why."
+        return self.state.error
+
+    def cancel(self) -> None:
+        """Progress is kept, so the same job started again resumes."""
+        if self.running:
+            self.cancelled = True
+            self._process.terminate()
+            self.wait()
+
+    def wait(self) -> None:
+        self._listener.join()
+
+    def _listen(self, request: bytes) -> None:
+        with self._process as process:
+            assert process.stdin and process.stdout
+            with suppress(BrokenPipeError), process.stdin:  # it may be cancelled before it reads
+                process.stdin.write(request)
+            for line in process.stdout:
+                if line.endswith(b"\n"):  # or while it writes
+                    self.state = worker.RunState.model_validate_json(line)
+
+
+class RunSlot:
+    """Holds the latest run until it is dismissed, or another starts."""
+
+    def __init__(self) -> None:
+        self.run: BackgroundRun | None = None
+        self._lock = Lock()
+
+    @property
+    def busy(self) -> bool:
+        run = self.run
+        return run is not None and run.running
+
+    def start(self, job: Job) -> BackgroundRun:
+        with self._lock:
+            if self.busy:
+                raise TfvisError("Another training run is in progress. Try again when it ends.")
+            self.run = BackgroundRun(job)
+            return self.run
+
+    def dismiss(self) -> None:
+        with self._lock:
+            if not self.busy:
+                self.run = None
