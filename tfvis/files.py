@@ -1,9 +1,13 @@
 """Where tfvis keeps things, and how it writes them safely."""
 
 import os
+import secrets
+import shutil
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
+
+from tfvis.errors import TfvisError
 
 
 def bundled(name: str) -> Path:
@@ -20,6 +24,71 @@ def cache_folder(name: str) -> Path:
 
 def default_models_folder() -> Path:
     return Path(os.environ.get("TFVIS_MODELS") or user_data_path("tfvis") / "models")
+
+
+def check_destination(path: str | os.PathLike[str], overwrite: bool = False) -> None:
+    """Refuses what `write_file` would refuse. Call it before long work."""
+    path = Path(path)
+    try:
+        if _is_stream(path):
+            return
+        target = Path(os.path.realpath(path))
+        if target.is_dir():
+            raise TfvisError(f"{path} is a folder. Name a file.")
+        if not target.parent.is_dir():
+            raise TfvisError(f"Cannot write {path}: there is no folder {target.parent}.")
+        if not os.access(target.parent, os.W_OK | os.X_OK):
+            raise TfvisError(f"Cannot write {path}: the folder {target.parent} is read-only.")
+        if target.exists() and not overwrite:
+            raise TfvisError(f"{path} already exists.", flag="--overwrite")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise TfvisError(f"Cannot replace {path}: it is read-only.")
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+
+
+def write_file(path: str | os.PathLike[str], content: bytes | str, overwrite: bool = False) -> None:
+    """Readers see the old content or the new, even after a kill or a full disk.
+
+    A string is written as UTF-8. A symbolic link stays, and the file that it names is written.
+    """
+    path = Path(path)
+    check_destination(path, overwrite)
+    content = content.encode() if isinstance(content, str) else content
+    try:
+        if _is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(content)
+        else:
+            _replace(Path(os.path.realpath(path)), content)
+    except BrokenPipeError:
+        raise  # The reader has seen enough, as with `| head`.
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe, a terminal, or standard output wherever the shell has sent it."""
+    is_descriptor = path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
+    return is_descriptor or path.is_fifo() or path.is_char_device()
+
+
+def _replace(target: Path, content: bytes) -> None:
+    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)  # A private file stays private.
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _cannot_write(path: Path, error: OSError) -> TfvisError:
+    return TfvisError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.")
 
 
 def write_atomically(path: Path, content: bytes) -> None:
