@@ -11,7 +11,7 @@ from tfvis.errors import TfvisError
 from tfvis.networks.checkpoint.contents import Checkpoint, Manifest
 from tfvis.networks.checkpoint.read import load_checkpoint, read_manifest
 from tfvis.networks.checkpoint.shelf import folders_in, shipped
-from tfvis.training.recipe import is_plain_twin
+from tfvis.networks.checkpoint.twins import is_plain_twin
 
 _OPENING = Lock()  # so that a class arriving together opens each model once
 

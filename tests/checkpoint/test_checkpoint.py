@@ -127,7 +127,7 @@ def test_a_full_disk_leaves_the_old_checkpoint(folder, random_model, monkeypatch
 
     before = contents(folder)
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(tfvis.TfvisError, match="no space"):
         save_checkpoint(random_model(), folder, overwrite=True)
     assert contents(folder) == before
     assert list(folder.parent.iterdir()) == [folder]

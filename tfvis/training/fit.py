@@ -44,7 +44,7 @@ def fit(
         start = load_checkpoint(origin.folder, with_atlas=False)
         network, vocabulary = carried_over(start, origin.pairing, recipe, corpus)
         corpus.taught += rehearsal(start, origin.pairing, recipe.training.seed)
-        seen = start.seen
+        seen = set(start.seen)
     network = rival(network) if rival else network
     progress = Trainer(network.to(device), vocabulary, corpus, recipe).fit(work_folder, report)
     # So that it is measured as it will be stored.
@@ -52,12 +52,19 @@ def fit(
     history = progress.paths
     if recipe.data.dataset == "file":
         seen |= {text_hash(example.tokens) for example in corpus.train + corpus.dev}
-        history = history | {"seen": torch.tensor(sorted(seen))}
     metrics = {
         "chosen_epoch": progress.best_check.epoch,
         "curve": [asdict(check) for check in progress.checks],
     }
     record = recipe.model_dump(mode="json")
     return Checkpoint(
-        name, network, corpus.tokenizer, vocabulary, dataset.labels, record, metrics, history
+        name,
+        network,
+        corpus.tokenizer,
+        vocabulary,
+        dataset.labels,
+        record,
+        metrics,
+        history,
+        seen=frozenset(seen),
     )

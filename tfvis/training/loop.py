@@ -33,7 +33,7 @@ class Trainer:
         self.network, self.vocabulary, self.corpus = network, vocabulary, corpus
         self.settings = recipe.training
         self.device = network.words.weight.device
-        self.updater = Updater(network, self.settings)
+        self.updater = Updater(network, self.settings, lambda _: self.settings.learning_rate)  # type: ignore[arg-type]
         self.adjective_rows = (
             torch.tensor(vocabulary.encode(corpus.adjectives)).long().to(self.device)
         )

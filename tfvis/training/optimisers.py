@@ -1,6 +1,7 @@
 """Updates: an adaptive optimiser for the weights, the normalised gradient for static offsets."""
 
-import re
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -8,7 +9,7 @@ from torch import Tensor, nn, optim
 
 from tfvis.networks.architectures import Network
 from tfvis.nn import normalised_step
-from tfvis.training.recipe import TrainingSettings
+from tfvis.training.settings import TrainingSettings
 
 
 def rate_factor(schedule: str, progress: float) -> float:
@@ -18,9 +19,11 @@ def rate_factor(schedule: str, progress: float) -> float:
 
 
 class Updater:
-    def __init__(self, network: Network, settings: TrainingSettings) -> None:
+    def __init__(
+        self, network: Network, settings: TrainingSettings, rate_of: Callable[[str], float]
+    ) -> None:
         self.network, self.settings = network, settings
-        self.optimisers = self._build()
+        self.optimisers = self._build(rate_of)
         self.rates = [group["lr"] for group in self._groups()]
 
     def step(self, progress: float) -> None:
@@ -56,21 +59,14 @@ class Updater:
     def _groups(self) -> list[dict[str, Any]]:
         return [group for optimiser in self.optimisers for group in optimiser.param_groups]
 
-    def _build(self) -> list[optim.Optimizer]:
+    def _build(self, rate_of: Callable[[str], float]) -> list[optim.Optimizer]:
         settings, words = self.settings, self.network.words
-        weights: list[nn.Parameter] = []
-        biases: list[nn.Parameter] = []
+        by_rate: dict[float, list[nn.Parameter]] = defaultdict(list)
         for name, parameter in self.network.named_parameters():
-            if not parameter.requires_grad or parameter is words.weight:
-                continue
-            if settings.bias_learning_rate and re.fullmatch(r"conv.*\.(bias|prior)", name):
-                biases.append(parameter)
-            elif not name.endswith("static_offsets"):
-                weights.append(parameter)
-        groups: list[dict[str, Any]] = [{"params": weights, "lr": settings.learning_rate}]
-        if biases:
-            groups.append({"params": biases, "lr": settings.bias_learning_rate})
-        word_rate = settings.word_learning_rate or settings.learning_rate
+            if parameter.requires_grad and not name.endswith(("words.weight", "static_offsets")):
+                by_rate[rate_of(name)].append(parameter)
+        groups = [{"params": parameters, "lr": rate} for rate, parameters in by_rate.items()]
+        word_rate = rate_of("words.weight")
         if settings.optimizer == "adam":
             words.sparse = True  # a batch touches few of the table's rows
             return [optim.Adam(groups, fused=True), optim.SparseAdam([words.weight], word_rate)]

@@ -1,11 +1,10 @@
 """A user's labelled texts as a dataset to train on."""
 
-import hashlib
 import random
 from collections import defaultdict
-from collections.abc import Sequence
 
 from tfvis.errors import TfvisError
+from tfvis.networks.checkpoint.contents import text_hash
 from tfvis.tables.own import OwnTexts, tokens_or_problem
 from tfvis.text.labelled import Dataset, Labelled
 from tfvis.text.tokens import LATEST_TOKENIZER
@@ -13,12 +12,6 @@ from tfvis.text.tokens import LATEST_TOKENIZER
 MAX_CLASSES = 500
 _MIN_TEXTS_A_CLASS = 3  # one each for train, dev and test
 _HELD_OUT_SHARE = 0.15  # for dev, and again for test
-
-
-def text_hash(tokens: Sequence[str]) -> int:
-    """Lets a model recognise the rows that it was trained on, without keeping them."""
-    digest = hashlib.blake2b(" ".join(tokens).encode("utf-8", "replace"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
 
 
 def split_for_training(own: OwnTexts, seed: int) -> Dataset:

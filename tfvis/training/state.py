@@ -1,8 +1,9 @@
 """A run's progress, saved at each dev check so that an interrupted run resumes."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import safetensors
 import safetensors.torch
@@ -10,7 +11,7 @@ import torch
 from pydantic import TypeAdapter
 from torch import Tensor
 
-from tfvis.files import write_atomically
+from tfvis.files import write_file
 from tfvis.networks.architectures import Network
 from tfvis.training.optimisers import Updater
 
@@ -39,6 +40,11 @@ class Progress:
     def best_check(self) -> Check:
         return max(self.checks, key=lambda check: (check.dev_accuracy, -check.dev_loss))
 
+    @property
+    def record(self) -> dict[str, Any]:
+        """For a checkpoint's metrics."""
+        return {"chosen_epoch": self.best_check.epoch, "curve": list(map(asdict, self.checks))}
+
     def record_shapes(self, network: Network, epoch: float) -> None:
         snapshot = {"epoch": torch.tensor(epoch)} | {
             name: torch.cat([conv.static_offsets for _, conv in layer.numbered_banks()])
@@ -65,7 +71,7 @@ def save_state(
     }
     metadata = {"fingerprint": fingerprint, "checks": _CHECKS.dump_json(progress.checks).decode()}
     folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(folder / STATE_FILE, safetensors.torch.save(tensors, metadata))
+    write_file(folder / STATE_FILE, safetensors.torch.save(tensors, metadata), overwrite=True)
 
 
 def restore_state(folder: Path, fingerprint: str, network: Network, updater: Updater) -> Progress:

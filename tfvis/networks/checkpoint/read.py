@@ -15,6 +15,7 @@ from tfvis.networks.architectures import Network, build_network
 from tfvis.networks.checkpoint import contents
 from tfvis.networks.checkpoint.atlas_file import parse_atlas
 from tfvis.networks.checkpoint.contents import Checkpoint, Manifest
+from tfvis.networks.checkpoint.older import unrecorded_own_words, without_file_name
 from tfvis.networks.checkpoint.shelf import locate
 from tfvis.settings import first_problem
 from tfvis.text.tokens import LATEST_TOKENIZER, TOKENIZERS
@@ -31,6 +32,11 @@ def load_checkpoint(name_or_folder: str | Path, *, with_atlas: bool = True) -> C
     if with_atlas and (folder / contents.ATLAS).exists():
         with _reading(folder / contents.ATLAS):
             atlas = parse_atlas((folder / contents.ATLAS).read_bytes(), network)
+    nothing = torch.empty(0, dtype=torch.int64)
+    seen, held_out, chances, own_rows = (history.pop(name, nothing) for name in contents.OF_ROWS)
+    own_words = frozenset(vocabulary.words[row] for row in own_rows.tolist())
+    if manifest.format_version < 3:
+        own_words = unrecorded_own_words(manifest.recipe, vocabulary.words, network)
     return Checkpoint(
         Path(name_or_folder).resolve().name,
         network,
@@ -41,6 +47,11 @@ def load_checkpoint(name_or_folder: str | Path, *, with_atlas: bool = True) -> C
         manifest.metrics,
         history,
         atlas,
+        manifest.ignore,
+        manifest.spellings,
+        own_words,
+        frozenset(seen.tolist()),
+        dict(zip(held_out.tolist(), chances.double().numpy(), strict=True)),
     )
 
 
@@ -75,7 +86,8 @@ def read_manifest(folder: Path) -> Manifest:
                     f"{path} has {what} version {version}, newer than this tfvis can read "
                     f"({latest}). Upgrade tfvis."
                 )
-        return Manifest.model_validate(fields)
+        manifest = Manifest.model_validate(fields)
+    return manifest.model_copy(update={"recipe": without_file_name(manifest.recipe)})
 
 
 def _verified(path: Path, manifest: Manifest) -> bytes:

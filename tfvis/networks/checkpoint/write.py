@@ -5,11 +5,13 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import safetensors.torch
+import torch
 from torch import Tensor
 
 from tfvis.errors import TfvisError
-from tfvis.files import write_atomically
+from tfvis.files import write_file
 from tfvis.networks.architectures import Network
 from tfvis.networks.checkpoint import contents
 from tfvis.networks.checkpoint.atlas_file import Atlas
@@ -46,7 +48,7 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path, overwrite: bool = Fals
     try:
         draft.mkdir(parents=True)
         for name, content in _files(checkpoint).items():
-            write_atomically(draft / name, content)
+            write_file(draft / name, content)
         if checkpoint.atlas:
             save_atlas(checkpoint.atlas, draft)
         if folder.exists():
@@ -73,13 +75,27 @@ def remove_checkpoint(name: str) -> None:
 
 
 def save_atlas(atlas: Atlas, folder: Path) -> None:
-    write_atomically(folder / contents.ATLAS, atlas.model_dump_json().encode())
+    write_file(folder / contents.ATLAS, atlas.model_dump_json(), overwrite=True)
+
+
+def _of_rows(checkpoint: Checkpoint) -> dict[str, Tensor]:
+    """Hashes are sorted, so that they say nothing of the file's order."""
+    held_out = sorted(checkpoint.held_out)
+    words = enumerate(checkpoint.vocabulary.words)
+    values = (
+        np.array(sorted(checkpoint.seen), np.int64),
+        np.array(held_out, np.int64),
+        np.array([checkpoint.held_out[row] for row in held_out], np.float32),
+        np.array([row for row, word in words if word in checkpoint.own_words], np.int64),
+    )
+    named = zip(contents.OF_ROWS, values, strict=True)
+    return {name: torch.from_numpy(value) for name, value in named if len(value)}
 
 
 def _files(checkpoint: Checkpoint) -> dict[str, bytes]:
     files = {
         contents.WEIGHTS: safetensors.torch.save(stored_weights(checkpoint.network)),
-        contents.HISTORY: safetensors.torch.save(checkpoint.history),
+        contents.HISTORY: safetensors.torch.save(checkpoint.history | _of_rows(checkpoint)),
         # One line, so that no conversion of line ends can change its checksum.
         contents.VOCABULARY: json.dumps(checkpoint.vocabulary.words).encode(),
     }
@@ -88,6 +104,8 @@ def _files(checkpoint: Checkpoint) -> dict[str, bytes]:
         tokenizer_version=checkpoint.tokenizer.version,
         labels=checkpoint.labels,
         network=checkpoint.network.config,
+        ignore=checkpoint.ignore,
+        spellings=checkpoint.spellings,
         recipe=checkpoint.recipe,
         metrics=checkpoint.metrics,
         sha256={name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
