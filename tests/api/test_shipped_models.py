@@ -4,12 +4,12 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.cards.metrics import negation
+from tfvis.cards.sentiment import negation
 from tfvis.negation.sweep import sweep_sentences
 from tfvis.networks.checkpoint.read import load_checkpoint
 from tfvis.networks.checkpoint.shelf import shipped
 from tfvis.research.datasets.readers import load_dataset
-from tfvis.training.recipe import Recipe, read_recipe
+from tfvis.research.training.recipe import Recipe, read_recipe
 
 POINTERS = ["sst2-tf-dcnn", "sst2-tf-mccnn"]
 SENTIMENT = [*POINTERS, "sst2-dcnn", "sst2-mccnn", "sst2-tf-dcnn-paper"]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import chain
 
 import pytest
 import torch
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 import tfvis
 from tfvis.negation.wording import REPORTED, TUNING
 from tfvis.research.added_text import forms
-from tfvis.research.added_text.constructions import generate_constructions, generate_plain
+from tfvis.research.added_text.constructions import generate_constructions
 from tfvis.research.added_text.generator import generate
 from tfvis.research.added_text.held_out import HeldOut
 from tfvis.research.added_text.reviews import product_sentences
@@ -19,11 +20,11 @@ from tfvis.research.added_text.scope_text import generate_scope
 from tfvis.research.added_text.teacher import SHIPPED_TEACHERS, positive_log_odds, teacher_log_odds
 from tfvis.research.added_text.writer import Generated, Lexicon, Writer
 from tfvis.research.datasets.readers import load_dataset
+from tfvis.research.training import corpus
+from tfvis.research.training.recipe import DataSettings
 from tfvis.text.labelled import Labelled
 from tfvis.text.negators import NEGATORS
 from tfvis.text.tokens import LATEST_TOKENIZER
-from tfvis.training import corpus
-from tfvis.training.recipe import DataSettings
 
 LEXICON = Lexicon(
     (["grim", *REPORTED.bad], ["swell", *REPORTED.good]),
@@ -62,21 +63,15 @@ def test_no_source_of_added_text_lets_dev_or_test_sentences_in(tmp_path, monkeyp
     (tmp_path / "sst").mkdir()
     for split, tree in trees.items():
         (tmp_path / f"sst/{split}.txt").write_text(tree)
-    (tmp_path / "amazon").mkdir()
-    for name in ("electronics", "kitchen_housewares"):
-        (tmp_path / f"amazon/{name}.task.train").write_text("1\ta treat . it works .\n" * 201)
-        (tmp_path / f"amazon/{name}.task.test").write_text("0\tit broke .\n")
     written = [Generated(["a", "bore"], 0), Generated(["not", "nice"], 0)]
     monkeypatch.setattr(corpus, "generate", lambda *_: list(written))
     monkeypatch.setattr(corpus, "film_sentences", lambda _: ["A bore!", "Fine acting"])
     monkeypatch.setattr(corpus, "teacher_log_odds", lambda _, texts: torch.zeros(len(texts)))
-    settings = DataSettings(
-        dataset="sst2", phrases=99, generated=2, teacher_sentences=2, product_repeats=1
-    )
-    examples = corpus.Corpus(load_dataset("sst2", tmp_path), settings, tmp_path).epoch(seed=0)
+    settings = DataSettings(dataset="sst2", phrases=99, generated=2, teacher_sentences=2)
+    examples = corpus.RecipeCorpus(load_dataset("sst2", tmp_path), settings, tmp_path).epoch(seed=0)
     assert {" ".join(example.tokens) for example in examples} == {
         *("a treat very nice", "treat", "nice", "very nice"),
-        *("not nice", "fine acting", "it works ."),
+        *("not nice", "fine acting"),
     }
 
 
@@ -102,11 +97,11 @@ def test_a_linked_word_is_reversed(generated):
 
 
 def test_generated_text_avoids_the_probes_words(generated):
-    plain = generate_plain(LEXICON, 500, seed=0)
-    used = {token for tokens in [*plain, *(row.tokens for row in generated)] for token in tokens}
+    used = {token for row in generated for token in row.tokens}
     for probe in (REPORTED, TUNING):
         nouns, emoji = (bad + good for bad, good in (probe.nouns, probe.emoji))
         subjects = [subject.split()[-1] for subject in probe.subjects]
+        assert used.isdisjoint(chain(*probe.comparatives))
         assert used.isdisjoint([*probe.bad, *probe.good, *nouns, *emoji, *subjects, probe.praise])
     assert not [token for token in used if re.search(r"[{}\[\]*|]", token)]
 
@@ -141,7 +136,20 @@ def test_the_shipped_teacher_is_the_mean_of_its_models(tmp_path, monkeypatch):
     assert teacher_log_odds("shipped", texts).tolist() == pytest.approx(expected, abs=0.002)
 
 
-def test_a_teachers_middle_grade_counts_half_to_each_side():
-    two, five = torch.tensor([[0.2, 0.8]]), torch.tensor([[0.1, 0.1, 0.2, 0.3, 0.3]])
-    assert positive_log_odds(two.log()).item() == pytest.approx(math.log(0.8 / 0.2))
-    assert positive_log_odds(five.log()).item() == pytest.approx(math.log(0.7 / 0.3))
+@pytest.mark.parametrize(
+    ("chances", "odds"),
+    [
+        ({"NEGATIVE": 0.2, "POSITIVE": 0.8}, 4),
+        ({"positive": 0.8, "negative": 0.2}, 4),
+        ({"positive": 0.5, "negative": 0.1, "neutral": 0.4}, 7 / 3),
+        ({"1 star": 0.1, "2 stars": 0.1, "3 stars": 0.2, "4 stars": 0.3, "5 stars": 0.3}, 7 / 3),
+    ],
+)
+def test_a_teachers_labels_are_read_by_name(chances, odds):
+    logits = torch.tensor([list(chances.values())]).log()
+    assert positive_log_odds(logits, dict(enumerate(chances))).exp().item() == pytest.approx(odds)
+
+
+def test_a_teacher_whose_labels_name_no_side_is_refused():
+    with pytest.raises(tfvis.TfvisError, match="labels are label_0, label_1"):
+        positive_log_odds(torch.zeros(1, 2), {0: "LABEL_0", 1: "LABEL_1"})

@@ -7,8 +7,8 @@ import torch
 
 from tfvis.networks.layer import BankPass
 from tfvis.nn.convolution import ConvTrace, TransformableConv1d
-from tfvis.training.corpus import Example
-from tfvis.training.guide import cue_loss, guide_loss
+from tfvis.research.training.corpus import GuidedExample as Example
+from tfvis.research.training.guide import cue_loss, guide_loss
 
 TOKENS = "it is not at all good".split()
 NOT, GOOD = 2, 5

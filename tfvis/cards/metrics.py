@@ -7,17 +7,10 @@ import numpy as np
 import pandas as pd
 
 from tfvis.cards.readability import readability
+from tfvis.cards.sentiment import negation
 from tfvis.corpus.atlas.build import build_atlas
 from tfvis.corpus.predictions import correct
-from tfvis.negation.scope import scope_accuracy
-from tfvis.negation.sweep import (
-    construction_sentences,
-    crowded_share,
-    far_denial_sentences,
-    is_right,
-    positive_class,
-    run_sweep,
-)
+from tfvis.negation.sweep import crowded_share, positive_class
 from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.labelled import Dataset
 
@@ -52,39 +45,6 @@ def measure(model: Checkpoint, dataset: Dataset) -> dict[str, Any]:
         figures["readability"] = readability(model, [row.text for row in dataset.dev[:_READ]])
     positive = positive_class(model)
     return figures if positive is None else figures | {"negation": negation(model, positive)}
-
-
-def negation(model: Checkpoint, positive: int) -> dict[str, Any]:
-    sweep = run_sweep(model, positive)
-    reaching = sweep.dropna(subset="captured")
-    constructions = construction_sentences()
-    constructions["right"] = is_right(model, constructions, positive)
-    far = far_denial_sentences()
-    far["right"] = is_right(model, far, positive)
-    denied = far[far["negated"]]
-    gaps = sweep.groupby("gap")
-    return {
-        "by_gap": {str(gap): _percent(rows["right"]) for gap, rows in gaps},
-        "by_gap_dynamic_off": {str(g): _percent(rows["right_without_dynamic"]) for g, rows in gaps},
-        "captures": _by_sense(reaching, "captured"),
-        "scope": {
-            str(gap): round(right, 1) for gap, right in scope_accuracy(model, positive).items()
-        },
-        "far_denial": _by_sense(denied, "right")
-        | {"affirmed": _percent(far["right"][~far["negated"]])},
-        "constructions": {
-            kind: {
-                "accuracy": _percent(rows["right"]),
-                "failure": next(iter(rows["text"][~rows["right"]]), None),
-            }
-            for kind, rows in constructions.groupby("kind", sort=False)
-        },
-    }
-
-
-def _by_sense(sentences: pd.DataFrame, column: str) -> dict[str, float]:
-    senses = sentences.groupby("good")
-    return {"good" if good else "bad": _percent(rows[column]) for good, rows in senses}
 
 
 def _percent(flags: np.ndarray | pd.Series) -> float:

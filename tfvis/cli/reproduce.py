@@ -25,7 +25,12 @@ if TYPE_CHECKING:
 @click.option("--model", multiple=True, help="Only this model; may be repeated.")
 @click.option("--dataset", multiple=True, help="Only this dataset; may be repeated.")
 @click.option("--seed", multiple=True, type=int, help="Only this seed; may be repeated.")
-@click.option("--results", type=options.PATH, help="The results file (default: the shipped one).")
+@click.option(
+    "--results",
+    type=options.PATH,
+    help="The results file, which runs add to (default: tfvis-EXPERIMENT.csv in this folder; for "
+    "--report, the shipped results).",
+)
 @click.option("--plan", is_flag=True, help="Print what would run, and stop.")
 @click.option("--report", is_flag=True, help="Print the verdicts and tables, and stop.")
 @click.option("--workers", type=click.IntRange(1), help="Local processes (default: one a core).")
@@ -42,16 +47,18 @@ def reproduce(results: Path | None, keep_checkpoints: Path | None, **given: Any)
     experiment = EXPERIMENTS[given["experiment"]]
     if keep_checkpoints and given["experiment"] != "tables":
         raise TfvisError("--keep-checkpoints is only for the tables.")
-    results = results or experiment.file.shipped
-    rows = experiment.file.read(results)
     if given["report"]:
+        results = results or experiment.file.shipped
         if not results.exists():
             raise TfvisError(f"{results} does not exist.")
+        rows = experiment.file.read(results)
         fresh = current(rows, experiment.jobs())
         if stale := len(rows) - len(fresh):
             click.echo(f"{stale} row(s) come from other settings, and are left out.", err=True)
         click.echo(experiment.report(fresh))
         return
+    results = results or Path(f"tfvis-{given['experiment']}.csv")
+    rows = experiment.file.read(results)
     wanted = {field: given[field] for field in ("model", "dataset", "seed") if given[field]}
     chosen = _choose(experiment.jobs(), wanted)
     runs = schedule.outstanding(chosen, rows, keep_checkpoints)

@@ -13,7 +13,7 @@ from tfvis.explain.taps import nearest_tokens, peak_taps
 from tfvis.negation.wording import CONSTRUCTIONS, REPORTED, Wording
 from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.nn.sampling import Offsets
-from tfvis.text.labelled import SENTIMENT
+from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
 
 GAPS = (0, 1, 2, 3, 4, 6)
 CAPTURE_GAPS = (2, 3, 4)
@@ -54,11 +54,13 @@ def construction_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
 
 def _words(wording: Wording, turn: int, good: bool) -> dict[str, str]:
     adjectives, nouns, emoji = (wording.bad, wording.good), wording.nouns[good], wording.emoji[good]
+    comparatives = wording.comparatives[good]
     return {
         "adjective": adjectives[good][turn],
         "other": adjectives[not good][turn],
         "noun": nouns[turn % len(nouns)],
         "emoji": emoji[turn % len(emoji)],
+        "comparative": comparatives[turn % len(comparatives)],
         "praise": wording.praise,
         "enough": " enough" if good else "",
     }
@@ -75,21 +77,27 @@ def far_denial_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
 
 
 def positive_class(model: Checkpoint) -> int | None:
-    """Which label means "good", if this is a two-class sentiment model, whatever its labels."""
+    """Which label means "good", if this is a sentiment model. Two labels may have any names."""
+    if set(model.labels) in (set(SENTIMENT), set(THREE_WAY_SENTIMENT)):
+        return model.labels.index("positive")
     if len(model.labels) != 2:
         return None
-    if set(model.labels) == set(SENTIMENT):
-        return model.labels.index("positive")
     plain = sweep_sentences().query("gap == 0 and not negated")
     agreement = is_right(model, plain, positive=1).mean()
     return int(agreement > 0.5) if max(agreement, 1 - agreement) >= _KNOWS_SENTIMENT else None
 
 
+def negative_class(model: Checkpoint, positive: int) -> int:
+    return 1 - positive if len(model.labels) == 2 else model.labels.index("negative")
+
+
 def is_right(
     model: Checkpoint, sentences: pd.DataFrame, positive: int, offsets: Offsets = "all"
 ) -> pd.Series:
-    chosen = probabilities(model, map(model.tokenizer.split, sentences["text"]), offsets).argmax(1)
-    return sentences["positive"] == (chosen == positive)
+    """Each sentence has a side, so a model with a neutral answer is judged by its stronger end."""
+    chances = probabilities(model, map(model.tokenizer.split, sentences["text"]), offsets)
+    leans_positive = chances[:, positive] > chances[:, negative_class(model, positive)]
+    return sentences["positive"] == leans_positive
 
 
 def is_captured(model: Checkpoint, negated: pd.DataFrame) -> pd.Series:

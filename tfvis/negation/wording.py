@@ -17,6 +17,7 @@ class Wording:
     good: tuple[str, ...]
     nouns: tuple[tuple[str, ...], tuple[str, ...]]  # bad, good
     emoji: tuple[tuple[str, ...], tuple[str, ...]]  # bad, good
+    comparatives: tuple[tuple[str, ...], tuple[str, ...]]  # bad, good
     praise: str  # a verb
     far_claims: tuple[str, ...]  # "n't" as the {negator} stands 10 to 14 tokens from what follows
 
@@ -65,6 +66,10 @@ REPORTED = Wording(
         _list("elegance | wit | warmth | sincerity"),
     ),
     emoji=(_list("😥 | 😧 | 😰 | 😿"), _list("😇 | 😺 | 😻 | 💝")),
+    comparatives=(
+        _list("duller | uglier | more tedious"),
+        _list("finer | lovelier | more elegant"),
+    ),
     praise="praise",
     far_claims=_list(
         """I would{negator} say, after all those years of waiting, that it was
@@ -88,6 +93,7 @@ TUNING = Wording(
     good=_list("splendid | engaging | lovely | brilliant | thrilling | clever | pleasant | fresh"),
     nouns=(_list("errors | difficulties | annoyances"), _list("grace | beauty | creativity")),
     emoji=(_list("😦 | 😾 | 👿"), _list("😸 | 💗 | 😙")),
+    comparatives=(_list("weaker | more inept"), _list("smarter | more engaging")),
     praise="applaud",
     far_claims=_list(
         """I would{negator} say, from where I sat, that {subject} was
@@ -122,5 +128,9 @@ CONSTRUCTIONS = (
     ("no", "We noticed no {noun} in {subject}.", True),
     ("without", "{subject} unfolds without any {noun}.", True),
     ("can't … enough", "I can't {praise} {subject}{enough}.", False),
+    ("could not have been", "{subject} could not have been {comparative}.", False),
+    ("could have been", "{subject} could have been {comparative}.", True),
+    ("expected", "I expected a much {comparative} evening from {subject}.", True),
+    ("should have been", "{subject} should have been {adjective}.", True),
     ("emoji", "Saw {subject} today {emoji}", False),
 )

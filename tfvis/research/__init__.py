@@ -2,3 +2,7 @@
 
 Loading a model and explaining with it import none of this.
 """
+
+from tfvis.research.datasets.samples import SAMPLES, Sample
+
+__all__ = ["SAMPLES", "Sample"]

@@ -1,12 +1,14 @@
 import functools
 import hashlib
 import http.server
+import socket
 import threading
 import zipfile
 
 import pytest
 
 from tfvis import TfvisError
+from tfvis.research import SAMPLES
 from tfvis.research.datasets import sources
 from tfvis.research.datasets.readers import load_dataset
 
@@ -76,3 +78,32 @@ def test_a_bad_archive_is_not_kept(served, monkeypatch, tmp_path, member):
 def test_a_missing_file_says_what_to_put_where(tmp_path):
     with pytest.raises(TfvisError, match=r"train\.txt is missing\. Put trees/train\.txt from"):
         sources.find("sst/train.txt", tmp_path)
+
+
+def test_a_sample_is_downloaded_once_and_tells_its_progress(served, monkeypatch, tmp_path):
+    trees = b"(4 (2 -LRB-) (4 Fine) (2 -RRB-) (2 .))\n(2 (2 It) (2 's) (2 here))\n" * 200
+    (tmp_path / "dev.txt").write_bytes(trees)
+    source = sources.Source(served + "dev.txt", hashlib.sha256(trees).hexdigest())
+    monkeypatch.setitem(sources.SOURCES, "sst/dev.txt", source)
+    shares = []
+    rows = SAMPLES["sst"].load(shares.append)
+    assert rows.head(2).to_numpy().tolist() == [["(Fine).", "positive"], ["It's here", "neutral"]]
+    assert shares == sorted(shares)
+    assert 0 < shares[0] < shares[-1] == 1
+    (tmp_path / "dev.txt").unlink()
+    assert SAMPLES["sst"].load().equals(rows)
+
+
+def test_with_no_network_a_sample_says_so(served, monkeypatch):
+    with socket.socket() as silent:  # ours, and not listening
+        silent.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}/dev.txt"
+        monkeypatch.setitem(sources.SOURCES, "sst/dev.txt", sources.Source(url, "0" * 64))
+        with pytest.raises(TfvisError, match="there is no network"):
+            SAMPLES["sst"].load()
+
+
+def test_every_checksum_is_the_published_files(data_dir):
+    for name, source in sources.SOURCES.items():
+        if (data_dir / name).exists() and not name.startswith("imdb"):  # which may be repacked
+            assert hashlib.sha256((data_dir / name).read_bytes()).hexdigest() == source.sha256

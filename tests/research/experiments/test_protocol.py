@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tfvis.negation.wording import REPORTED
+from tfvis.networks.checkpoint.twins import is_plain_twin
 from tfvis.research.experiments.catalogue import EXPERIMENTS
 from tfvis.research.experiments.runs.plan import Run, table_runs
 from tfvis.research.experiments.runs.protocol import fingerprint
@@ -19,8 +20,8 @@ from tfvis.research.experiments.runs.results import (
 from tfvis.research.experiments.runs.tuning import TUNED, best_settings, trials
 from tfvis.research.experiments.scope.contenders import REACH, TESTED_GAPS, scope_runs
 from tfvis.research.experiments.scope.contest import held_apart
+from tfvis.research.training.recipe import GuidedSettings, Recipe
 from tfvis.text.tokens import LATEST_TOKENIZER
-from tfvis.training.recipe import Recipe, TrainingSettings, is_plain_twin
 
 RUN = Run("tf-dcnn", "books", 0)
 
@@ -35,18 +36,18 @@ def with_training_class(kind):
 
 
 def test_a_changed_default_changes_the_fingerprint():
-    class Changed(TrainingSettings):
+    class Changed(GuidedSettings):
         pooling_static_step: float = 0.01
 
-    class TurnedOff(TrainingSettings):
+    class TurnedOff(GuidedSettings):
         pooling_static_step: float = 0
 
-    kinds = (TrainingSettings, Changed, TurnedOff)
+    kinds = (GuidedSettings, Changed, TurnedOff)
     assert len({fingerprint(with_training_class(kind)) for kind in kinds}) == 3
 
 
 def test_a_new_setting_that_is_off_or_another_seed_leaves_the_fingerprint():
-    class Extended(TrainingSettings):
+    class Extended(GuidedSettings):
         new_weight: float = 0
 
     recipes = (RUN.to_recipe(), with_training_class(Extended), RUN._replace(seed=2).to_recipe())
@@ -69,7 +70,7 @@ def test_a_changed_recipe_replaces_its_rows_and_no_others(tmp_path):
 def test_a_tf_model_and_its_twin_share_every_setting_and_see_no_added_text():
     for run in table_runs():
         recipe = run.to_recipe()
-        assert not recipe.data.adds_text
+        assert not (recipe.data.generates_text or recipe.data.teacher_sentences)
         if run.model in ("tf-dcnn", "tf-mccnn"):
             twin = run._replace(model=run.model[3:]).to_recipe()
             assert recipe.network.predictor == "conv"

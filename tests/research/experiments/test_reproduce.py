@@ -15,7 +15,7 @@ from tfvis import TfvisError, load
 from tfvis.cli.main import tfvis
 from tfvis.research.experiments.runs.perform import perform_trial
 from tfvis.research.experiments.runs.protocol import protocol
-from tfvis.research.experiments.runs.results import TRIALS
+from tfvis.research.experiments.runs.results import TABLES, TRIALS
 from tfvis.research.experiments.runs.tuning import trials
 from tfvis.research.experiments.scope.contenders import ScopeRun
 from tfvis.research.experiments.scope.contest import perform_scope
@@ -147,3 +147,19 @@ def test_a_scope_run_has_a_row_for_each_gap(data_dir, monkeypatch):
 def test_mistakes_are_named(tmp_path, flags, message):
     with pytest.raises(TfvisError, match=message):
         reproduce(*flags, "--data-dir", tmp_path, "--results", tmp_path / "results.csv")
+
+
+def test_with_no_results_file_named_the_installed_one_is_only_read(kitchen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    installed = TABLES.shipped.read_bytes()
+    reproduce("--dataset=kitchen", "--model=nbow", "--data-dir", kitchen)
+    assert pd.read_csv("tfvis-tables.csv")["model"].tolist() == ["nbow"]
+    assert TABLES.shipped.read_bytes() == installed
+    assert "208 are done" in reproduce("--report")
+
+
+def test_a_file_that_holds_something_else_is_left_alone(kitchen, tmp_path):
+    (tmp_path / "mine.csv").write_text("text,label\nfine,1\n")
+    with pytest.raises(TfvisError, match="not this experiment's results file"):
+        reproduce(*cell(kitchen, tmp_path / "mine.csv"))
+    assert (tmp_path / "mine.csv").read_text() == "text,label\nfine,1\n"

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from tfvis.files import cache_folder, write_atomically
+from tfvis.files import cache_folder, write_file
 from tfvis.research.datasets.readers import imdb_train_reviews, sst_trees
 from tfvis.text.labelled import Labelled
 from tfvis.text.tokens import TOKENIZERS
@@ -28,7 +28,7 @@ def film_sentences(data_dir: Path | None) -> list[str]:
     """IMDB's, those worded most like SST's train split first, since a teacher is slow."""
     path = cache_folder("teacher") / "imdb-sentences.json"
     if not path.exists():
-        write_atomically(path, json.dumps(_most_like_sst(data_dir)).encode())
+        write_file(path, json.dumps(_most_like_sst(data_dir)).encode(), overwrite=True)
     sentences: list[str] = json.loads(path.read_text())
     return sentences
 

@@ -44,7 +44,7 @@ def load_dataset(name: str, data_dir: Path | None = None) -> Dataset:
 
 def sst_trees(split: str, data_dir: Path | None = None) -> list[list[Labelled]]:
     """Each sentence's phrases, graded 0 to 4. The whole sentence comes last."""
-    return [list(_phrases(line)) for line in _lines(find(f"sst/{split}.txt", data_dir), "utf-8")]
+    return [list(_phrases(line)) for line in lines(find(f"sst/{split}.txt", data_dir), "utf-8")]
 
 
 def sst_train_phrases(data_dir: Path | None = None) -> list[Labelled]:
@@ -99,7 +99,7 @@ def _subj(data_dir: Path | None) -> Dataset:
     rows = [
         Labelled(line, label)
         for label, name in enumerate(("plot", "quote"))
-        for line in _lines(find(f"subj/{name}.tok.gt9.5000", data_dir), "cp1252")
+        for line in lines(find(f"subj/{name}.tok.gt9.5000", data_dir), "cp1252")
     ]
     rest, test = _draw(rows, _SUBJ_PART_SIZE)
     return Dataset(("objective", "subjective"), *_draw(rest, _SUBJ_PART_SIZE), test)
@@ -109,7 +109,7 @@ def _amazon(domain: str, data_dir: Path | None) -> Dataset:
     train, test = (
         [
             Labelled(line[2:], int(line[0]))
-            for line in _lines(find(f"amazon/{domain}.task.{split}", data_dir), "utf-8")
+            for line in lines(find(f"amazon/{domain}.task.{split}", data_dir), "utf-8")
         ]
         for split in ("train", "test")
     )
@@ -121,7 +121,7 @@ def _trec(data_dir: Path | None) -> Dataset:
     train, test = (
         [
             Labelled(line.split(" ", 1)[1], codes.index(line.split(":", 1)[0]))
-            for line in _lines(find(f"trec/{name}", data_dir), "latin-1")
+            for line in lines(find(f"trec/{name}", data_dir), "latin-1")
         ]
         for name in ("train_5500.label", "TREC_10.label")
     )
@@ -134,7 +134,7 @@ def _draw(rows: list[Labelled], count: int) -> tuple[list[Labelled], list[Labell
     return rows[count:], rows[:count]
 
 
-def _lines(path: Path, encoding: str) -> list[str]:
+def lines(path: Path, encoding: str) -> list[str]:
     # Not splitlines(), which also breaks at U+0085 inside a text. One DVD review has a bad byte.
     return [line for line in path.read_text(encoding, "replace").split("\n") if line]
 

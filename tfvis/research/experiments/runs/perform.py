@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from tfvis.cards.metrics import with_card_and_atlas
 from tfvis.corpus.atlas.static_shapes import conv_shapes, layer_summary
 from tfvis.corpus.predictions import correct
 from tfvis.negation.sweep import run_sweep
@@ -20,8 +19,9 @@ from tfvis.research.experiments.networks.rivals import RIVALS
 from tfvis.research.experiments.runs.plan import Run
 from tfvis.research.experiments.runs.results import PlannedRun, Row, pack
 from tfvis.research.experiments.runs.tuning import Trial
+from tfvis.research.training.fit import fit
+from tfvis.research.training.run import measured
 from tfvis.text.labelled import Dataset
-from tfvis.training.fit import fit
 
 
 def perform_run(run: Run, data_dir: Path | None, checkpoints: Path | None) -> list[Row]:
@@ -33,7 +33,7 @@ def perform_run(run: Run, data_dir: Path | None, checkpoints: Path | None) -> li
         row |= _mechanism(model, dataset, with_captures=run.dataset == "sst2")
     row["seconds"] = round(time.process_time() - start)
     if checkpoints:
-        save_checkpoint(with_card_and_atlas(model, dataset), checkpoints / run.name, overwrite=True)
+        save_checkpoint(measured(model, data_dir), checkpoints / run.name, overwrite=True)
     return [row]
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 from tfvis.networks.config import Ending
 from tfvis.research.experiments.paper import AMAZON, DATASETS
 from tfvis.research.experiments.runs.protocol import Layer, layered_recipe, protocol
-from tfvis.training.recipe import Recipe
+from tfvis.research.training.recipe import Recipe
 
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
 CHOSEN_ENDING: Ending = protocol()["dcnn"]["network"]["ending"]

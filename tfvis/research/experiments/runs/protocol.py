@@ -8,10 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tfvis.training.recipe import Recipe
+from tfvis.research.training.recipe import Recipe
 
 FOLDER = Path(__file__).parents[1]  # of the protocol and the shipped results
 Layer = Mapping[str, Any]  # some of a recipe's settings
+# No experiment used this setting, but every stored result's fingerprint includes it.
+_RETIRED = {"product_teacher": "nlptown/bert-base-multilingual-uncased-sentiment"}
 
 
 @cache
@@ -35,6 +37,7 @@ def fingerprint(recipe: Recipe) -> str:
     until it is turned on.
     """
     settings = recipe.model_dump(mode="json", exclude={"description": True, "training": {"seed"}})
+    settings["data"] |= _RETIRED
     return hashlib.sha256(json.dumps(_in_force(settings), sort_keys=True).encode()).hexdigest()[:8]
 
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
-from tfvis.files import write_atomically
+from tfvis.files import write_file
 from tfvis.research.experiments.runs.protocol import FOLDER, fingerprint
-from tfvis.training.recipe import Recipe
+from tfvis.research.training.recipe import Recipe
 
 Row = dict[str, Any]
 
@@ -53,7 +53,7 @@ class ResultsFile:
         added = [key | row | {"recipe": recipe} for row in figures]
         new = pd.DataFrame(added, columns=list(self.columns)).astype(self.columns)
         table = pd.concat([rows[~outdated], new]).sort_values(list(key), kind="stable")
-        write_atomically(path, table.to_csv(index=False, lineterminator="\n").encode())
+        write_file(path, table.to_csv(index=False, lineterminator="\n").encode(), overwrite=True)
 
 
 def _floats(names: str) -> dict[str, str]:

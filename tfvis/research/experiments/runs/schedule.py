@@ -17,6 +17,7 @@ from pathlib import Path
 import pandas as pd
 import torch
 
+from tfvis import files
 from tfvis.errors import TfvisError
 from tfvis.networks.checkpoint.write import check_destination
 from tfvis.research.datasets.readers import load_dataset
@@ -73,6 +74,7 @@ def run_all(
 ) -> Iterator[tuple[PlannedRun, list[Row]]]:
     """Yields each run's figures once they are in the file."""
     results.parent.mkdir(parents=True, exist_ok=True)
+    files.check_destination(results, overwrite=True)  # runs add to it
     if not scheduler:
         for name in dict.fromkeys(job.to_recipe().data.dataset for job in jobs):
             load_dataset(name, data_dir)  # a missing file fails now, and is downloaded only once

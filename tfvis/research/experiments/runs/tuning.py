@@ -7,7 +7,7 @@ import pandas as pd
 from tfvis.research.experiments.paper import AMAZON
 from tfvis.research.experiments.runs.plan import CHOSEN_ENDING, ENDINGS, VARIANTS, Run
 from tfvis.research.experiments.runs.protocol import protocol
-from tfvis.training.recipe import Recipe
+from tfvis.research.training.recipe import Recipe
 
 TUNED = ("ending", "learning_rate", "dropout", "static_step", "pooling_mu")
 _OF_THE_NETWORK = ("ending", "dropout", "pooling_mu")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tfvis.networks.architectures import Network
 from tfvis.research.experiments.networks.rivals import RIVALS, SpreadMCCNN
 from tfvis.research.experiments.runs.protocol import layered_recipe, protocol
-from tfvis.training.recipe import Recipe
+from tfvis.research.training.recipe import Recipe
 
 REACH = 12
 TESTED_GAPS = range(REACH + 1)

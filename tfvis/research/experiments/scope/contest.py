@@ -17,8 +17,8 @@ from tfvis.research.experiments.scope.contenders import (
     TESTED_GAPS,
     ScopeRun,
 )
+from tfvis.research.training.fit import fit
 from tfvis.text.labelled import SENTIMENT, Dataset, Labelled
-from tfvis.training.fit import fit
 
 
 def perform_scope(run: ScopeRun, data_dir: Path | None, checkpoints: None) -> list[Row]:
