@@ -1,14 +1,21 @@
-"""What tokenizer 2 changes in a text before cutting it up, keeping each character's origin."""
+"""What a tokenizer changes in a text before cutting it up, keeping each character's origin."""
 
 import html
-from collections.abc import Callable, Iterable
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from html.entities import html5
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
 
-# What to find, and what gives its replacement. In a `format`, {} is what was found.
-Rewrite = tuple[regex.Pattern[str], Callable[[str], str]]
+
+class Rewrite(NamedTuple):
+    sign: str | None  # what every match needs, to spare most searches. None: anything but ASCII
+    pattern: regex.Pattern[str]
+    replace: Callable[[str], str]  # in a `format`, {} is what was found
 
 
 def _entity(found: str) -> str:
@@ -19,46 +26,123 @@ def _entity(found: str) -> str:
 _ENTITY = regex.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z0-9]{2,32});")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _STYLE_OR_SKIN_TONE = r"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]"
+# "<3 days" and "<3.5" are amounts.
+NO_AMOUNT = (
+    r"(?!\w|[.,:/-][0-9]| ?[%$€£]| (?:sec|second|min|minute|hr|hour|day|week|month|yr|year"
+    r"|star|time|mile|km|cm|mm|kg|lb|mb|gb|inch|inche|feet|dollar|buck|euro|pound)s?(?!\w))"
+)
 
-MARKUP: tuple[Rewrite, ...] = (
-    (_ENTITY, _entity),
-    (_ENTITY, _entity),  # exports often escape twice: &amp;#39;
-    (regex.compile(r"<[bB][rR] ?/?>"), " ".format),
+MARKUP = (
+    Rewrite("&", _ENTITY, _entity),
+    Rewrite("&", _ENTITY, _entity),  # exports often escape twice: &amp;#39;
+    Rewrite("<", regex.compile(r"<[bB][rR] ?/?>"), " ".format),
 )
-SPELLING: tuple[Rewrite, ...] = (
-    (regex.compile(r"(?<=n) (?=' ?t\b)|(?<=n ?') (?=t\b)"), "".format),  # isn 't
-    (regex.compile(rf"(?={_UNSPACED})\X"), " {} ".format),
-    (regex.compile(rf"(?<=\p{{Extended_Pictographic}}){_STYLE_OR_SKIN_TONE}+"), "".format),
-    (regex.compile(r"[:;]-?\)+"), "🙂".format),
-    (regex.compile(r":-?\(+(?!\w)"), "🙁".format),
+TYPING = (
+    Rewrite("n '", regex.compile(r"(?<=n) (?=' ?t\b)"), "".format),  # isn 't
+    Rewrite("n' t", regex.compile(r"(?<=n') (?=t\b)"), "".format),
+    Rewrite(None, regex.compile(rf"(?={_UNSPACED})\X"), " {} ".format),
+    Rewrite(
+        None, regex.compile(rf"(?<=\p{{Extended_Pictographic}}){_STYLE_OR_SKIN_TONE}+"), "".format
+    ),
+    Rewrite(")", regex.compile(r"[:;]-?\)+"), "🙂".format),
+    Rewrite("(", regex.compile(r":-?\(+(?!\w)"), "🙁".format),
 )
+HEARTS = (
+    Rewrite("</3", regex.compile(r"</3+(?!\w)"), "💔".format),
+    Rewrite("<3", regex.compile(rf"(?<![0-24-9])<3+{NO_AMOUNT}"), "❤".format),
+)
+
+_PLAIN_FORMS = str.maketrans(
+    dict.fromkeys("‘’‚‛′ʼ´`", "'")
+    | dict.fromkeys("“”„‟″«»", '"')
+    | dict.fromkeys("–—―", "--")
+    | dict.fromkeys("‐‑−", "-")
+    | dict.fromkeys("\u200b\x1c\x1d\x1e\x1f", " ")
+    | dict.fromkeys("\u00ad\u200e\u200f\u2060\ufeff", "")
+)
+# The same, and lower case, for the ASCII bytes of UTF-8. Bytes translate many times faster.
+_PLAIN_ASCII = bytes(range(128)).decode().lower().translate(_PLAIN_FORMS).encode()
+_PLAIN_ASCII += bytes(range(128, 256))
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f](?:[\0-\x7f]?[^\0-\x7f])*")
+_CLUSTER = regex.compile(r"\X")
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    old_start: int
+    old_end: int
 
 
 class Mapped(NamedTuple):
-    """A text, and each of its characters' span in the text as typed (None: its own place)."""
+    """A text, with the edits that made it from the text as typed: a list for each rewrite."""
 
     text: str
-    spans: list[tuple[int, int]] | None = None
+    history: tuple[list[_Edit], ...] = ()
 
     def as_typed(self, start: int, end: int) -> tuple[int, int]:
-        if self.spans is None:
-            return start, end
-        return self.spans[start][0], self.spans[end - 1][1]
+        for edits in reversed(self.history):
+            start, end = _origin(edits, start)[0], _origin(edits, end - 1)[1]
+        return start, end
 
     def rewritten(self, rewrites: Iterable[Rewrite]) -> "Mapped":
-        result = self
-        for pattern, replace in rewrites:
-            if pattern.search(result.text):
-                result = result._replaced(pattern, replace)
+        result, text = self, self.text
+        for sign, pattern, replace in rewrites:
+            if sign in text if sign else not text.isascii():
+                result = result._replaced(_changes(text, pattern, replace))
+                text = result.text
         return result
 
-    def _replaced(self, pattern: regex.Pattern[str], replace: Callable[[str], str]) -> "Mapped":
-        old = self.spans or [(index, index + 1) for index in range(len(self.text))]
-        pieces, spans, done = [], [], 0
-        for match in pattern.finditer(self.text):
-            new = replace(match[0])
-            if new != match[0]:
-                pieces += [self.text[done : match.start()], new]
-                spans += old[done : match.start()] + [self.as_typed(*match.span())] * len(new)
-                done = match.end()
-        return Mapped("".join(pieces) + self.text[done:], spans + old[done:])
+    def normalised(self) -> "Mapped":
+        """In lower case, with plain quotes, dashes and letter forms."""
+        if self.text.isascii():
+            return Mapped(self.text.encode().translate(_PLAIN_ASCII).decode(), self.history)
+        text, history = self._replaced(_plain_clusters(self.text))
+        encoded = text.encode(errors="surrogatepass").translate(_PLAIN_ASCII)
+        return Mapped(encoded.decode(errors="surrogatepass"), history)
+
+    def _replaced(self, changes: Iterable[tuple[int, int, str]]) -> "Mapped":
+        pieces, edits, done, length = [], [], 0, 0
+        for start, end, new in changes:
+            pieces += [self.text[done:start], new]
+            length += start - done + len(new)
+            if (end - start, len(new)) != (1, 1):  # one character for another moves nothing
+                edits.append(_Edit(length - len(new), length, start, end))
+            done = end
+        text = "".join(pieces) + self.text[done:]
+        return Mapped(text, (*self.history, edits) if edits else self.history)
+
+
+def _origin(edits: list[_Edit], index: int) -> tuple[int, int]:
+    """The span that the character at `index` had before these edits."""
+    earlier = bisect_right(edits, index, key=attrgetter("start"))
+    if earlier:
+        edit = edits[earlier - 1]
+        if index < edit.end:
+            return edit.old_start, edit.old_end
+        index += edit.old_end - edit.end
+    return index, index + 1
+
+
+def _changes(
+    text: str, pattern: regex.Pattern[str], replace: Callable[[str], str]
+) -> Iterator[tuple[int, int, str]]:
+    for match in pattern.finditer(text):
+        if (new := replace(match[0])) != match[0]:
+            yield *match.span(), new
+
+
+def _plain_clusters(text: str) -> Iterator[tuple[int, int, str]]:
+    for run in _BEYOND_ASCII.finditer(text):
+        # A cluster, such as a letter with its accent, may take in the character on either side.
+        start = max(0, run.start() - 1)
+        for cluster in _CLUSTER.findall(text[start : run.end() + 1]):
+            if not cluster.isascii():
+                yield start, start + len(cluster), _plain(cluster)
+            start += len(cluster)
+
+
+def _plain(cluster: str) -> str:
+    # Quotes go first, since NFKC turns an acute accent into a space and a combining mark.
+    composed = unicodedata.normalize("NFKC", cluster.translate(_PLAIN_FORMS))
+    return composed.casefold().translate(_PLAIN_FORMS)

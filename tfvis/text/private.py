@@ -1,0 +1,83 @@
+"""E-mail addresses, URLs and long numbers, which a model must neither learn nor quote."""
+
+import re
+from collections.abc import Iterator
+
+from tfvis.text.rewrites import MARKUP, Mapped
+from tfvis.text.tokens import Tokenizer
+
+PLACEHOLDER = "▒"  # one token in every tokenizer, and in no vocabulary
+_DIGITS_IN_A_ROW, _DIGITS_IN_ALL = 5, 6
+
+_ENDINGS = (
+    "com|org|net|edu|gov|mil|int|info|biz|xyz|app|dev|online|site|shop|store|tech|cloud|blog"
+    "|club|link|email|example|test|invalid|local|internal|corp|lan"
+    # Any country's, but for those that are more often a word after a full stop with no space.
+    "|(?!am|an|as|at|be|by|do|go|he|if|in|is|it|me|my|no|of|oh|ok|on|or|so|to|up|us|we)[a-z]{2}"
+)
+_REST = r"""[^\s<>"]*"""
+# Each lookbehind lets a search start only at the start of a run, which keeps the time linear.
+_EMAIL = re.compile(
+    r"(?<![\w.+%'=-])[\w.+%'=-]++(?:@| ?[\[(]at[\])] ?| @ (?=[\w-]++\.\w))"
+    r"[\w-]++(?:(?:\.| ?[\[(]dot[\])] ?)[\w-]++)*"
+)
+_URL = re.compile(rf"(?<![a-z])(?:[a-z]++://|www\d?\.(?=\w)|mailto:){_REST}")
+_DOTTED = re.compile(rf"(?<![\w-])(?P<host>[\w-]++(?:\.[\w-]++)++)(?P<path>(?::\d++)?/{_REST})?")
+_HOST = re.compile(rf"\.(?:{_ENDINGS})(?![^.])|^\d{{1,3}}(?:\.\d{{1,3}}){{3}}$")
+_HOST_OF_A_PATH = re.compile(r"\.[a-z]{2,}$")
+_QUERY = re.compile(rf"[?#]\w{_REST}")
+# Groups with a digit in each, and any letters that are tied to them: ORD-2024-77, (555) 867 5309.
+_GROUP = r"(?:[^\W\d]++-){0,3}[^\W\d]*+\d\w*+(?:-\w++)*+"
+_NUMBER = re.compile(rf"(?:[+(]{{1,2}}|(?<!\w)){_GROUP}(?:(?:[ \t().-]{{1,4}}|/){_GROUP})*+")
+_DIGITS = re.compile(r"\d+")
+_ANY_SIGN = re.compile(r"[\d@]|\.\w|://|[\[(]at")
+
+
+def private_spans(text: str) -> list[tuple[int, int]]:
+    """Where they stand in the text as typed: in order, and with no overlap."""
+    # As a tokenizer sees it, so that neither &#64; nor full-width digits hide one.
+    plain = Mapped(text).rewritten(MARKUP).normalised()
+    if not _ANY_SIGN.search(plain.text):
+        return []
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(_found(plain.text)):
+        trimmed = plain.text[start:end].rstrip(".,;:!?')]")
+        start, end = plain.as_typed(start, start + len(trimmed))
+        if spans and start <= spans[-1][1]:
+            start, earlier_end = spans.pop()
+            end = max(end, earlier_end)
+        spans.append((start, end))
+    return spans
+
+
+def without_private(text: str) -> str:
+    """The text with PLACEHOLDER for each of them. This is what may be quoted."""
+    pieces, done = [], 0
+    for start, end in private_spans(text):
+        pieces += [text[done:start], PLACEHOLDER]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def learnable_words(text: str, tokenizer: Tokenizer) -> list[str]:
+    """The tokens that may count towards a vocabulary, with no spelling corrected."""
+    spans = private_spans(text)
+    private = {index for start, end in spans for index in range(start, end)}
+    return [
+        token.form
+        for token in tokenizer.locate(text)
+        if token.form != PLACEHOLDER and private.isdisjoint(range(token.start, token.end))
+    ]
+
+
+def _found(text: str) -> Iterator[tuple[int, int]]:
+    for pattern in (_EMAIL, _URL):
+        yield from (match.span() for match in pattern.finditer(text))
+    for match in _DOTTED.finditer(text):
+        if _HOST.search(match["host"]) or (match["path"] and _HOST_OF_A_PATH.search(match["host"])):
+            query = _QUERY.match(text, match.end())
+            yield match.start(), (query or match).end()
+    for match in _NUMBER.finditer(text):
+        runs = [len(run) for run in _DIGITS.findall(match[0])]
+        if max(runs) >= _DIGITS_IN_A_ROW or sum(runs) >= _DIGITS_IN_ALL:
+            yield match.span()

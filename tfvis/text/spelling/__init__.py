@@ -1,0 +1,1 @@
+"""Reading a misspelt word as the known word that was meant."""
