@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from tfvis.corpus.readings import read_batches, read_text
-from tfvis.explain.deletion import falls_without
-from tfvis.explain.reasons import lead_reason
+from tfvis.explain.account import lead_reason
+from tfvis.explain.trace import Trace
+from tfvis.model import Model, load
 from tfvis.negation.sweep import sweep_sentences
-from tfvis.networks.checkpoint.contents import Checkpoint
-from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.record import Edit
 from tfvis.research.added_text.reviews import product_sentences
 from tfvis.research.datasets.readers import load_dataset
 
@@ -27,7 +26,7 @@ def deletion_table(models: Sequence[str] = MODELS, count: int = _TEXTS) -> Itera
     )
     yield "|---|---|---|---|---|---|---|---|"
     sets = {"SST-2 dev": [row.text for row in load_dataset("sst2").dev], "Products": _products()}
-    for model in map(load_checkpoint, models):
+    for model in map(load, models):
         both = _holds_both_words(model)
         for name, texts in sets.items():
             words, lead, best, chance = _falls(model, random.Random(0).sample(texts, count)).mean()
@@ -42,26 +41,32 @@ def _products() -> list[str]:
     return [row.text for row in product_sentences(reviews)]
 
 
-def _falls(model: Checkpoint, texts: Sequence[str]) -> pd.DataFrame:
+def _falls(model: Model, texts: Sequence[str]) -> pd.DataFrame:
     """A row a text: the fall in log-odds without each choice of as many words."""
     rows, chance = [], random.Random(0)
     for text in texts:
-        reading = read_text(model, text)
-        if (lead := lead_reason(reading.reasons)) is None:
+        trace = model.trace(text)
+        if (lead := lead_reason(trace.ledger)) is None:
             continue
-        words, count = np.flatnonzero(reading.nameable[0]), len(lead.tokens)
-        singly = falls_without(reading, [[word] for word in words.tolist()])
+        words, count = np.flatnonzero(trace.record.nameable[0]), len(lead.tokens)
+        singly = _falls_without(trace, [[word] for word in words.tolist()])
         best = words[np.argsort(-singly)[:count]].tolist()
         at_random = chance.sample(words.tolist(), count)
-        rows.append((count, *falls_without(reading, [lead.tokens, best, at_random])))
+        rows.append((count, *_falls_without(trace, [lead.tokens, best, at_random])))
     return pd.DataFrame(rows)
 
 
-def _holds_both_words(model: Checkpoint) -> float:
+def _falls_without(trace: Trace, deletions: Sequence[Sequence[int]]) -> np.ndarray:
+    shorter = trace.changed(deleted=[Edit(0, tuple(tokens)) for tokens in deletions])
+    return np.asarray(trace.margin - shorter.record.logits @ trace.record.contrast[0])
+
+
+def _holds_both_words(model: Model) -> float:
     """In "X is not [gap] ADJECTIVE .", how often the lead reason holds "not" and the adjective."""
     texts, held = sweep_sentences().query("negated")["text"].tolist(), 0
-    for batch in read_batches(model, texts, ledger=True):
-        for typed, reasons in zip(batch.texts, batch.reasons, strict=True):
-            pair, lead = {typed.tokens.index("not"), len(typed.tokens) - 2}, lead_reason(reasons)
-            held += lead is not None and pair <= set(lead.tokens)
+    reasons = model.reasons(texts)
+    leads = reasons.loc[reasons.groupby("row")["effect"].idxmax()]
+    for row, named in zip(leads["row"], leads["tokens"], strict=True):
+        tokens = model.read(texts[row]).tokens
+        held += {tokens.index("not"), len(tokens) - 2} <= set(named)
     return held / len(texts)

@@ -8,7 +8,7 @@ import tfvis
 from benchmarks.compare import Figure, in_turn, measure, process_peak, timed
 from benchmarks.sentences import sentence
 from tfvis.corpus.scored import score
-from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.model import load
 from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.tables.columns import find_columns
 from tfvis.tables.opening import read_table
@@ -44,4 +44,4 @@ def _csv(chance: random.Random, rows: int) -> bytes:
 def _score(content: bytes) -> None:
     table = read_table(content, "reviews.csv")
     own = OwnTexts.of(table, find_columns(table))
-    to_csv(score(load_checkpoint(DEFAULT_MODEL), own, explain=True).table)
+    to_csv(score(load(DEFAULT_MODEL), own, explain=True).table)

@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks import servers
 from benchmarks.browser import CHART, Typist, launch_time
 from benchmarks.compare import Figure, in_turn, resident_peak
-from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.model import load
 from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.web.document import page_html
 
@@ -22,7 +22,7 @@ def figures() -> Iterator[Figure]:
     """The memory is the page's JavaScript heap with its arrays, beside the app's server."""
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         path = Path(folder, "page.html")
-        path.write_text(page_html(load_checkpoint(DEFAULT_MODEL)), "utf-8")
+        path.write_text(page_html(load(DEFAULT_MODEL)), "utf-8")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         with servers.app() as app:
             ours, theirs = (Typist(browser.new_page(), url) for url in (path.as_uri(), app.url))

@@ -6,8 +6,8 @@ import hypothesis
 import pytest
 import torch
 
+from tfvis.model import Model
 from tfvis.networks.architectures import build_network
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.networks.config import NetworkConfig
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.text.vocabulary import Vocabulary
@@ -53,9 +53,9 @@ def data_dir():
 
 @pytest.fixture(scope="session")
 def random_model():
-    """Makes a small model in which every offset has moved."""
+    """Makes a small model in which every offset has moved. A `band` needs three labels."""
 
-    def make(architecture="dcnn", predictor="pointer", labels=("negative", "positive")):
+    def make(architecture="dcnn", predictor="pointer", labels=("negative", "positive"), band=None):
         layers = 2 if architecture == "dcnn" else 1
         config = NetworkConfig(
             architecture=architecture,
@@ -64,12 +64,15 @@ def random_model():
             reach=(3, 1)[:layers],
             predictor=predictor,
             transformable_pooling=architecture == "dcnn",
+            neutral=band is not None,
         )
         vocabulary = Vocabulary(WORDS)
         network = build_network(config, torch.zeros(len(vocabulary), 8), len(labels))
         for parameter in network.requires_grad_(False).parameters():
             parameter.copy_((0.4 * torch.randn_like(parameter)).half())
-        return Checkpoint("random", network.eval(), LATEST_TOKENIZER, vocabulary, labels)
+        if band is not None:
+            network.neutral.fill_(band / 2)
+        return Model("random", network.eval(), LATEST_TOKENIZER, vocabulary, labels)
 
     return make
 
@@ -102,7 +105,7 @@ def known_model():
     conv.predictor.keys[1, 0, good] = 4
     conv.weight[1, good, 2] = 1
     network.output.weight[0, 0], network.output.weight[1, 1] = 5, 2
-    return Checkpoint("known", network, LATEST_TOKENIZER, vocabulary, ("negative", "positive"))
+    return Model("known", network, LATEST_TOKENIZER, vocabulary, ("negative", "positive"))
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,9 @@ from pathlib import Path
 from threading import Lock
 
 from tfvis.errors import TfvisError
-from tfvis.networks.checkpoint.contents import Checkpoint, Manifest
-from tfvis.networks.checkpoint.read import load_checkpoint, read_manifest
+from tfvis.model import Model, load
+from tfvis.networks.checkpoint.contents import Manifest
+from tfvis.networks.checkpoint.read import read_manifest
 from tfvis.networks.checkpoint.shelf import folders_in, shipped
 from tfvis.networks.checkpoint.twins import is_plain_twin
 
@@ -49,11 +50,11 @@ class Library:
     def folder_of(self, name: str) -> Path:
         return self._folders[name]
 
-    def open(self, name: str) -> Checkpoint:
+    def open(self, name: str) -> Model:
         with _OPENING:
             return _open(self._entry(name))
 
-    def twin_of(self, model: Checkpoint) -> str | None:
+    def twin_of(self, model: Model) -> str | None:
         twins = (n for n in self.names if is_plain_twin(self._manifest(n).recipe, model.recipe))
         return next(twins, None)
 
@@ -67,7 +68,7 @@ class Library:
     def description(self, name: str) -> str:
         return str(self._manifest(name).recipe.get("description", ""))
 
-    def comparable_to(self, model: Checkpoint) -> list[str]:
+    def comparable_to(self, model: Model) -> list[str]:
         others = (name for name in self.names if name != model.name)
         return [name for name in others if self._manifest(name).labels == model.labels]
 
@@ -87,8 +88,8 @@ class Library:
 
 
 @lru_cache(maxsize=10)
-def _open(entry: _Entry) -> Checkpoint:
-    return replace(load_checkpoint(entry.folder), name=entry.name)
+def _open(entry: _Entry) -> Model:
+    return replace(load(entry.folder), name=entry.name)
 
 
 @lru_cache(maxsize=1024)

@@ -6,13 +6,12 @@ import pandas as pd
 from torch import Tensor, nn
 
 from tfvis.arguments import checked_text
-from tfvis.corpus.atlas.static_shapes import bank_shapes
 from tfvis.errors import TfvisError
-from tfvis.explain.reading import Reading
 from tfvis.explain.trace import Trace
-from tfvis.explain.typed import TypedText
 from tfvis.networks.foreign.recorder import record_module, transformable_layers
 from tfvis.networks.record import Intervention
+from tfvis.networks.shapes import bank_shapes
+from tfvis.text.typed import TypedText
 
 
 def trace(module: nn.Module, *inputs: object, tokens: Iterable[str]) -> Trace:
@@ -23,7 +22,7 @@ def trace(module: nn.Module, *inputs: object, tokens: Iterable[str]) -> Trace:
     words = _checked_tokens(tokens, inputs)
     record = record_module(module, inputs, len(words))
     typed, known = TypedText.of_words(words), [True] * len(words)
-    return Trace(Reading(type(module).__name__, (), typed, known, lambda _: record, Intervention()))
+    return Trace(type(module).__name__, (), typed, known, lambda _: record, Intervention())
 
 
 def shapes(module: nn.Module) -> pd.DataFrame:

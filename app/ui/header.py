@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tfvis.library import Library
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.text.tokens import MAX_TOKENS
 from ui import link
 from ui.picker import model_picker as model_picker
@@ -15,13 +15,13 @@ def row() -> st.delta_generator.DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def with_title(title: str, subtitle: str) -> tuple[Checkpoint, Library]:
+def with_title(title: str, subtitle: str) -> tuple[Model, Library]:
     with row():
         st.markdown(f"#### {title}\n{subtitle}", width="stretch", anchors=False)
         return model_picker()
 
 
-def with_text() -> tuple[Checkpoint, Library, str]:
+def with_text() -> tuple[Model, Library, str]:
     text = link.text("text", EXAMPLE)
     with row():
         st.text_input("Type a sentence", live="120ms", autocomplete="off", **text.widget())

@@ -4,7 +4,7 @@ import streamlit as st
 
 from tfvis.cards.card import card
 from tfvis.library import Library
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.serving import Serving
 from tfvis.text.markdown import literal
@@ -19,7 +19,7 @@ _PURPOSES = {
 }
 
 
-def model_picker() -> tuple[Checkpoint, Library]:
+def model_picker() -> tuple[Model, Library]:
     library = _library()
     options = _options(library)
     name = link.choice("model", options, DEFAULT_MODEL)

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import tfvis
+from tfvis.model import load
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.sweep import far_denial_sentences, sweep_sentences
-from tfvis.networks.checkpoint.read import load_checkpoint
 from tfvis.research.datasets.readers import load_dataset
 
 NAME, TWIN = "sentiment-tf-mccnn", "sentiment-mccnn"
@@ -35,7 +35,7 @@ def test_a_few_filters_carry_each_answer(model, data_dir):
     """The filters are scaled, so their activations are their effects."""
     effects = model.activations([row.text for row in load_dataset("sst2", data_dir).dev])
     share = 100 * (effects.max(axis=1) / effects.sum(axis=1)).median()
-    recorded = load_checkpoint(NAME).metrics["readability"]
+    recorded = load(NAME).metrics["readability"]
     assert share >= 40
     assert share == pytest.approx(recorded["most_active_filter"], abs=0.5)
     assert ((effects >= 0.5).mean() >= 0.01).sum() == recorded["filters_that_matter"] <= 24
@@ -83,7 +83,7 @@ def test_only_moving_taps_follow_scope(model):
 
 def test_a_denial_is_followed_for_up_to_fourteen_tokens(model):
     sentences = far_denial_sentences()
-    denied = map(load_checkpoint(NAME).tokenizer.split, sentences.query("negated")["text"])
+    denied = map(load(NAME).tokenizer.split, sentences.query("negated")["text"])
     assert {len(tokens) - tokens.index("n't") - 3 for tokens in denied} <= set(range(10, 15))
     right = is_right(model, sentences).groupby([sentences["negated"], sentences["good"]]).mean()
     assert right.min() >= 0.8
@@ -92,7 +92,7 @@ def test_a_denial_is_followed_for_up_to_fourteen_tokens(model):
 def test_it_is_unsure_of_questions_and_as_sure_of_reviews_as_it_is_right(model, data_dir):
     assert (confidence(model, load_dataset("trec", data_dir).test) >= 0.8).mean() <= 0.2
     sure = 100 * confidence(model, load_dataset("sst2", data_dir).test).mean()
-    assert sure == pytest.approx(load_checkpoint(NAME).metrics["test_accuracy"], abs=4)
+    assert sure == pytest.approx(load(NAME).metrics["test_accuracy"], abs=4)
 
 
 def test_phone_reviews(model, data_dir):

@@ -5,8 +5,8 @@ import pytest
 
 import tfvis
 from tfvis.cards.sentiment import negation
+from tfvis.model import load
 from tfvis.negation.sweep import sweep_sentences
-from tfvis.networks.checkpoint.read import load_checkpoint
 from tfvis.networks.checkpoint.shelf import shipped
 from tfvis.research.datasets.readers import load_dataset
 from tfvis.research.training.recipe import Recipe, read_recipe
@@ -26,7 +26,7 @@ def test_these_are_the_models(root):
 
 @pytest.mark.parametrize("name", ALL)
 def test_the_recipe_file_is_the_one_that_made_it(name):
-    model = load_checkpoint(name)
+    model = load(name)
     assert Recipe.model_validate(model.recipe) == read_recipe(name)
     assert len(model.vocabulary) > 25_000
     assert model.atlas is not None
@@ -37,13 +37,13 @@ def test_test_accuracy_is_the_cards(name, data_dir):
     dataset = load_dataset(read_recipe(name).data.dataset, data_dir)
     labels = tfvis.load(name).predict([row.text for row in dataset.test])["label"]
     accuracy = 100 * (labels == [dataset.labels[row.label] for row in dataset.test]).mean()
-    assert accuracy == pytest.approx(load_checkpoint(name).metrics["test_accuracy"], abs=0.11)
+    assert accuracy == pytest.approx(load(name).metrics["test_accuracy"], abs=0.11)
     assert accuracy >= (91 if name.startswith("trec") else 85)
 
 
 @pytest.mark.parametrize("name", SENTIMENT)
 def test_negation_figures_are_the_cards(name):
-    model = load_checkpoint(name)
+    model = load(name)
     recorded, measured = (
         pd.json_normalize(figures).select_dtypes("number").iloc[0].to_dict()
         for figures in (model.metrics["negation"], negation(model, positive=1))
@@ -82,9 +82,7 @@ def test_skip_captures(name, sense):
     traces = [model.trace(text) for text in sweep["text"][sweep["good"] == (sense == "good")]]
     share = 100 * sum(captured(trace, len(trace.tokens) - 2) for trace in traces) / len(traces)
     assert share >= 70
-    assert share == pytest.approx(
-        load_checkpoint(name).metrics["negation"]["captures"][sense], abs=1
-    )
+    assert share == pytest.approx(load(name).metrics["negation"]["captures"][sense], abs=1)
 
 
 @pytest.mark.parametrize("name", POINTERS)

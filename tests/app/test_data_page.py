@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.corpus.readings import read_text
-from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.model import load
 from tfvis.networks.checkpoint.shelf import shipped
 from tfvis.serving import Serving
 from tfvis.text.markdown import literal
@@ -56,15 +55,13 @@ def test_next_steps_through_the_rows_with_each_ones_reasons(open_link):
 
 
 def test_a_row_under_a_pattern_opens_the_filter_that_read_it(open_link):
-    model = load_checkpoint(shipped()["sst2-tf-dcnn"])
+    model = load(shipped()["sst2-tf-dcnn"])
     app = open_link("data?sample=on&section=patterns")
     pattern, texts = re.search("have the reason “(.*)”", app.words())[1], app.tables()[2]["text"]
 
     def reader(text):
-        reading = read_text(model, text)
-        reason = next(
-            r for r in reading.reasons if reading.typed.spell(r.tokens).lower() == pattern
-        )
+        trace = model.trace(text)
+        reason = next(r for r in trace.ledger if trace.typed.spell(r.tokens).lower() == pattern)
         firing = max(reason.firings, key=lambda firing: abs(firing.effect))
         return firing.layer, firing.filter
 

@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from tfvis.corpus.readings import read_text
 from tfvis.explain.views import lesson
 from tfvis.explain.views.filter_view import filter_view
+from tfvis.model import load
 from tfvis.negation.frames import PRESETS, fill, gap_curves
 from tfvis.negation.scope import scope_accuracy
 from tfvis.negation.scope_report import typical_pair
-from tfvis.networks.checkpoint.read import load_checkpoint
 from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 
 LESSON = (Path(__file__).parents[2] / "docs/lesson.md").read_text("utf-8")
@@ -37,16 +36,16 @@ SHOWN = {
 
 @pytest.fixture(scope="module")
 def model():
-    return load_checkpoint(DEFAULT_MODEL)
+    return load(DEFAULT_MODEL)
 
 
 @pytest.fixture(scope="module")
 def twin():
-    return load_checkpoint("sentiment-mccnn")
+    return load("sentiment-mccnn")
 
 
-def label_of(reading):
-    return reading.labels[reading.predicted]
+def label_of(trace):
+    return trace.labels[trace.predicted]
 
 
 def test_every_link_is_listed_here():
@@ -63,20 +62,20 @@ def test_a_link_shows_what_the_lesson_says(open_link, address):
 
 
 def test_the_plain_filter_finds_only_one_of_the_words(model):
-    reading = read_text(model, SENTENCE, offsets="none")
-    words = filter_view(reading, index=lesson.opening_filter(reading)).pattern.split()
+    trace = model.trace(SENTENCE, offsets="none")
+    words = filter_view(trace, index=lesson.opening_filter(trace)).pattern.split()
     assert len({"not", "boring"}.intersection(words)) == 1
 
 
 def test_a_spacing_suits_only_some_gaps(model):
     def spacings(text):
-        plain = read_text(model, text, offsets="none")
+        plain = model.trace(text, offsets="none")
         index, found = lesson.followed_filter(plain), set()
         pair = {plain.typed.tokens.index(word) for word in ("not", "boring")}
         for spacing in range(2, 7):
-            reading = lesson.dilated(plain, index, spacing)
-            for position in lesson.window_positions(reading, index, wide=True):
-                if pair <= set(filter_view(reading, None, index, position).taps["location"]):
+            trace = lesson.dilated(plain, index, spacing)
+            for position in lesson.window_positions(trace, index, wide=True):
+                if pair <= set(filter_view(trace, None, index, position).taps["location"]):
                     found.add(spacing)
         return found
 
@@ -85,8 +84,8 @@ def test_a_spacing_suits_only_some_gaps(model):
 
 
 def test_one_tap_holds_not_and_another_leaves_the_window_for_boring(model):
-    reading = read_text(model, SENTENCE)
-    view = filter_view(reading, index=lesson.followed_filter(reading))
+    trace = model.trace(SENTENCE)
+    view = filter_view(trace, index=lesson.followed_filter(trace))
     strongest = view.taps.nlargest(2, "score").sort_values("location")
     assert strongest["location"].round().tolist() == [NOT, BORING]
     assert strongest["kind"].tolist() == ["static", "dynamic"]
@@ -99,10 +98,10 @@ def test_every_weight_is_one_or_minus_one(model):
 
 
 def test_the_answer_rests_on_both_words_and_flips_without_dynamic_offsets(model):
-    reading = read_text(model, SENTENCE)
-    assert label_of(reading) == "positive"
-    assert {NOT, BORING} <= set(reading.reasons[0].tokens)
-    assert label_of(reading.changed(offsets="static")) == "negative"
+    trace = model.trace(SENTENCE)
+    assert label_of(trace) == "positive"
+    assert {NOT, BORING} <= set(trace.ledger[0].tokens)
+    assert label_of(trace.changed(offsets="static")) == "negative"
 
 
 def test_the_twin_gets_most_of_the_growing_gap_right(model, twin):
@@ -115,15 +114,15 @@ def test_the_twin_gets_most_of_the_growing_gap_right(model, twin):
 
 def test_only_the_model_follows_not_from_clause_to_clause(model, twin):
     texts, positive = zip(*typical_pair(6, model, twin), strict=True)
-    assert tuple(label_of(read_text(model, text)) == "positive" for text in texts) == positive
-    assert len({label_of(read_text(twin, text)) for text in texts}) == 1
+    assert tuple(label_of(model.trace(text)) == "positive" for text in texts) == positive
+    assert len({label_of(twin.trace(text)) for text in texts}) == 1
     assert scope_accuracy(twin, positive=1, gaps=[6])[6] == pytest.approx(100 * 2 / 3, abs=3)
 
 
 def test_the_failure_is_real(model):
-    reading = read_text(model, "I expected a wonderful film.")
-    assert label_of(reading) == "positive"
-    assert "wonderful" in reading.typed.spell(reading.reasons[0].tokens)
+    trace = model.trace("I expected a wonderful film.")
+    assert label_of(trace) == "positive"
+    assert "wonderful" in trace.typed.spell(trace.ledger[0].tokens)
 
 
 def test_the_reach(model):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.model import load
 from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, shipped
 
 
@@ -62,7 +62,7 @@ def test_every_layers_shapes_can_be_browsed(open_link, layer):
 
 
 def test_the_atlas_has_a_card_for_each_filter_that_matters(open_link):
-    entries = load_checkpoint(DEFAULT_MODEL).atlas.filters
+    entries = load(DEFAULT_MODEL).atlas.filters
     app = open_link("shapes", model=DEFAULT_MODEL, idle="on")
     cards = re.findall(r"<span>(\w+) <b>(\d+)</b>", app.words())
     assert set(cards) == {(e.layer, str(e.filter)) for e in entries if e.strong >= 0.01} != set()

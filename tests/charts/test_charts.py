@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tfvis import Model, TfvisError
+from tfvis import TfvisError
 from tfvis.charts import sampling_chart, save, shapes_chart
 from tfvis.charts.export import render
 from tfvis.charts.figure5.marks import sampling_spec
@@ -17,7 +17,7 @@ def labels(svg):
 
 
 def test_marks_stand_at_the_traces_locations(any_model, texts):
-    trace = Model(any_model).trace(texts[4])
+    trace = any_model.trace(texts[4])
     view = trace.view()
     taps = trace.taps().query(f"layer == 'conv1' and filter == {view.filter}")
     marks = sampling_spec([view])["datasets"]
@@ -29,7 +29,7 @@ def test_marks_stand_at_the_traces_locations(any_model, texts):
 
 
 def test_typing_changes_only_the_data(random_model):
-    model = Model(random_model())
+    model = random_model()
     first, second = (
         sampling_spec([model.trace(text).view(filter=index)]) | {"datasets": 0, "usermeta": 0}
         for text, index in (("good", 0), ("zzz " * 60, 5))
@@ -38,7 +38,7 @@ def test_typing_changes_only_the_data(random_model):
 
 
 def test_an_export_has_every_score_and_no_tutorial(random_model):
-    view = Model(random_model()).trace("it is not so very good , but " * 5).view()
+    view = random_model().trace("it is not so very good , but " * 5).view()
     printed = labels(render(sampling_spec([view]), "svg"))
     scores = [f"{score:+z.1f}".replace("-", "−") for score in view.taps["score"]]
     assert sorted(label for label in printed if label[:1] in ("+", "−")) == sorted(scores)
@@ -46,7 +46,7 @@ def test_an_export_has_every_score_and_no_tutorial(random_model):
 
 
 def test_the_printed_scores_and_bias_add_up_to_the_printed_activation(any_model, texts):
-    marks = sampling_spec([Model(any_model).trace(texts[4]).view()])["datasets"]
+    marks = sampling_spec([any_model.trace(texts[4]).view()])["datasets"]
     heading = marks["sentences"][0]["heading"].replace("−", "-")
     activation, bias = map(float, re.search(r"activation (\S+), bias (\S+)$", heading).groups())
     assert activation > 0
@@ -54,13 +54,13 @@ def test_the_printed_scores_and_bias_add_up_to_the_printed_activation(any_model,
 
 
 def test_the_key_speaks_of_the_bias_only_where_it_is_printed(random_model):
-    views = [Model(random_model()).trace("it is not so very good").view()]
+    views = [random_model().trace("it is not so very good").view()]
     assert "+ bias" in json.dumps(sampling_spec(views)["layer"])
     assert "+ bias" not in json.dumps(sampling_spec(views, compact=True)["layer"])
 
 
 def test_a_deeper_layer_prints_the_words_that_it_names(random_model):
-    trace = Model(random_model()).trace("it is not so very good , but the film is bad " * 9)
+    trace = random_model().trace("it is not so very good , but the film is bad " * 9)
     view = trace.view("conv2")
     printed = "".join(labels(render(sampling_chart(view), "svg")))
     carrying = view.taps.query("carries != ''")
@@ -70,14 +70,14 @@ def test_a_deeper_layer_prints_the_words_that_it_names(random_model):
 
 
 def test_a_layer_that_knows_no_words_says_that_it_shows_positions(known_model):
-    view = replace(Model(known_model).trace("not so good").view(), knows_words=False)
+    view = replace(known_model.trace("not so good").view(), knows_words=False)
     (sentence,) = sampling_spec([view])["datasets"]["sentences"]
     assert sentence["heading"].endswith("positions, not words")
 
 
 @pytest.mark.parametrize(("text", "direction"), [("good film", 1), ("فيلم جيد", -1)])
 def test_words_run_the_way_that_they_are_read(random_model, text, direction):
-    svg = ElementTree.fromstring(Model(random_model()).trace(text)._repr_svg_())
+    svg = ElementTree.fromstring(random_model().trace(text)._repr_svg_())
     places = {node.text: node.get("transform") for node in svg.findall(".//{*}text")}
     first, second = (float(re.search(r"[\d.]+", places[word])[0]) for word in text.split())
     assert (second - first) * direction > 0
@@ -85,13 +85,13 @@ def test_words_run_the_way_that_they_are_read(random_model, text, direction):
 
 @pytest.mark.parametrize("text", ["good", "so so so", "$5 and $10 *stars* <b> 😀 漢字 \x01"])
 def test_words_are_drawn_as_typed(random_model, text):
-    trace = Model(random_model()).trace(text)
+    trace = random_model().trace(text)
     words = [token.replace("\x01", "\ufffd") for token in trace.tokens]
     assert " ".join(words) in " ".join(labels(trace._repr_svg_()))
 
 
 def test_a_long_text_opens_at_the_peak(known_model):
-    view = Model(known_model).trace("so " * 700 + "not very good " + "so " * 300).view(filter=0)
+    view = known_model.trace("so " * 700 + "not very good " + "so " * 300).view(filter=0)
     words = [word["word"] for word in sampling_spec([view])["datasets"]["words"]]
     assert len(words) < 40
     assert "not very good" in " ".join(words)
@@ -101,12 +101,12 @@ def test_a_long_text_opens_at_the_peak(known_model):
     ("kind", "start"), [("svg", b"<svg"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]
 )
 def test_charts_are_saved(random_model, tmp_path, kind, start):
-    save(shapes_chart(Model(random_model()).shapes()), tmp_path / f"shapes.{kind}")
+    save(shapes_chart(random_model().shapes()), tmp_path / f"shapes.{kind}")
     assert (tmp_path / f"shapes.{kind}").read_bytes().startswith(start)
 
 
 def test_an_export_is_white_and_captioned(known_model):
-    chart = sampling_chart(Model(known_model).trace("not so good", "static").view(filter=0))
+    chart = sampling_chart(known_model.trace("not so good", "static").view(filter=0))
     svg = render(chart, "svg")
     assert ElementTree.fromstring(svg)[0].get("fill") == "white"
     assert "known, conv1, filter 0, dynamic offsets off" in labels(svg)
@@ -115,6 +115,6 @@ def test_an_export_is_white_and_captioned(known_model):
 
 
 def test_labels_stay_text_in_html(known_model):
-    chances = Model(known_model).predict("good").iloc[0, 2:].to_numpy(float)
+    chances = known_model.predict("good").filter(like="p_").iloc[0].to_numpy()
     html = probability_row(["<b>", "&"], {"<i>": chances})
     assert "".join(ElementTree.fromstring(html).itertext()) == "<i><b> 11.9%& 88.1%"

@@ -29,7 +29,7 @@ def contents(folder):
 
 def test_a_saved_model_gives_the_same_results(any_model, tmp_path, texts):
     save_checkpoint(any_model, tmp_path / "model")
-    before, after = tfvis.Model(any_model), tfvis.load(tmp_path / "model")
+    before, after = tfvis.any_model, tfvis.load(tmp_path / "model")
     pd.testing.assert_frame_equal(after.predict(texts), before.predict(texts))
     pd.testing.assert_frame_equal(after.shapes(), before.shapes())
 

@@ -8,7 +8,7 @@ import pytest
 
 import tfvis
 from tfvis.cli.main import main
-from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.model import load
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_evaluate_maps_labels(run, tmp_path):
 
 def test_training_on_a_file(trained, tickets, run):
     folder, report = trained
-    model = load_checkpoint(folder)
+    model = load(folder)
     assert model.labels == ("billing", "bug", "praise")
     assert "zorbomatic" in model.vocabulary
     assert min(model.metrics["test_recall"].values()) > 60
@@ -84,7 +84,7 @@ def test_a_trained_model_opens_by_its_name(trained, monkeypatch):
 def test_an_atlas_is_added(trained, tickets, run, tmp_path):
     copy = shutil.copytree(trained[0], tmp_path / "copy", ignore=shutil.ignore_patterns("atlas*"))
     run("atlas", copy, tickets)
-    assert load_checkpoint(copy).atlas.texts == 150
+    assert load(copy).atlas.texts == 150
 
 
 def test_a_shipped_name_never_hides_a_trained_model(tickets, run, tmp_path, monkeypatch):
@@ -105,14 +105,14 @@ def test_training_from_a_glove_file(tickets, run, tmp_path):
     (tmp_path / "glove.txt").write_text("invoice 1 0 0\ncrash 0 1 0\nunused 0 0 1\n")
     flags = ["--vectors", tmp_path / "glove.txt", "--architecture=dcnn", "--epochs=1"]
     run("train", tickets, "--out", tmp_path / "model", *flags)
-    model = load_checkpoint(tmp_path / "model")
+    model = load(tmp_path / "model")
     assert "unused" in model.vocabulary
     assert model.network.words.embedding_dim == 3
 
 
 def test_the_defaults_reach_80_percent_on_amazon_cells(data_dir, run, tmp_path):
     run("train", data_dir / "uci_sentences/amazon_cells_labelled.txt", "--out", tmp_path / "cells")
-    assert load_checkpoint(tmp_path / "cells").metrics["test_accuracy"] >= 80
+    assert load(tmp_path / "cells").metrics["test_accuracy"] >= 80
 
 
 def test_figures(run, tmp_path):

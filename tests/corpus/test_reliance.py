@@ -2,7 +2,6 @@
 
 import pytest
 
-from tfvis import Model
 from tfvis.corpus.reliance import offset_dependence, relied_patterns
 from tfvis.corpus.scored import score
 from tfvis.tables.columns import find_columns
@@ -19,10 +18,10 @@ def scored_file(model, texts):
 def test_patterns_and_offsets_on_a_model_with_set_weights(known_model):
     scored = scored_file(known_model, ["it is not so good", "", "it is GOOD", "zzz is good"])
     patterns = relied_patterns(known_model, scored)
-    columns = ["label", "pattern", "gapped", "filters", "rows"]
+    columns = ["label", "pattern", "gapped", "rows"]
     assert patterns[columns].to_numpy().tolist() == [
-        ["positive", "good", False, [1], [0, 2, 3]],
-        ["negative", "not … good", True, [0], [0]],
+        ["positive", "good", False, [0, 2, 3]],
+        ["negative", "not … good", True, [0]],
     ]
     assert patterns["effect"].tolist() == pytest.approx([6, 5], abs=1e-3)
     assert offset_dependence(known_model, scored)["probability_lost"].idxmax() == 0
@@ -32,7 +31,7 @@ def test_a_pattern_is_the_sum_of_its_rows_reasons(any_model, texts):
     patterns = relied_patterns(any_model, scored_file(any_model, texts))
     expected = {}
     for text in texts:
-        for reason in Model(any_model).trace(text).reasons().itertuples():
+        for reason in any_model.trace(text).reasons().itertuples():
             if reason.tokens:
                 key = reason.towards, reason.pattern
                 expected[key] = expected.get(key, 0) + abs(reason.effect)

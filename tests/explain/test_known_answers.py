@@ -3,9 +3,6 @@
 import pytest
 import torch
 
-from tfvis import Model
-from tfvis.corpus.readings import read_text
-from tfvis.explain.reasons import account_of, readers_of
 from tfvis.explain.views.filter_line import filter_line, switches_line
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.filters import rank_filters
@@ -42,18 +39,18 @@ def known_dcnn(random_model):
     ],
 )
 def test_captures(known_model, text, offsets, found):
-    captures = Model(known_model).trace(text, offsets).captures()
+    captures = known_model.trace(text, offsets).captures()
     assert captures[["filter", "first", "second", "pattern"]].to_numpy().tolist() == found
 
 
 def test_a_tap_with_under_a_fifth_of_the_score_makes_no_capture(known_model):
     known_model.network.conv1.banks[0].weight[0, :, 3] *= 4.1
-    assert Model(known_model).trace("not so good").captures().empty
+    assert known_model.trace("not so good").captures().empty
 
 
 def test_reasons(known_model):
     known_model.network.output.bias[1] = 0.25
-    trace = Model(known_model).trace("It is NOT, so, good.")
+    trace = known_model.trace("It is NOT, so, good.")
     reasons = trace.reasons()
     assert reasons[["pattern", "tokens", "skip", "filters"]].to_numpy().tolist() == [
         ["NOT … good", (2, 6), True, (("conv1", 0),)],
@@ -68,7 +65,7 @@ def test_reasons(known_model):
 def test_a_gap_that_no_tap_moved_to_cross_is_no_skip(known_model):
     conv = known_model.network.conv1.banks[0]
     conv.weight[0, :, 2], conv.weight[0, :, 3] = conv.weight[0, :, 3], 0
-    first = Model(known_model).trace("not so good").reasons().iloc[0]
+    first = known_model.trace("not so good").reasons().iloc[0]
     assert (first["pattern"], first["skip"]) == ("not … good", False)
 
 
@@ -76,62 +73,71 @@ def test_a_tap_between_two_words_credits_the_one_that_scored(known_model):
     known_model.network.conv1.banks[0].static_offsets[1, 1] = 0.45
     known_model.network.conv1.banks[0].weight[1, known_model.vocabulary.encode(["is"]), 2] = 0.4
     # Centred on "is", the tap gets 0.55 × 0.4 from that word and 0.45 × 1 from "good".
-    assert Model(known_model).trace("it is good").reasons()["pattern"][0] == "good"
+    assert known_model.trace("it is good").reasons()["pattern"][0] == "good"
 
 
-@pytest.mark.parametrize(("weight", "pattern"), [(3, "not … good"), (0.5, "good")])
+@pytest.mark.parametrize(("weight", "pattern"), [(3, "not … good"), (0.8, "good")])
 def test_nested_reasons_of_one_sign_merge_and_a_weighty_wording_wins(known_model, weight, pattern):
     known_model.network.output.weight[:, :2] = torch.tensor([[weight, 4], [0, 0]])
-    first, baseline = Model(known_model).trace("not so good").reasons().itertuples()
+    first, baseline = known_model.trace("not so good").reasons().itertuples()
     assert (first.pattern, first.filters) == (pattern, (("conv1", 1), ("conv1", 0)))
     assert (first.effect, baseline.effect) == pytest.approx((weight + 4, 0), abs=1e-3)
 
 
-@pytest.mark.parametrize(("score", "pattern"), [(0.9, "not … good"), (1.1, "is not … good")])
-def test_a_third_word_must_score_half_as_much_as_the_best(known_model, score, pattern):
+@pytest.mark.parametrize(
+    ("score", "text", "pattern"),
+    [
+        (0.9, "it is not good", "not good"),
+        (1.1, "it is not good", "is not good"),
+        (1.1, "it is not so good", "not … good"),
+    ],
+)
+def test_a_third_word_must_score_half_as_much_as_the_best_and_leave_no_gap(
+    known_model, score, text, pattern
+):
     conv = known_model.network.conv1.banks[0]
     conv.weight[0, known_model.vocabulary.encode(["is"]), 2] = score
     # "not" and "good" score 2 each, and the activation stays 1.
     conv.bias[0] -= score
-    assert Model(known_model).trace("it is not so good").reasons()["pattern"][0] == pattern
+    assert known_model.trace(text).reasons()["pattern"][0] == pattern
 
 
 def test_firings_on_punctuation_name_no_word(known_model):
     known_model.network.conv1.banks[0].weight[1, known_model.vocabulary.encode(["."]), 2] = 1
-    first = Model(known_model).trace("it is .").reasons().iloc[0]
+    first = known_model.trace("it is .").reasons().iloc[0]
     assert (first["pattern"], first["tokens"]) == ("padding and punctuation", ())
 
 
 def test_conv2s_words_are_followed_back_to_the_text(known_dcnn):
-    reading = read_text(known_dcnn, "it is not so very so good .")
-    first, baseline = Model(known_dcnn).trace(reading.typed.text).reasons().itertuples()
+    trace = known_dcnn.trace("it is not so very so good .")
+    first, baseline = known_dcnn.trace(trace.typed.text).reasons().itertuples()
     assert (first.pattern, first.tokens, first.filters) == ("not … good", (2, 6), (("conv2", 0),))
     assert (first.effect, baseline.effect) == pytest.approx((6, -0.5))
-    view = filter_view(reading, "conv2")
+    view = filter_view(trace, "conv2")
     assert view.pattern == "not … good"
     assert view.taps["carries"].tolist() == ["", "", "not", "good", "", ""]
-    assert reading.filter_effects["conv1"][:3] == pytest.approx([18, 12, 0])
-    readers = readers_of(reading, reading.reasons[0])
+    assert trace.filter_effects["conv1"][:3] == pytest.approx([18, 12, 0])
+    readers = trace.readers_of(trace.ledger[0])
     assert [(each.filter, each.position) for each in readers] == [(0, 2), (1, 6)]
-    assert "18.0 towards negative through the next" in filter_line(reading, filter_view(reading))
+    assert "18.0 towards negative through the next" in filter_line(trace, filter_view(trace))
 
 
 def test_the_line_says_what_part_a_filter_plays(known_model):
-    reading = read_text(known_model, "it is not so good")
+    trace = known_model.trace("it is not so good")
 
-    def line(reading, index):
-        return filter_line(reading, filter_view(reading, index=index))
+    def line(trace, index):
+        return filter_line(trace, filter_view(trace, index=index))
 
-    assert line(reading, 0) == (
+    assert line(trace, 0) == (
         "Filter 0 read “not … good”. It gives 5.0 towards negative, which is all of that reason."
     )
-    assert line(reading, 1).endswith("but is outvoted.")
-    assert "silent" in line(reading, 5)
-    muted = reading.changed(mute={("conv1", 0)})
+    assert line(trace, 1).endswith("but is outvoted.")
+    assert "silent" in line(trace, 5)
+    muted = trace.changed(mute={("conv1", 0)})
     assert "turned off" in line(muted, 0)
-    assert switches_line(reading) == ""
+    assert switches_line(trace) == ""
     assert switches_line(muted).endswith("filter 0 off. Otherwise it says negative 95.3%.")
-    effects = rank_filters(reading, "conv1", "effect")["effect"].tolist()
+    effects = rank_filters(trace, "conv1", "effect")["effect"].tolist()
     assert effects[:3] == pytest.approx([5, -2, 0], abs=1e-3)
 
 
@@ -140,6 +146,6 @@ def test_the_line_says_what_part_a_filter_plays(known_model):
     [("it is good", ""), ("it is the film", "stands out"), ("zzz yyy good", "does not know")],
 )
 def test_an_account_says_when_there_is_little_to_go_on(known_model, text, doubt):
-    found = account_of(read_text(known_model, text)).doubt
+    found = known_model.trace(text).account().doubt
     assert doubt in found
     assert bool(found) == bool(doubt)

@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tfvis
-from tfvis import Model, TfvisError
-from tfvis.corpus.readings import read_text
-from tfvis.explain.typed import TypedText
+from tfvis import TfvisError
 from tfvis.networks.record import Intervention
 from tfvis.text.tokens import LATEST_TOKENIZER
+from tfvis.text.typed import TypedText
 
 TEXTS = st.lists(
     st.sampled_from("the film is not very so good bad but it , . zzz".split()),
@@ -39,10 +38,10 @@ def test_reasons_add_up_to_the_margin_and_the_baseline_is_the_bias(
 ):
     torch.manual_seed(seed)
     model = random_model(architecture, predictor, labels)
-    trace, label = Model(model).trace(text, offsets), seed % len(labels)
+    trace, label = model.trace(text, offsets), seed % len(labels)
     reasons, logits = trace.reasons(labels[label]), logits_of(model, text, offsets=offsets)
-    rival = max(set(range(len(labels))) - {label}, key=logits.__getitem__)
-    margin, bias = (float(x[label] - x[rival]) for x in (logits, model.network.output.bias))
+    others = [index for index in range(len(labels)) if index != label]
+    margin, bias = (float(x[label] - x[others].mean()) for x in (logits, model.network.output.bias))
     assert reasons["effect"].sum() == pytest.approx(margin, abs=1e-3)
     assert reasons.query("pattern == 'baseline'")["effect"].item() == pytest.approx(bias, abs=1e-3)
     assert reasons["effect"].abs().is_monotonic_decreasing
@@ -55,21 +54,21 @@ def test_a_first_layer_filters_effect_is_its_gradient_times_its_activation(rando
     model = random_model("dcnn")
     model.network.words.requires_grad_()
     for text in texts:
-        reading = read_text(model, text, offsets="static")  # so that autograd holds them still too
-        rows = torch.tensor([model.vocabulary.encode(reading.typed.tokens)])
+        trace = model.trace(text, offsets="static")  # so that autograd holds them still too
+        rows = torch.tensor([model.vocabulary.encode(trace.typed.tokens)])
         result = model.network(rows, torch.tensor([rows.shape[1]]), Intervention("static"))
-        label, rival = reading.sides
+        label, rival = trace.predicted, 1 - trace.predicted
         activation = result.convs["conv1"][0].activation
         margin = result.logits[0, label] - result.logits[0, rival]
         expected = (torch.autograd.grad(margin, activation)[0] * activation).sum(-1)[0]
-        np.testing.assert_allclose(reading.filter_effects["conv1"], expected.detach(), atol=1e-3)
+        np.testing.assert_allclose(trace.filter_effects["conv1"], expected.detach(), atol=1e-3)
 
 
 def test_explain_gives_predicts_columns_and_each_traces_largest_reasons(any_model, texts):
-    model, series = Model(any_model), pd.Series(texts, index=list("gfedcba"))
+    model, series = any_model, pd.Series(texts, index=list("gfedcba"))
     table = model.explain(series, top=2)
-    assert list(table)[4:] == ["reason_1", "effect_1", "reason_2", "effect_2"]
-    pd.testing.assert_frame_equal(table.iloc[:, :4], model.predict(series), atol=1e-5)
+    assert list(table)[5:] == ["reason_1", "effect_1", "reason_2", "effect_2"]
+    pd.testing.assert_frame_equal(table.iloc[:, :5], model.predict(series), atol=1e-5)
     for row, text in series.items():
         reasons = model.trace(text).reasons()
         worded = reasons[reasons["tokens"].map(bool)].head(2)
@@ -80,7 +79,7 @@ def test_explain_gives_predicts_columns_and_each_traces_largest_reasons(any_mode
 
 
 def test_activations_are_each_filters_highest(any_model, texts):
-    model = Model(any_model)
+    model = any_model
     for layer in any_model.network.convs:
         table = model.activations(texts, layer)
         for row, text in enumerate(texts):
@@ -90,7 +89,7 @@ def test_activations_are_each_filters_highest(any_model, texts):
 
 
 def test_a_muted_filter_equals_one_that_cannot_fire(any_model, texts):
-    model = Model(any_model)
+    model = any_model
     before = model.trace(texts[5])
     index = before.view().filter
     muted = model.trace(texts[5], mute=[("conv1", index)])
@@ -103,7 +102,7 @@ def test_a_muted_filter_equals_one_that_cannot_fire(any_model, texts):
 
 
 def test_a_words_effect_comes_from_the_text_without_it(any_model):
-    effects = Model(any_model).trace("It is not good").word_effects("positive")
+    effects = any_model.trace("It is not good").word_effects("positive")
     texts = ["it is not good", "is not good", "it not good", "it is good", "it is not"]
     whole, *shorter = (float(logits_of(any_model, text).diff()) for text in texts)
     assert effects[["token", "word"]].to_numpy().tolist() == [
@@ -113,13 +112,13 @@ def test_a_words_effect_comes_from_the_text_without_it(any_model):
         [3, "good"],
     ]
     np.testing.assert_allclose(effects["effect"], whole - np.array(shorter), atol=1e-4)
-    assert len(Model(any_model).trace("good").word_effects()) == 1
+    assert len(any_model.trace("good").word_effects()) == 1
 
 
 def test_reasons_need_no_gradient_mode_from_the_caller(any_model, texts):
-    expected = Model(any_model).trace(texts[4]).reasons()
+    expected = any_model.trace(texts[4]).reasons()
     with torch.inference_mode():
-        pd.testing.assert_frame_equal(Model(any_model).trace(texts[4]).reasons(), expected)
+        pd.testing.assert_frame_equal(any_model.trace(texts[4]).reasons(), expected)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +141,7 @@ def test_no_two_reasons_are_spelled_alike():
 
 
 def test_an_empty_text_gets_no_answer(any_model):
-    model = Model(any_model)
+    model = any_model
     for table in (model.predict(["", "good", " "]), model.explain(["", "good", " "])):
         assert table["label"].map(bool).tolist() == [False, True, False]
         assert table["p_positive"].isna().tolist() == [True, False, True]
@@ -152,7 +151,7 @@ def test_an_empty_text_gets_no_answer(any_model):
 
 def test_a_table_of_one_column_is_read_as_that_column(random_model):
     table = pd.DataFrame({"text": ["good", "bad"]}, index=[7, 3])
-    predicted = Model(random_model()).predict(table[["text"]])
+    predicted = random_model().predict(table[["text"]])
     assert predicted["text"].to_dict() == {7: "good", 3: "bad"}
 
 
@@ -177,4 +176,4 @@ def test_a_table_of_one_column_is_read_as_that_column(random_model):
 )
 def test_bad_arguments_are_explained(random_model, call, message):
     with pytest.raises(TfvisError, match=message):
-        call(Model(random_model()))
+        call(random_model())

@@ -10,7 +10,6 @@ from tfvis import Model
 from tfvis.charts import sampling_chart
 from tfvis.charts.export import render
 from tfvis.networks.architectures import UNCHANGED, Network, Pass
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.networks.layer import ConvLayer
 
 TEXT = "the film is not very good but it is not bad"
@@ -40,11 +39,11 @@ def stack(random_model):
     network = Stack(donor.network.config, donor.network.words.weight).eval().requires_grad_(False)
     for parameter in network.parameters():
         parameter.normal_(0, 0.3)
-    return Checkpoint("stack", network, donor.tokenizer, donor.vocabulary, ("a", "b", "c"))
+    return Model("stack", network, donor.tokenizer, donor.vocabulary, ("a", "b", "c"))
 
 
 def test_figure_5_is_drawn_for_each_layer(stack):
-    trace = Model(stack).trace(TEXT)
+    trace = stack.trace(TEXT)
     assert trace.view().layer == "spot"
     for layer in ("spot", "join"):
         view = trace.view(layer)
@@ -56,10 +55,10 @@ def test_figure_5_is_drawn_for_each_layer(stack):
 
 
 def test_its_reasons_account_for_all_but_the_bias(stack):
-    trace = Model(stack).trace(TEXT)
-    rival, label = trace.probabilities.to_numpy().argsort()[-2:]
+    trace = stack.trace(TEXT)
+    *others, label = trace.probabilities.to_numpy().argsort().tolist()
     reasons, bias = trace.reasons(), stack.network.output.bias
     baseline = reasons.query("pattern == 'baseline'")["effect"].item()
-    assert baseline == pytest.approx(float(bias[label] - bias[rival]), abs=1e-3)
+    assert baseline == pytest.approx(float(bias[label] - bias[others].mean()), abs=1e-3)
     assert reasons["tokens"].map(bool).any()
     assert {layer for filters in reasons["filters"] for layer, _ in filters} == {"join"}

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 import torch
 
-from tfvis import Model
-from tfvis.corpus.readings import read_text
 from tfvis.explain.views import lesson
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_same_text
@@ -15,7 +13,7 @@ from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_sam
 
 def test_scores_and_bias_add_up_to_the_activation(any_model, texts):
     for text in texts:
-        taps = Model(any_model).trace(text).taps()
+        taps = any_model.trace(text).taps()
         filters = taps.groupby(["layer", "filter"])
         total = filters["score"].sum() + filters["bias"].first()
         np.testing.assert_allclose(total, filters["activation"].first(), atol=1e-4)
@@ -23,17 +21,17 @@ def test_scores_and_bias_add_up_to_the_activation(any_model, texts):
 
 
 def test_the_curve_is_the_sum_of_the_taps_at_every_position(any_model, texts):
-    reading = read_text(any_model, texts[3])
+    trace = any_model.trace(texts[3])
     for layer in any_model.network.convs:
-        for position, drawn in filter_view(reading, layer).curve.itertuples(index=False):
-            view = filter_view(reading, layer, position=position)
+        for position, drawn in filter_view(trace, layer).curve.itertuples(index=False):
+            view = filter_view(trace, layer, position=position)
             total = view.taps["score"].sum() + view.bias
             assert max(0, total) == pytest.approx(drawn, abs=1e-4)
 
 
 def test_a_score_is_the_weight_times_the_words_at_the_drawn_location(random_model, texts):
     model = random_model("dcnn")
-    trace = Model(model).trace(texts[5])
+    trace = model.trace(texts[5])
     vectors = model.network.words.weight[model.vocabulary.encode(trace.tokens)].numpy()
     weight = model.network.conv1.banks[0].weight.numpy()
     rows = trace.taps().query("layer == 'conv1' and activation > 0")
@@ -54,22 +52,22 @@ def test_a_score_is_the_weight_times_the_words_at_the_drawn_location(random_mode
     ],
 )
 def test_switches_say_which_offsets_stay_on(any_model, texts, offsets, moving):
-    taps = Model(any_model).trace(texts[5], offsets).taps()
+    taps = any_model.trace(texts[5], offsets).taps()
     assert set(taps["kind"][taps["offset"] != 0]) == moving
 
 
 def test_shapes_are_the_static_offsets_of_a_trace(any_model, texts):
-    model, columns = Model(any_model), ["layer", "filter", "tap", "offset"]
+    model, columns = any_model, ["layer", "filter", "tap", "offset"]
     static = model.trace(texts[5]).taps().query("kind == 'static'")
     assert static[columns].to_numpy().tolist() == model.shapes()[columns].to_numpy().tolist()
 
 
 @pytest.mark.parametrize("layer", ["conv1", "conv2"])
 def test_pooling_winners_lie_on_the_curve_and_are_the_layers_output(random_model, texts, layer):
-    reading = read_text(random_model("dcnn"), texts[5])
-    pooling = pooling_view(reading, filter_view(reading, layer))
+    trace = random_model("dcnn").trace(texts[5])
+    pooling = pooling_view(trace, filter_view(trace, layer))
     winners = pooling.samples.query("winner")
-    output = reading.record.pools[pooling.layer].samples[0, :, :, pooling.channel].max(1)
+    output = trace.record.pools[pooling.layer].samples[0, :, :, pooling.channel].max(1)
     assert len(winners)
     np.testing.assert_allclose(winners["value"], output[winners["chunk"].tolist()], atol=1e-5)
     line = np.pad(pooling.curve["activation"], 1)
@@ -81,36 +79,35 @@ def test_pooling_winners_lie_on_the_curve_and_are_the_layers_output(random_model
 
 def test_pooled_positions_cover_each_token_once(random_model, texts):
     for text in texts:
-        reading = read_text(random_model("dcnn"), text)
-        assert [t for unit in reading.units("conv2") for t in unit] == list(
-            range(len(reading.typed.tokens))
+        trace = random_model("dcnn").trace(text)
+        assert [t for unit in trace.units("conv2") for t in unit] == list(
+            range(len(trace.typed.tokens))
         )
 
 
 def test_the_heatmap_agrees_with_each_filters_curve(any_model, texts):
-    reading = read_text(any_model, texts[-1])
+    trace = any_model.trace(texts[-1])
     for layer in any_model.network.convs:
-        view = view_of_same_text(reading, filter_view(reading), layer)
-        cells = layer_map(reading, layer, view.curve["position"])
+        view = view_of_same_text(trace, filter_view(trace), layer)
+        cells = layer_map(trace, layer, view.curve["position"])
         row = cells[cells["filter"] == view.filter]
         np.testing.assert_allclose(row["activation"], view.curve["activation"])
 
 
 def test_the_tours_dilated_and_narrow_filters_are_torchs(random_model, texts):
     model = random_model("dcnn")
-    reading, conv = read_text(model, texts[5], offsets="none"), model.network.conv1.banks[0]
-    x = model.network.words(torch.tensor([model.vocabulary.encode(reading.typed.tokens)])).mT
+    trace, conv = model.trace(texts[5], offsets="none"), model.network.conv1.banks[0]
+    x = model.network.words(torch.tensor([model.vocabulary.encode(trace.typed.tokens)])).mT
     expected = torch.conv1d(x, conv.weight, conv.bias, padding=6, dilation=2).relu()[0, 3]
-    activations = lesson.dilated(reading, 3, 2).activations("conv1", 3)[1]
+    activations = lesson.dilated(trace, 3, 2).activations("conv1", 3)[1]
     np.testing.assert_allclose(activations, expected, atol=1e-5)
     assert (
-        len(lesson.window_positions(reading, 3, wide=False))
-        == torch.conv1d(x, conv.weight).shape[-1]
+        len(lesson.window_positions(trace, 3, wide=False)) == torch.conv1d(x, conv.weight).shape[-1]
     )
 
 
 def test_threads_that_share_a_model_get_their_own_results(any_model, texts):
-    model = Model(any_model)
+    model = any_model
     jobs = [(text, offsets) for text in texts for offsets in ("all", "none")]
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda job: model.trace(*job).taps(), jobs))

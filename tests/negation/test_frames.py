@@ -3,14 +3,13 @@
 import pytest
 
 from tfvis import TfvisError
-from tfvis.corpus.readings import read_text
 from tfvis.negation.frames import compare_curves, fill, find_carrier, gap_curves
 from tfvis.negation.twin import twin_verdict
 
 
 def carrier_of(model, frame, fillers):
     filled = fill(frame, fillers.split("|"), model.tokenizer)
-    return find_carrier([read_text(model, sentence.text) for sentence in filled], filled)
+    return find_carrier([model.trace(sentence.text) for sentence in filled], filled)
 
 
 @pytest.mark.parametrize(

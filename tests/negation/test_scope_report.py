@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 import tfvis
-from tfvis.corpus.readings import read_text
+from tfvis.model import load
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
-from tfvis.networks.checkpoint.read import load_checkpoint
 from tfvis.text.tokens import LATEST_TOKENIZER
 
 
@@ -34,7 +33,7 @@ def test_the_example_is_as_hard_for_a_model_as_most_are(gap):
 
     measured = right(scope_sentences(gaps=[gap])[["text", "positive"]].to_numpy())
     usual = np.bincount(measured.reshape(-1, 2).sum(1)).argmax()
-    assert right(typical_pair(gap, load_checkpoint("sst2-mccnn"))).sum() == usual
+    assert right(typical_pair(gap, load("sst2-mccnn"))).sum() == usual
 
 
 def test_the_findings_follow_the_figures_and_the_recipe(random_model):
@@ -61,5 +60,5 @@ def test_a_model_with_no_recorded_figures_is_measured(known_model):
 
 def test_the_filter_drawn_is_the_one_that_ties_not_to_its_word(known_model):
     known_model.network.output.weight[1, 1] = 50  # "good" alone is now the largest reason
-    view = view_of_not(read_text(known_model, "it is not so good"), gap=1)
+    view = view_of_not(known_model.trace("it is not so good"), gap=1)
     assert (view.filter, view.pattern) == (0, "not … good")

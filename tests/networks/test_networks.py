@@ -3,7 +3,6 @@ import pytest
 import torch
 from torch.nn.functional import adaptive_max_pool1d, conv1d, max_pool1d
 
-from tfvis.model import Model
 from tfvis.networks.architectures import build_network
 from tfvis.networks.batches import inference_batches, pad_rows
 from tfvis.networks.record import Intervention
@@ -11,7 +10,7 @@ from tfvis.networks.record import Intervention
 
 @pytest.mark.parametrize("offsets", ["all", "static", "dynamic", "none"])
 def test_a_result_is_the_same_alone_and_in_a_batch(any_model, texts, offsets):
-    model = Model(any_model)
+    model = any_model
     alone = [model.predict([text], offsets)["p_positive"][0] for text in texts]
     np.testing.assert_allclose(model.predict(texts, offsets)["p_positive"], alone, atol=1e-5)
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 
 from tfvis.cards import sentiment, shipped
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.text.markdown import literal
 
 
-def card(model: Checkpoint) -> str:
+def card(model: Model) -> str:
     """Markdown."""
     if not (model.recipe or model.metrics):
         return f"{_network(model)}\n\nThis checkpoint records no recipe or figures."
@@ -16,13 +16,13 @@ def card(model: Checkpoint) -> str:
     return "\n\n".join(filter(None, (_if_recorded(section, model) for section in sections)))
 
 
-def held_out_summary(model: Checkpoint) -> str:
+def held_out_summary(model: Model) -> str:
     """Plain text, with no words of the user's in it."""
     parts = [_if_recorded(part, model) for part in (_accuracy, _offsets_off)]
     return " ".join(filter(None, parts)) or "No accuracy is recorded."
 
 
-def _if_recorded(part: Callable[[Checkpoint], str], model: Checkpoint) -> str:
+def _if_recorded(part: Callable[[Model], str], model: Model) -> str:
     """A recipe and metrics are mere records. Where one lacks something, the card says less."""
     try:
         return part(model)
@@ -30,13 +30,13 @@ def _if_recorded(part: Callable[[Checkpoint], str], model: Checkpoint) -> str:
         return ""
 
 
-def _description(model: Checkpoint) -> str:
+def _description(model: Model) -> str:
     """Left readable in the docs, unless it could be taken for Markdown."""
     text: str = model.recipe["description"]
     return text if re.fullmatch(r"[\w ,.'-]*(: [\w ,.'-]*)?", text) else literal(text)
 
 
-def _facts(model: Checkpoint) -> str:
+def _facts(model: Model) -> str:
     facts = {
         "Network": _network,
         "Data": _data,
@@ -51,7 +51,7 @@ def _facts(model: Checkpoint) -> str:
     return "\n".join(f"- **{name}:** {text}" for name, text in texts.items() if text)
 
 
-def _network(model: Checkpoint) -> str:
+def _network(model: Model) -> str:
     config = model.network.config
     layers = "; ".join(
         f"{name} has {total} filters, {moving} transformable"
@@ -65,7 +65,7 @@ def _network(model: Checkpoint) -> str:
     return f"{config.architecture.upper()}, {words}; {layers}.{offsets}"
 
 
-def _data(model: Checkpoint) -> str:
+def _data(model: Model) -> str:
     data, origin = model.recipe["data"], model.recipe.get("started_from")
     if data["dataset"] != "file":
         return shipped.training_text(model)
@@ -73,7 +73,7 @@ def _data(model: Checkpoint) -> str:
     return f"{texts} It started from {literal(origin)}." if origin else texts
 
 
-def _recipe(model: Checkpoint) -> str:
+def _recipe(model: Model) -> str:
     training, metrics = model.recipe["training"], model.metrics
     sentences = [
         f"{training['optimizer'].title()} at {training['learning_rate']}, batches of "
@@ -89,7 +89,7 @@ def _recipe(model: Checkpoint) -> str:
     return " ".join(sentences)
 
 
-def _accuracy(model: Checkpoint) -> str:
+def _accuracy(model: Model) -> str:
     metrics = model.metrics
     return (
         f"{metrics['test_accuracy']}% on {metrics['texts']['test']:,} held-out texts; always "
@@ -97,7 +97,7 @@ def _accuracy(model: Checkpoint) -> str:
     )
 
 
-def _offsets_off(model: Checkpoint) -> str:
+def _offsets_off(model: Model) -> str:
     if not model.network.config.has_offsets:
         return ""
     verdict = (
@@ -108,12 +108,12 @@ def _offsets_off(model: Checkpoint) -> str:
     return f"With offsets off it is {model.metrics['test_offsets_off']}%: {verdict}."
 
 
-def _recall(model: Checkpoint) -> str:
+def _recall(model: Model) -> str:
     recall = model.metrics["test_recall"]
     return ", ".join(f"{literal(label)} {found}%" for label, found in recall.items()) + "."
 
 
-def _reasons(model: Checkpoint) -> str:
+def _reasons(model: Model) -> str:
     return (
         "On dev texts, the top three reasons give {top_three_reasons}% of all effects, and the "
         "most active filter a median of {most_active_filter}%. {filters_that_matter} filters reach "
@@ -121,14 +121,14 @@ def _reasons(model: Checkpoint) -> str:
     ).format(**model.metrics["readability"])
 
 
-def _taps(model: Checkpoint) -> str:
+def _taps(model: Model) -> str:
     if not model.network.config.has_offsets:
         return ""
     crowded = model.metrics["dev_crowded_taps"]
     return f"The most active filter has two taps on one word in {crowded}% of dev texts."
 
 
-def _weakest_class(model: Checkpoint) -> str:
+def _weakest_class(model: Model) -> str:
     if "negation" in model.metrics:
         return ""
     recall = model.metrics["test_recall"]

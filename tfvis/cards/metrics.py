@@ -10,19 +10,19 @@ from tfvis.cards.readability import readability
 from tfvis.cards.sentiment import negation
 from tfvis.corpus.atlas.build import build_atlas
 from tfvis.corpus.predictions import correct
+from tfvis.model import Model
 from tfvis.negation.sweep import crowded_share, positive_class
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.labelled import Dataset
 
 _READ = 1_000  # dev texts
 
 
-def with_card_and_atlas(model: Checkpoint, dataset: Dataset) -> Checkpoint:
+def with_card_and_atlas(model: Model, dataset: Dataset) -> Model:
     atlas = build_atlas(model, [row.text for row in dataset.train])
     return replace(model, metrics=measure(model, dataset) | model.metrics, atlas=atlas)
 
 
-def measure(model: Checkpoint, dataset: Dataset) -> dict[str, Any]:
+def measure(model: Model, dataset: Dataset) -> dict[str, Any]:
     right, right_without = (correct(model, dataset.test, offsets) for offsets in ("all", "none"))
     labels = np.array([row.label for row in dataset.test])
     majority = np.bincount(labels).argmax()

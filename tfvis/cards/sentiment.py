@@ -4,15 +4,15 @@ from typing import Any
 
 import pandas as pd
 
+from tfvis.model import Model
 from tfvis.negation.scope import scope_accuracy
 from tfvis.negation.sweep import construction_sentences, far_denial_sentences, is_right, run_sweep
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import table
 
 _FAILS_BELOW = 90
 
 
-def negation(model: Checkpoint, positive: int) -> dict[str, Any]:
+def negation(model: Model, positive: int) -> dict[str, Any]:
     """In percent."""
     sweep = run_sweep(model, positive)
     constructions, far = (
@@ -48,7 +48,7 @@ def _percent(flags: pd.Series) -> float:
     return round(100 * float(flags.mean()), 1)
 
 
-def _gaps(model: Checkpoint) -> str:
+def _gaps(model: Model) -> str:
     figures, moves = model.metrics["negation"], model.network.config.has_offsets
     rows = [["Right (%)", *figures["by_gap"].values()]]
     if moves:
@@ -69,14 +69,14 @@ def _gaps(model: Checkpoint) -> str:
     return "\n\n".join(sections)
 
 
-def _far_denial(model: Checkpoint) -> str:
+def _far_denial(model: Model) -> str:
     return (
         "A denial 10 to 14 tokens from its adjective: {good}% right with good adjectives, {bad}% "
         "with bad, and {affirmed}% when the denial is left out."
     ).format(**model.metrics["negation"]["far_denial"])
 
 
-def _handled(model: Checkpoint) -> str:
+def _handled(model: Model) -> str:
     handled = [
         f"{kind} ({result['accuracy']}%)"
         for kind, result in model.metrics["negation"]["constructions"].items()
@@ -85,7 +85,7 @@ def _handled(model: Checkpoint) -> str:
     return f"Other constructions that it handles: {', '.join(handled)}." if handled else ""
 
 
-def _failures(model: Checkpoint) -> str:
+def _failures(model: Model) -> str:
     figures = model.metrics["negation"]
     failures = [
         f"- {kind}, {result['accuracy']}% right: “{result['failure']}”"

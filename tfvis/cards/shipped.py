@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.text.markdown import table
 
 # The teacher called "shipped". These learned from DistilBERT, and label many times faster.
@@ -49,7 +49,7 @@ _REAL_TEXT = {
 _CUES = {"negator": "“not … good”", "denial": "“wouldn't say … good”", "but": "“good … but”"}
 
 
-def training_text(model: Checkpoint) -> str:
+def training_text(model: Model) -> str:
     data = model.recipe["data"]
     if data.get("real"):
         return "Everyday English from the sources below, and generated text for negation."
@@ -70,7 +70,7 @@ def _added_text(data: dict[str, Any]) -> list[str]:
     return added
 
 
-def guide(model: Checkpoint) -> str:
+def guide(model: Model) -> str:
     training = model.recipe["training"]
     if training.get("guided_filters"):
         return (
@@ -86,7 +86,7 @@ def guide(model: Checkpoint) -> str:
     return ""
 
 
-def _caveat(model: Checkpoint) -> str:
+def _caveat(model: Model) -> str:
     data, config = model.recipe["data"], model.network.config
     departures = []
     if _added_text(data):
@@ -98,7 +98,7 @@ def _caveat(model: Checkpoint) -> str:
     return f"This model {' and '.join(departures)}, so it is no evidence for the paper's Table 2."
 
 
-def _sources(model: Checkpoint) -> str:
+def _sources(model: Model) -> str:
     data = model.recipe["data"]
     rows = [(*_REAL_TEXT[name], f"{count:,}") for name, count in data["real"].items() if count]
     rows += [
@@ -115,7 +115,7 @@ def _sources(model: Checkpoint) -> str:
     )
 
 
-def _scorecard(model: Checkpoint) -> str:
+def _scorecard(model: Model) -> str:
     figures = model.metrics["scorecard"]
     systems = next(iter(figures.values()))
     rows = [[measure, *by_system.values()] for measure, by_system in figures.items()]
@@ -127,7 +127,7 @@ def _scorecard(model: Checkpoint) -> str:
     )
 
 
-def _real_captures(model: Checkpoint) -> str:
+def _real_captures(model: Model) -> str:
     return (
         "**Skip captures in real text:** {captures} in {texts:,} sentences, and {shuffled} in the "
         "same sentences with their words shuffled. These are reasons that need both of their "

@@ -12,7 +12,7 @@ import altair as alt
 from tfvis.charts.style import AMBER, BLUE, FIT_WIDTH, GREY, INK, Spec, to_spec
 
 if TYPE_CHECKING:
-    from tfvis.explain.reasons import Account
+    from tfvis.explain.account import Account
 
 WHOLE_TEXT = 45  # tokens; of a longer text, only the places of its reasons are shown
 CONTEXT = 4  # tokens on each side of such a place
@@ -77,7 +77,7 @@ def _bars(account: Account) -> list[dict[str, Any]]:
     """A row a bar, ending in the total. Of the two classes, the earlier label's bars point left."""
     rows = account.rows[["pattern", "effect", "towards", "skip"]].to_numpy(object).tolist()
     reasons = len(account.reasons)
-    ahead = account.label if account.margin >= 0 else account.rival
+    ahead = account.side if account.margin >= 0 else account.rival
     total = "together" if len(account.labels) == 2 else f"together, over {_clipped(account.rival)}"
     rows.append([total, account.margin, ahead, False])
     kinds = ["reason"] * reasons + ["part", "part", "total"]
@@ -102,7 +102,9 @@ def _bars(account: Account) -> list[dict[str, Any]]:
 
 def _colour(account: Account, label: str) -> str:
     """Fixed by the labels' order, so that a class keeps its colour when the answer flips."""
-    later = max(account.label, account.rival, key=account.labels.index)
+    later = account.side
+    if account.rival in account.labels:
+        later = max(account.side, account.rival, key=account.labels.index)
     return BLUE if label == later else AMBER
 
 

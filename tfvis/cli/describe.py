@@ -19,13 +19,12 @@ if TYPE_CHECKING:
 @options.offsets
 def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offsets") -> None:
     """Print the answer for TEXT, its reasons, and where one filter read."""
-    from tfvis.corpus.readings import read_text
     from tfvis.explain.views.filter_view import filter_view
     from tfvis.explain.views.printout import printout
-    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.model import load
 
-    reading = read_text(load_checkpoint(model), text, offsets=offsets)
-    click.echo(printout(reading, filter_view(reading, layer, index)))
+    trace = load(model).trace(text, offsets=offsets)
+    click.echo(printout(trace, filter_view(trace, layer, index)))
 
 
 @click.command()
@@ -33,10 +32,10 @@ def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offs
 def card(models: tuple[str, ...]) -> None:
     """Print model cards as Markdown (default: every shipped model's)."""
     from tfvis.cards.card import card
-    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.model import load
     from tfvis.networks.checkpoint.shelf import shipped
 
-    loaded = map(load_checkpoint, models or shipped())
+    loaded = map(load, models or shipped())
     click.echo("\n\n".join(f"## {model.name}\n\n{card(model)}" for model in loaded))
 
 

@@ -10,17 +10,16 @@ from tfvis.charts.export import save
 from tfvis.charts.figure5.marks import sampling_spec
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES, figure_6_panels
-from tfvis.corpus.readings import read_text
 from tfvis.explain.views.filter_view import filter_view
-from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.model import load
 
 
 def write_figures(
     name: str, beside: str | None, texts: Sequence[str], folder: Path, kind: str
 ) -> Iterator[str]:
     """Yields a line of report for each figure."""
-    models = [load_checkpoint(each) for each in filter(None, (name, beside))]
-    views = [filter_view(read_text(models[0], text)) for text in texts or FIGURE_5_SENTENCES]
+    models = [load(each) for each in filter(None, (name, beside))]
+    views = [filter_view(models[0].trace(text)) for text in texts or FIGURE_5_SENTENCES]
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"figure5.{kind}"
     caption = (

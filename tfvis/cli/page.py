@@ -15,13 +15,13 @@ def page(model: str, out: Path, text: str | None) -> None:
     """Write one HTML file that runs an MCCNN in a browser, with no server."""
     from tfvis.files import write_atomically
     from tfvis.library import Library
-    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.model import load
     from tfvis.networks.checkpoint.shelf import locate, shipped
     from tfvis.web.document import OPENING_TEXT, WHAT_IT_HOLDS, page_html
 
     if out.is_dir():
         raise click.BadParameter(f"{out} is a folder; name a file.", param_hint="--out")
-    checkpoint, folder = load_checkpoint(model), locate(model).resolve()
+    checkpoint, folder = load(model), locate(model).resolve()
     library = Library([folder.parent])
     twin = library.twin_of(checkpoint)
     html = page_html(checkpoint, library.open(twin) if twin else None, text or OPENING_TEXT)

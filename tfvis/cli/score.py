@@ -10,7 +10,7 @@ from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
     from tfvis.corpus.scored import Scored
-    from tfvis.networks.checkpoint.contents import Checkpoint
+    from tfvis.model import Model
     from tfvis.nn.sampling import Offsets
     from tfvis.tables.own import OwnTexts
 
@@ -36,10 +36,10 @@ def predict(
         raise TfvisError("--out would replace the file that is being read. Give another name.")
     own = options.read_texts(file, **table)  # before torch, so that a bad file is refused quickly
 
-    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.model import load
     from tfvis.tables.spreadsheet import to_csv
 
-    scored = _score(load_checkpoint(model), own, offsets, explain)
+    scored = _score(load(model), own, offsets, explain)
     if out is None:
         click.echo(to_csv(scored.table), nl=False, color=True)
     elif out.suffix.lower() == ".xlsx":
@@ -58,10 +58,10 @@ def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
     own = options.read_unmapped(file, **table)
 
     from tfvis.corpus import accuracy
-    from tfvis.networks.checkpoint.read import load_checkpoint
+    from tfvis.model import load
     from tfvis.tables.label_mapping import briefly, in_words, labels_of
 
-    checkpoint = load_checkpoint(model)
+    checkpoint = load(model)
     mapping = _mapping(own, checkpoint.labels, table["pairs"], table["label_column"])
     scored = _score(checkpoint, own, offsets)
     result = accuracy.evaluate(scored, mapping)
@@ -86,7 +86,7 @@ def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
 
 
 def _score(
-    checkpoint: "Checkpoint", own: "OwnTexts", offsets: "Offsets", explain: bool = False
+    checkpoint: "Model", own: "OwnTexts", offsets: "Offsets", explain: bool = False
 ) -> "Scored":
     from tqdm import tqdm
 

@@ -96,12 +96,13 @@ def recipe(name: str | None) -> None:
 def atlas(model: str, file: Path | None, data_dir: Path | None, **table: Any) -> None:
     """Add a filter atlas to a checkpoint, from FILE or else from its recipe's dataset."""
     from tfvis.corpus.atlas.build import build_atlas
+    from tfvis.model import Model
     from tfvis.networks.checkpoint.read import load_checkpoint
     from tfvis.networks.checkpoint.write import save_atlas
     from tfvis.research.datasets.readers import load_dataset
     from tfvis.tables.own import tokens_or_problem
 
-    checkpoint = load_checkpoint(model, with_atlas=False)
+    checkpoint = Model.of(load_checkpoint(model, with_atlas=False))
     dataset = checkpoint.recipe.get("data", {}).get("dataset", "file")
     if file:
         own = options.read_texts(file, **table)

@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-import numpy as np
 import pandas as pd
 
-from tfvis.corpus.explained import explained_table
-from tfvis.corpus.predictions import Progress, in_chunks, prediction_table, probabilities
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.nn.sampling import Offsets
+from tfvis.progress import Progress, in_chunks
 from tfvis.tables.own import OwnTexts, joined, tokens_or_problem
 from tfvis.tables.whole_table import whole_table
 from tfvis.text.negators import NEGATORS
@@ -57,7 +55,7 @@ class Scored:
 
 
 def score(
-    model: Checkpoint,
+    model: Model,
     own: OwnTexts,
     offsets: Offsets = "all",
     report: Progress | None = None,
@@ -69,15 +67,8 @@ def score(
     parts, facts = [], []
     for rows in in_chunks(len(texts), report):
         tokens, problems = zip(*map(read, texts[rows], given_problems[rows]), strict=True)
-        if explain:
-            usable = [
-                text if words else "" for text, words in zip(texts[rows], tokens, strict=True)
-            ]
-            part = explained_table(model, usable, offsets=offsets)
-        else:
-            chances = probabilities(model, tokens, offsets)
-            chances[[not words for words in tokens]] = np.nan
-            part = prediction_table(model, texts[rows], chances)
+        usable = [text if words else "" for text, words in zip(texts[rows], tokens, strict=True)]
+        part = model.explain(usable, offsets=offsets) if explain else model.predict(usable, offsets)
         parts.append(part.assign(problem=problems))
         facts += [_facts(model, words, seen) for words in tokens]
     answers = pd.concat(parts, ignore_index=True).assign(text=own.texts)
@@ -95,7 +86,7 @@ def score(
     )
 
 
-def _facts(model: Checkpoint, tokens: list[str], seen: set[int]) -> tuple[int, int, bool, bool]:
+def _facts(model: Model, tokens: list[str], seen: set[int]) -> tuple[int, int, bool, bool]:
     words = [token for token in tokens if token.isalnum() or is_word(token)]
     unknown = sum(word not in model.vocabulary for word in words)
     return (

@@ -1,119 +1,109 @@
-"""An exact account of a network's answer.
-
-With its offsets held still, a network is piecewise linear. So the margin, logit(label) −
-logit(rival), is a baseline plus gradient × activation for each firing of the last convolution.
-That product is the firing's *effect*. Firings that name the same words make one *reason*.
-"""
+"""An exact account of a network's answer: firings that name the same words make one *reason*."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from tfvis.explain.feeding import feeding_of
-from tfvis.explain.naming import named_words
-from tfvis.explain.taps import Taps, read_taps
-from tfvis.explain.typed import TypedText, nameable_tokens
-from tfvis.networks.record import Record
+from tfvis.explain.firings import Firing, counted_firings, listed_firings
+from tfvis.explain.naming import ranked_words, stand_apart
+from tfvis.explain.pairs import Pair, needed_pairs, weighty_pairs
+from tfvis.networks.record import Edit, Record
 
 WORDING_SHARE = 0.3  # of a reason's effect, for a longer wording to name it
 
 
-class Firing(NamedTuple):
-    effect: float
-    layer: str
-    filter: int
-    position: int
-
-
-@dataclass
+@dataclass(slots=True)
 class Reason:
     tokens: tuple[int, ...]  # none for the firings that read only padding and punctuation
     effect: float
-    firings: list[Firing]
+    firings: list[Firing]  # those that push the reason's own way come first, the strongest first
+    pair: Pair | None = None  # if its words stand apart: the test that showed it to need both
 
-    def strongest_first(self) -> list[Firing]:
-        """Those that push the reason's own way come first."""
-        return sorted(self.firings, key=lambda firing: -firing.effect * np.sign(self.effect))
+    @property
+    def towards(self) -> int:
+        return self.firings[0].towards
 
-
-def find_reasons(record: Record, texts: Sequence[TypedText]) -> list[list[Reason]]:
-    """Each text's reasons, the largest first. The baseline is not among them."""
-    groups: list[dict[tuple[int, ...], list[Firing]]] = [defaultdict(list) for _ in texts]
-    nameable = nameable_tokens([text.tokens for text in texts])
-    for taps, gradient in _counted_firings(record):
-        columns = (taps.text, gradient * taps.activation, taps.filter, taps.position)
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        for (text, effect, filter, position), words in zip(
-            rows, named_words(record, taps, nameable), strict=True
-        ):
-            groups[text][texts[text].merge_verbs(words)].append(
-                Firing(effect, taps.layer, filter, position)
-            )
-    return [_merged(by_words) for by_words in groups]
+    @property
+    def skip(self) -> bool:
+        """Whether it is a skip capture: it needs both words, and a tap moved to reach one."""
+        return self.pair is not None and self.pair.moved
 
 
-def filter_effects(record: Record) -> dict[str, np.ndarray]:
-    """By layer, (texts, filters). An earlier filter's is its part of the firings that it feeds."""
-    effects = {
-        layer: np.zeros((len(record.lengths), conv.filters)) for layer, conv in record.convs.items()
-    }
-    for taps, own in firing_effects(record):
-        np.add.at(effects[taps.layer], (taps.text, taps.filter), own)
-    return effects
+def find_reasons(
+    records: Iterable[Record], with_unknown: Callable[[Sequence[Edit]], np.ndarray]
+) -> dict[int, list[Reason]]:
+    """Each text's reasons, by its row and the largest first. The baseline is not among them.
+
+    A firing that read two words across a gap keeps both only if the answer needs both. The tests
+    of all the records run together, since a pass over a few texts is mostly overhead.
+    """
+    groups: dict[int, dict[tuple[int, ...], list[Firing]]] = {}
+    reaching: list[tuple[int, Firing]] = []
+    pairs: list[Pair] = []
+    for record in records:
+        groups |= {row: defaultdict(list) for row in record.rows}
+        read = [(*each, ranked_words(record, each[0])) for each in counted_firings(record)]
+        pairs += weighty_pairs(record, read)
+        for taps, effects, named in read:
+            for row, apart, firing in zip(
+                np.take(record.rows, taps.text).tolist(),
+                stand_apart(record, taps, named).tolist(),
+                listed_firings(record, taps, effects, named),
+                strict=True,
+            ):
+                if apart:
+                    reaching.append((row, firing))
+                else:
+                    groups[row][firing.tokens].append(firing)
+    needed: dict[int, dict[tuple[int, ...], Pair]] = defaultdict(dict)
+    for pair in needed_pairs(pairs, with_unknown):
+        needed[pair.row][pair.first, pair.second] = pair
+    for row, firing in reaching:
+        if firing.tokens not in needed[row]:
+            firing = firing._replace(tokens=(firing.best,))
+        groups[row][firing.tokens].append(firing)
+    return {row: _merged(by_words, needed[row]) for row, by_words in groups.items()}
 
 
-def firing_effects(record: Record) -> Iterator[tuple[Taps, np.ndarray]]:
-    """Each layer's firings that reach the answer, with their effects."""
-    waiting = _counted_firings(record)
-    while waiting:
-        taps, gradient = waiting.pop()
-        yield taps, gradient * taps.activation
-        if feeding := feeding_of(record, taps):
-            waiting.append((feeding.feeders, feeding.back(gradient)))
-
-
-def _counted_firings(record: Record) -> list[tuple[Taps, np.ndarray]]:
-    """For each layer that feeds the classifier: the firings that reach it, with their gradients."""
-    found = []
-    for layer, conv in record.convs.items():
-        if conv.gradient is not None:
-            text, output, filter = np.nonzero(conv.gradient * conv.activation)
-            gradient = conv.gradient[text, output, filter].astype(float)
-            found.append((read_taps(record, layer, text, filter, output), gradient))
-    return found
-
-
-def _merged(by_words: dict[tuple[int, ...], list[Firing]]) -> list[Reason]:
+def _merged(
+    by_words: dict[tuple[int, ...], list[Firing]], pairs: dict[tuple[int, ...], Pair]
+) -> list[Reason]:
     """A group joins a larger one of its own sign whose words contain its own, or lie among them."""
     groups = [
-        Reason(words, sum(firing.effect for firing in firings), firings)
+        Reason(words, sum([firing.effect for firing in firings]), firings, pairs.get(words))
         for words, firings in by_words.items()
     ]
-    families: list[tuple[set[int], list[Reason]]] = []
-    for group in _largest_first(groups):
+    families: list[list[Reason]] = []
+    holding: dict[int, list[int]] = defaultdict(list)  # by token: the families whose head has it
+    for group in sorted(groups, key=_largest_first):
         words = set(group.tokens)
-        for head_words, family in families:
-            nested = words and head_words and (words <= head_words or words >= head_words)
-            if nested and group.effect * family[0].effect > 0:
-                family.append(group)
+        for number in sorted([number for token in words for number in holding[token]]):
+            head = families[number][0]
+            nested = words.issubset(head.tokens) or words.issuperset(head.tokens)
+            if nested and group.effect * head.effect > 0:
+                families[number].append(group)
                 break
         else:
-            families.append((words, [group]))
-    return _largest_first([_joined(family) for _, family in families])
+            for token in words:
+                holding[token].append(len(families))
+            families.append([group])
+    return sorted([_joined(family) for family in families], key=_largest_first)
 
 
 def _joined(family: list[Reason]) -> Reason:
     """It takes its largest group's words, unless a longer wording brings enough of the effect."""
-    if len(family) == 1:
-        return family[0]
-    effect = sum(group.effect for group in family)
-    weighty = [group for group in family[1:] if group.effect / effect >= WORDING_SHARE]
-    tokens = max((group.tokens for group in [family[0], *weighty]), key=len)
-    return Reason(tokens, effect, [firing for group in family for firing in group.firings])
+    reason = family[0]
+    if len(family) > 1:
+        effect = sum([group.effect for group in family])
+        weighty = [group for group in family[1:] if group.effect / effect >= WORDING_SHARE]
+        named = max([reason, *weighty], key=lambda group: len(group.tokens))
+        firings = [firing for group in family for firing in group.firings]
+        reason = Reason(named.tokens, effect, firings, named.pair)
+    reason.firings.sort(reverse=reason.effect > 0)
+    return reason
 
 
-def _largest_first(reasons: list[Reason]) -> list[Reason]:
-    return sorted(reasons, key=lambda reason: (-abs(reason.effect), reason.tokens))
+def _largest_first(reason: Reason) -> tuple[float, tuple[int, ...]]:
+    return -abs(reason.effect), reason.tokens

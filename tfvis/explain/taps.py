@@ -31,6 +31,11 @@ class Taps:
     sides: np.ndarray
     parts: np.ndarray
 
+    def only(self, chosen: np.ndarray) -> "Taps":
+        """The stands that a mask or a list of indices chooses."""
+        arrays = {name: value for name, value in vars(self).items() if name != "layer"}
+        return Taps(self.layer, **{name: value[chosen] for name, value in arrays.items()})
+
     @property
     def location(self) -> np.ndarray:
         return np.asarray(self.base + self.offset)

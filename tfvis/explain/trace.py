@@ -1,53 +1,129 @@
-"""The public face of one text's way through a network."""
+"""One text's way through a network."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
-from tfvis.explain.deletion import word_effects
-from tfvis.explain.reading import Reading
-from tfvis.explain.reasons import Account, account_of, reason_table
+from tfvis.explain.account import Account, account_of, few_that_matter
+from tfvis.explain.firings import Firing, filter_effects, listed_firings, with_feeders
+from tfvis.explain.ledger import Reason, find_reasons
+from tfvis.explain.naming import ranked_words, word_credit
+from tfvis.explain.tables import (
+    BASELINE,
+    REASON_COLUMNS,
+    reason_row,
+    softmax,
+    table_of,
+    wordless_row,
+)
+from tfvis.explain.taps import Taps, peak_taps, read_taps
 from tfvis.explain.views.filter_view import FilterView, filter_view
 from tfvis.explain.views.filters import capture_table, tap_table
+from tfvis.networks.record import ConvRecord, Edit, Intervention, Record, Rerun
+from tfvis.text.typed import TypedText
+
+THE_OTHERS = "the others"
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Trace:
     """Made by `Model.trace` or `tfvis.trace`. A notebook shows its reasons and Figure 5."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
+    name: str  # the model's
+    labels: Sequence[str]  # none if the network's logits have no names
+    typed: TypedText
+    known: Sequence[bool]  # whether each token, as it was read, is in the vocabulary
+    rerun: Rerun
+    change: Intervention
+    _peaks: dict[str, Taps] = field(default_factory=dict, init=False)
 
     @property
     def tokens(self) -> list[str]:
-        return list(self._reading.typed.tokens)
+        return list(self.typed.tokens)
+
+    @property
+    def read_as(self) -> list[str]:
+        """The word that the model looked up for each token."""
+        return list(self.typed.read_as)
 
     @property
     def probabilities(self) -> pd.Series:
-        reading = self._towards(None)
-        return pd.Series(reading.probabilities, pd.Index(reading.labels, name="label"), copy=True)
+        self._require_labels()
+        return pd.Series(self.chances, pd.Index(self.labels, name="label"), copy=True)
 
-    def reasons(self, label: str | None = None) -> pd.DataFrame:
-        """A row a reason, the largest first: pattern, tokens, effect, towards, skip, filters.
+    def reasons(self, label: str | None = None, versus: str | None = None) -> pd.DataFrame:
+        """A row a reason, largest first: pattern, tokens, effect, towards, skip, filters, joint.
 
-        The effects add up to logit(label) − logit(the strongest other label). By default the
-        label is the predicted one.
+        The effects add up to logit(label) − logit(versus). By default the label is the predicted
+        one, and it is compared with the mean of the others. A model with a neutral band compares
+        the two ends of its scale.
         """
-        return reason_table(self._towards(label))
+        trace = self.towards(label, versus)
+        rows = [reason_row(each, self.typed, self.labels) for each in trace.ledger if each.effect]
+        rows.append(wordless_row(BASELINE, trace.baseline, trace.favoured(trace.baseline)))
+        table = table_of(rows, REASON_COLUMNS)
+        return table.sort_values(
+            "effect", key=abs, ascending=False, kind="stable", ignore_index=True
+        )
 
-    def account(self, label: str | None = None) -> Account:
+    def account(self, label: str | None = None, versus: str | None = None) -> Account:
         """What `tfvis.charts.reasons_chart` draws: the few reasons that matter, and the rest."""
-        return account_of(self._towards(label))
+        return account_of(self.towards(label, versus))
 
-    def word_effects(self, label: str | None = None) -> pd.DataFrame:
+    def word_effects(
+        self,
+        label: str | None = None,
+        versus: str | None = None,
+        tokens: Sequence[int] | None = None,
+    ) -> pd.DataFrame:
         """A row a token: token, word, and the effect that is lost when it is removed."""
-        return word_effects(self._towards(label), range(len(self.tokens)))
+        trace = self.towards(label, versus)
+        tokens = range(len(self.known)) if tokens is None else tokens
+        deletions = [Edit(0, (token,)) for token in tokens]
+        logits = self.rerun(replace(trace.change, deleted=deletions)).logits
+        return pd.DataFrame(
+            {
+                "token": tokens,
+                "word": [self.typed.words[token] for token in tokens],
+                "effect": trace.margin - logits @ trace.record.contrast[0],
+                "probability_without": softmax(logits)[:, self.labels.index(trace.side)],
+            }
+        )
+
+    def pair_test(self, reason: Reason) -> pd.DataFrame:
+        """The four answers that showed a reason to need both of its words.
+
+        A row each for both words, the first alone, the second alone and neither: `first` and
+        `second`, which say what was kept, then label, probability and margin.
+        """
+        if reason.pair is None:
+            raise TfvisError("Only a reason whose two words stand apart is tested.")
+        chances = softmax(reason.pair.logits)
+        return pd.DataFrame(
+            {
+                "first": [True, True, False, False],
+                "second": [True, False, True, False],
+                "label": [self.labels[index] for index in chances.argmax(1)],
+                "probability": chances.max(1),
+                "margin": reason.pair.logits @ reason.pair.contrast,
+            }
+        )
 
     def taps(self) -> pd.DataFrame:
         """A row a tap of each filter, at the filter's strongest position."""
-        return tap_table(self._reading)
+        return tap_table(self)
 
     def captures(self) -> pd.DataFrame:
-        """A row for each skip capture, strongest first."""
-        return capture_table(self._reading)
+        """A row for each filter whose moved tap reads two words across a gap, strongest first.
+
+        This says where taps landed. `reasons` marks only the pairs that the answer needs.
+        """
+        return capture_table(self)
 
     def view(
         self, layer: str | None = None, filter: int | None = None, position: int | None = None
@@ -56,20 +132,161 @@ class Trace:
 
         By default, the first layer's most active filter at its peak.
         """
-        return filter_view(self._reading, layer, filter, position)
+        return filter_view(self, layer, filter, position)
 
-    def _towards(self, label: str | None) -> Reading:
-        labels = self._reading.labels
-        if not labels:
-            raise TfvisError("This needs a model from tfvis.load or tfvis.train.")
-        if label is None:
-            return self._reading
-        if label not in labels:
-            raise TfvisError(f"There is no label {label!r}, only {', '.join(labels)}.")
-        return self._reading.changed(label=labels.index(label))
+    def towards(self, label: str | None = None, versus: str | None = None) -> "Trace":
+        """The same trace, with its effects counted towards `label` and against `versus`."""
+        self._require_labels()
+        given = {"label": label, "versus": versus}
+        for name in given.values():
+            if name is not None and name not in self.labels:
+                raise TfvisError(f"There is no label {name!r}, only {', '.join(self.labels)}.")
+        if versus is not None and versus == (label or self.labels[self.predicted]):
+            raise TfvisError(f"{versus!r} is the label being explained. Compare it with another.")
+        return self.changed(**{k: self.labels.index(v) for k, v in given.items() if v is not None})
+
+    def changed(self, **changes: Any) -> "Trace":
+        """The same text, with these fields of its `Intervention` replaced."""
+        change = replace(self.change, **changes)
+        is_same = "nudge" not in changes and change == self.change
+        return self if is_same else replace(self, change=change)
+
+    # The answer
+
+    @cached_property
+    def record(self) -> Record:
+        return replace(self.rerun(self.change), rows=[0], texts=[self.typed])
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        return np.asarray(softmax(self.record.logits)[0])
+
+    @property
+    def predicted(self) -> int:
+        return int(self.chances.argmax())
+
+    @property
+    def answer(self) -> str:
+        """Such as "negative 97.0%"."""
+        return f"{self.labels[self.predicted]} {self.chances.max():.1%}" if self.labels else ""
+
+    @property
+    def side(self) -> str:
+        """The class that effects count towards."""
+        return self.labels[int(self.record.contrast[0].argmax())]
+
+    @property
+    def rival(self) -> str:
+        """The class that they count against, or "the others" for their mean."""
+        (rivals,) = np.nonzero(self.record.contrast[0] < 0)
+        return self.labels[rivals[0]] if len(rivals) == 1 else THE_OTHERS
+
+    @property
+    def margin(self) -> float:
+        """What the effects add up to."""
+        return float(self.record.logits[0] @ self.record.contrast[0])
+
+    @property
+    def band(self) -> float | None:
+        """If the margin runs between the ends of one scale: how far from zero it is neutral."""
+        if not self.record.has_band or self.record.contrast[0, 1] != 0:
+            return None
+        return max(0.0, 2 * float(self.record.logits[0, 1]))
+
+    def favoured(self, effect: float) -> str:
+        """Whom an effect of this sign speaks for: the side, or else its strongest rival."""
+        rivals = np.where(self.record.contrast[0] < 0, self.record.logits[0], -np.inf)
+        return self.side if effect >= 0 else self.labels[int(rivals.argmax())]
+
+    # Its reasons
+
+    @cached_property
+    def ledger(self) -> list[Reason]:
+        """Every reason, the largest first."""
+
+        def with_unknown(edits: Sequence[Edit]) -> np.ndarray:
+            return self.rerun(replace(self.change, unknown=edits)).logits
+
+        return find_reasons([self.record], with_unknown)[0]
+
+    @cached_property
+    def shown_reasons(self) -> list[Reason]:
+        return few_that_matter(self.ledger)
+
+    @property
+    def baseline(self) -> float:
+        """What the margin would be if no filter fired."""
+        return self.margin - sum(reason.effect for reason in self.ledger)
+
+    @cached_property
+    def filter_effects(self) -> dict[str, np.ndarray]:
+        return {layer: effects[0] for layer, effects in filter_effects(self.record).items()}
+
+    def readers_of(self, reason: Reason) -> list[Firing]:
+        """The firings that read the reason's words, with their parts of its effect, largest first.
+
+        They are the reason's own firings, or else those of the first layer that feed them.
+        """
+        record, layer = self.record, reason.firings[0].layer
+        own = [firing for firing in reason.firings if firing.layer == layer]
+        filters = np.array([firing.filter for firing in own])
+        outputs = record.convs[layer].positions.searchsorted([firing.position for firing in own])
+        taps = read_taps(record, layer, np.zeros_like(filters), filters, outputs)
+        *_, (taps, effects) = with_feeders(record, taps, np.array([each.effect for each in own]))
+        words = self.typed.with_verbs(reason.tokens)
+        on_words = word_credit(record, taps)[:, words].clip(min=0).sum(1)
+        pull = effects * np.sign(reason.effect) * np.minimum(1, on_words / taps.activation)
+        order = np.argsort(-pull, kind="stable")[: (pull > 0).sum()]
+        readers = taps.only(order)
+        return list(listed_firings(record, readers, effects[order], ranked_words(record, readers)))
+
+    # Its layers
+
+    @property
+    def layers(self) -> list[str]:
+        """The convolutions' names, in the order in which they ran."""
+        return list(self.record.convs)
+
+    @property
+    def first_layer(self) -> str:
+        return self.record.first_layer
+
+    def layer(self, name: str) -> ConvRecord:
+        if name not in self.record.convs:
+            raise TfvisError(f"{self.name} has no layer {name}, only {', '.join(self.layers)}.")
+        return self.record.convs[name]
+
+    def peaks(self, layer: str) -> Taps:
+        """Every filter in turn, at its strongest position."""
+        self.layer(layer)
+        if layer not in self._peaks:
+            self._peaks[layer] = peak_taps(self.record, layer)
+        return self._peaks[layer]
+
+    def most_active(self, layer: str) -> int:
+        return int(self.peaks(layer).activation.argmax())
+
+    def activations(self, layer: str, index: int) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of the filter's centre tap, and its activation at each."""
+        conv = self.layer(layer)
+        if not 0 <= index < conv.filters:
+            raise TfvisError(f"{layer} has filters 0 to {conv.filters - 1}, not {index}.")
+        stands = np.isfinite(conv.sums[0, 0, :, index])
+        return conv.positions[stands], conv.activation[0, stands, index].astype(float)
+
+    def units(self, layer: str) -> list[range]:
+        """The tokens that each position of a layer's input stands for; none if that is unknown."""
+        conv = self.layer(layer)
+        if conv.spans is None:
+            return [range(0)] * conv.scores.shape[2]
+        return [range(*span) for span in conv.spans.tolist()]
+
+    def _require_labels(self) -> None:
+        if not self.labels:
+            raise TfvisError("This needs the logits' names: pass labels=[...] to tfvis.trace.")
 
     def __repr__(self) -> str:
-        return f"<Trace of {len(self.tokens)} tokens through {self._reading.name}>"
+        return f"<Trace of {len(self.known)} tokens through {self.name}>"
 
     def _repr_svg_(self) -> str:
         from tfvis.charts.export import render
@@ -80,6 +297,4 @@ class Trace:
     def _repr_html_(self) -> str | None:
         from tfvis.charts.account import account_html
 
-        if not self._reading.labels:
-            return None
-        return account_html(self.account()) + self._repr_svg_()
+        return account_html(self.account()) + self._repr_svg_() if self.labels else None

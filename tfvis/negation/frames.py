@@ -8,12 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tfvis.corpus.predictions import probabilities
 from tfvis.errors import TfvisError
 from tfvis.explain.captures import skip_captures
-from tfvis.explain.reading import Reading
+from tfvis.explain.trace import Trace
+from tfvis.model import Model
 from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.nn.sampling import Offsets
 from tfvis.text.tokens import Tokenizer, is_word
 
@@ -78,19 +77,19 @@ def fill(frame: str, fillers: Sequence[str], tokenizer: Tokenizer) -> list[Fille
     return sorted(filled, key=lambda sentence: sentence.gap)
 
 
-def find_carrier(readings: Sequence[Reading], filled: Sequence[Filled]) -> Carrier:
+def find_carrier(traces: Sequence[Trace], filled: Sequence[Filled]) -> Carrier:
     """The filter whose skip captures across the blank, of one pair of words, do most to answers."""
-    bare, frame = readings[0], filled[0]
-    gapped = [(r, each) for r, each in zip(readings, filled, strict=True) if each.gap > 0]
+    bare, frame = traces[0], filled[0]
+    gapped = [(r, each) for r, each in zip(traces, filled, strict=True) if each.gap > 0]
     # By filter and pair of words, which are counted as in the bare frame.
     effects: dict[tuple[int, int, int], list[float]] = defaultdict(list)
-    for reading, sentence in gapped:
-        layer = reading.first_layer
-        for index, first, second in skip_captures(reading.record, reading.peaks(layer)).tolist():
+    for trace, sentence in gapped:
+        layer = trace.first_layer
+        for index, first, second in skip_captures(trace.record, trace.peaks(layer)).tolist():
             if first <= sentence.before and second >= sentence.after:
                 pair = (first, second - sentence.after + frame.after)
-                if bare.nameable[0, pair].all():
-                    effects[index, *pair].append(abs(reading.filter_effects[layer][index]))
+                if bare.record.nameable[0, pair].all():
+                    effects[index, *pair].append(abs(trace.filter_effects[layer][index]))
     if not effects:
         index = bare.most_active(bare.first_layer)
         why = "No filter reaches across the blank" if gapped else "Add a filler, to open a gap"
@@ -107,7 +106,7 @@ def find_carrier(readings: Sequence[Reading], filled: Sequence[Filled]) -> Carri
 
 
 def gap_curves(
-    model: Checkpoint, twin: Checkpoint | None, filled: Sequence[Filled], left_out: int
+    model: Model, twin: Model | None, filled: Sequence[Filled], left_out: int
 ) -> tuple[str, pd.DataFrame]:
     """The model's label for the bare frame, and a table of that label's probability.
 
@@ -115,13 +114,13 @@ def gap_curves(
     each sentence without the token `left_out`.
     """
     whole = [model.tokenizer.split(sentence.text) for sentence in filled]
-    runs: dict[str, tuple[Checkpoint, list[list[str]], Offsets]] = {MODEL: (model, whole, "all")}
+    runs: dict[str, tuple[Model, list[list[str]], Offsets]] = {MODEL: (model, whole, "all")}
     if model.network.config.has_offsets:
         runs[DYNAMIC_OFF] = (model, whole, "static")
     if twin is not None:
         runs[TWIN] = (twin, whole, "all")
     runs[CONTROL] = (model, [text[:left_out] + text[left_out + 1 :] for text in whole], "all")
-    chances = {series: probabilities(*run) for series, run in runs.items()}
+    chances = {series: each.chances(texts, on) for series, (each, texts, on) in runs.items()}
     label = int(chances[MODEL][0].argmax())
     rows = [
         (series, sentence.gap, " ".join(tokens), chance[label], chance.argmax() == label)

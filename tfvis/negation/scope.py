@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from tfvis.model import Model
 from tfvis.negation.sweep import GAPS, clause, is_right
 from tfvis.negation.wording import REPORTED, Wording
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.nn.sampling import Offsets
 
 
@@ -40,7 +40,7 @@ def scope_sentences(wording: Wording = REPORTED, gaps: Sequence[int] = GAPS) -> 
 
 
 def scope_accuracy(
-    model: Checkpoint,
+    model: Model,
     positive: int,
     wording: Wording = REPORTED,
     gaps: Sequence[int] = GAPS,

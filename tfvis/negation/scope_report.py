@@ -6,14 +6,13 @@ from statistics import mode
 
 import pandas as pd
 
-from tfvis.explain.reading import Reading
-from tfvis.explain.reasons import readers_of
+from tfvis.explain.trace import Trace
 from tfvis.explain.views.filter_view import FilterView, filter_view
+from tfvis.model import Model
 from tfvis.negation.scope import scope_accuracy, scope_sentences
 from tfvis.negation.sweep import GAPS, is_right, positive_class
 from tfvis.negation.twin import MODEL, TWIN, twin_verdict
 from tfvis.negation.wording import REPORTED
-from tfvis.networks.checkpoint.contents import Checkpoint
 
 TWO_PLAIN_LAYERS, DEEPER = "sst2-dcnn", "two plain layers"  # a shipped model, and its curve
 _SOLVED = 0.9
@@ -26,7 +25,7 @@ class ScopeReport:
     findings: list[str]
 
 
-def typical_pair(gap: int, *models: Checkpoint) -> list[tuple[str, bool]]:
+def typical_pair(gap: int, *models: Model) -> list[tuple[str, bool]]:
     """Two sentences, with "not" in the first clause and in the second, and if each is positive.
 
     Of the pairs measured at that gap, it is one with the most common outcome: how many of the two
@@ -43,23 +42,21 @@ def typical_pair(gap: int, *models: Checkpoint) -> list[tuple[str, bool]]:
     return [(text[0].upper() + text[1:], positive) for text, _, positive in chosen.to_numpy()]
 
 
-def view_of_not(reading: Reading, gap: int) -> FilterView:
+def view_of_not(trace: Trace, gap: int) -> FilterView:
     """The first-layer filter behind the largest reason that holds "not" and its adjective.
 
     If no reason holds both, one that holds either will do.
     """
-    negator = reading.typed.tokens.index("not")
+    negator = trace.typed.tokens.index("not")
     pair = {negator, negator + gap + 1}
-    worded = (reason for reason in reading.reasons if reason.tokens)
+    worded = (reason for reason in trace.ledger if reason.tokens)
     for reason in sorted(worded, key=lambda reason: -len(pair.intersection(reason.tokens))):
-        for reader in readers_of(reading, reason):
-            return filter_view(reading, reader.layer, reader.filter, reader.position)
-    return filter_view(reading)
+        for reader in trace.readers_of(reason):
+            return filter_view(trace, reader.layer, reader.filter, reader.position)
+    return filter_view(trace)
 
 
-def scope_report(
-    model: Checkpoint, twin: Checkpoint | None, deeper: Checkpoint
-) -> ScopeReport | None:
+def scope_report(model: Model, twin: Model | None, deeper: Model) -> ScopeReport | None:
     """None if the model is not one of sentiment. `deeper` is a plain model of two layers."""
     positive = positive_class(model)
     if positive is None:
@@ -76,7 +73,7 @@ def scope_report(
     )
 
 
-def _accuracy(model: Checkpoint, positive: int) -> pd.Series:
+def _accuracy(model: Model, positive: int) -> pd.Series:
     """By gap, from 0 to 1. A card has it already, unless its model is older than the task."""
     recorded = model.metrics.get("negation", {}).get("scope")
     if recorded:
@@ -84,7 +81,7 @@ def _accuracy(model: Checkpoint, positive: int) -> pd.Series:
     return scope_accuracy(model, positive) / 100
 
 
-def _findings(models: Mapping[str, Checkpoint], right: pd.Series) -> list[str]:
+def _findings(models: Mapping[str, Model], right: pd.Series) -> list[str]:
     """`right` is each series' accuracy at the longest gap."""
     model = models[MODEL]
     result = (

@@ -6,12 +6,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from tfvis.corpus.predictions import probabilities
-from tfvis.corpus.readings import read_batches
 from tfvis.explain.captures import capturing_filters
 from tfvis.explain.taps import nearest_tokens, peak_taps
+from tfvis.model import Model
 from tfvis.negation.wording import CONSTRUCTIONS, REPORTED, Wording
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.nn.sampling import Offsets
 from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
 
@@ -76,7 +74,7 @@ def far_denial_sentences(wording: Wording = REPORTED) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["text", "negated", "good", "positive"])
 
 
-def positive_class(model: Checkpoint) -> int | None:
+def positive_class(model: Model) -> int | None:
     """Which label means "good", if this is a sentiment model. Two labels may have any names."""
     if set(model.labels) in (set(SENTIMENT), set(THREE_WAY_SENTIMENT)):
         return model.labels.index("positive")
@@ -87,33 +85,33 @@ def positive_class(model: Checkpoint) -> int | None:
     return int(agreement > 0.5) if max(agreement, 1 - agreement) >= _KNOWS_SENTIMENT else None
 
 
-def negative_class(model: Checkpoint, positive: int) -> int:
+def negative_class(model: Model, positive: int) -> int:
     return 1 - positive if len(model.labels) == 2 else model.labels.index("negative")
 
 
 def is_right(
-    model: Checkpoint, sentences: pd.DataFrame, positive: int, offsets: Offsets = "all"
+    model: Model, sentences: pd.DataFrame, positive: int, offsets: Offsets = "all"
 ) -> pd.Series:
     """Each sentence has a side, so a model with a neutral answer is judged by its stronger end."""
-    chances = probabilities(model, map(model.tokenizer.split, sentences["text"]), offsets)
+    chances = model.chances(map(model.tokenizer.split, sentences["text"]), offsets)
     leans_positive = chances[:, positive] > chances[:, negative_class(model, positive)]
     return sentences["positive"] == leans_positive
 
 
-def is_captured(model: Checkpoint, negated: pd.DataFrame) -> pd.Series:
+def is_captured(model: Model, negated: pd.DataFrame) -> pd.Series:
     """Whether some conv1 filter makes a skip capture of "not" and the adjective."""
     tokens = [model.tokenizer.split(text) for text in negated["text"]]
     first = np.array([text.index("not") for text in tokens])
     second = first + negated["gap"].to_numpy() + 1
     captured = np.zeros(len(tokens), bool)
-    for batch in read_batches(model, negated["text"].tolist()):
-        record, rows = batch.record, batch.indices
+    for record in model.records(negated["text"].tolist()):
+        record, rows = record, record.rows
         taps = peak_taps(record, record.first_layer)
         captured[rows] = capturing_filters(record, taps, first[rows], second[rows]).any(1)
     return pd.Series(captured, negated.index)
 
 
-def run_sweep(model: Checkpoint, positive: int, wording: Wording = REPORTED) -> pd.DataFrame:
+def run_sweep(model: Model, positive: int, wording: Wording = REPORTED) -> pd.DataFrame:
     """The sentences with `right`, `right_without_dynamic` and, for some, `captured`."""
     sentences = sweep_sentences(wording)
     reaching = sentences[sentences["negated"] & sentences["gap"].isin(CAPTURE_GAPS)]
@@ -124,11 +122,11 @@ def run_sweep(model: Checkpoint, positive: int, wording: Wording = REPORTED) -> 
     )
 
 
-def crowded_share(model: Checkpoint, texts: Sequence[str]) -> float:
+def crowded_share(model: Model, texts: Sequence[str]) -> float:
     """The share of texts in which conv1's most active filter has two taps on one word."""
     crowded = 0
-    for batch in read_batches(model, texts):
-        record, count = batch.record, len(batch.indices)
+    for record in model.records(texts):
+        record, count = record, len(record.rows)
         taps = peak_taps(record, record.first_layer)
         most_active = taps.activation.reshape(count, -1).argmax(1)
         by_filter = nearest_tokens(record, taps).reshape(count, -1, taps.base.shape[1])

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from tfvis.model import Model
 from tfvis.negation.sweep import construction_sentences, is_right, positive_class, run_sweep
 from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
-from tfvis.networks.checkpoint.contents import Checkpoint
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class SweepReport:
     failures: pd.DataFrame  # text, kind, should be
 
 
-def sweep_report(model: Checkpoint, twin: Checkpoint | None) -> SweepReport | None:
+def sweep_report(model: Model, twin: Model | None) -> SweepReport | None:
     """None if the model is not one of sentiment."""
     positive = positive_class(model)
     if positive is None:

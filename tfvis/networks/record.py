@@ -5,14 +5,22 @@ Every picture is drawn from a record, so any network that can make one gets them
 
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+from tfvis.text.typed import TypedText, nameable_tokens, word_numbers
 
 if TYPE_CHECKING:
     from tfvis.nn.sampling import Offsets
 
 WORDS = "the words"  # the source of a layer that reads word vectors, one position a token
+
+
+class Edit(NamedTuple):
+    row: int  # of the text
+    tokens: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -23,11 +31,13 @@ class Intervention:
     mute: Set[tuple[str, int]] = frozenset()  # (layer, filter): its activation becomes zero
     # By layer: (filters, taps), added to the offsets at every position.
     nudge: Mapping[str, np.ndarray] = field(default_factory=dict)
-    # Also take the gradient of logit(label) − logit(the strongest other label).
-    ledger: bool = False
+    ledger: bool = False  # also take the gradient of the margin, which `contrast` describes
     label: int | None = None  # by default, each text's predicted one
-    # Run one text once for each entry, without those tokens. Only the logits are recorded.
-    deletions: Sequence[Sequence[int]] = ()
+    versus: int | None = None  # by default, the mean of the others
+    # Run once for each edit: without its tokens, or with unknown words in their places. Only the
+    # logits are recorded.
+    deleted: Sequence[Edit] = ()
+    unknown: Sequence[Edit] = ()
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,10 @@ class ConvRecord:
     activation: np.ndarray  # (texts, outputs, filters)
     # Like `activation`, in a ledger, and only where no later convolution comes before the logits.
     gradient: np.ndarray | None = None
+    say: np.ndarray | None = None  # (filters, classes): what a unit of activation adds to a logit
+    # In anyone's network, for a layer that does not read the words itself. From stands' outputs
+    # and filters, it gives (stands, tokens): the score that each owes to each token.
+    credit: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
 
     @property
     def filters(self) -> int:
@@ -81,6 +95,19 @@ class Record:
     logits: np.ndarray  # (texts, classes); no classes if the network is not a classifier
     convs: dict[str, ConvRecord] = field(default_factory=dict)
     pools: dict[str, PoolRecord] = field(default_factory=dict)
+    # (texts, classes), in a ledger: the margin is the sum of the logits times these.
+    contrast: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
+    has_band: bool = False  # the logits are (−s/2, t, s/2)
+    rows: list[int] = field(default_factory=list)  # of its texts, among all that were given
+    texts: list[TypedText] = field(default_factory=list)
+
+    @cached_property
+    def nameable(self) -> np.ndarray:
+        return nameable_tokens(self.texts)
+
+    @cached_property
+    def word_numbers(self) -> np.ndarray:
+        return word_numbers(self.texts)
 
     @property
     def first_layer(self) -> str:
@@ -90,11 +117,19 @@ class Record:
 Rerun = Callable[[Intervention], Record]
 
 
-def contest(logits: np.ndarray, label: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """For each text, the label to explain and its rival: the strongest of the others."""
-    labels = logits.argmax(1) if label is None else np.full(len(logits), label)
-    is_label = np.arange(logits.shape[1]) == labels[:, None]
-    return labels, np.where(is_label, -np.inf, logits).argmax(1)
+def contrast_of(logits: np.ndarray, change: Intervention, has_band: bool = False) -> np.ndarray:
+    """(texts, classes): 1 for the label, and −1 shared among the classes that it is compared with.
+
+    On a scale with a neutral band, one end is compared with the other, even if neutral wins.
+    """
+    classes = np.eye(logits.shape[1])
+    labels = logits.argmax(1) if change.label is None else np.full(len(logits), change.label)
+    if change.versus is not None:
+        return np.asarray(classes[labels] - classes[change.versus])
+    if has_band:
+        ends = np.where(labels == 1, 2 * (logits[:, 2] >= logits[:, 0]), labels)
+        return np.asarray(classes[ends] - classes[2 - ends])
+    return np.asarray(classes[labels] - (1 - classes[labels]) / (len(classes) - 1))
 
 
 def token_spans(length: int) -> np.ndarray:

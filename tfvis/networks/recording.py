@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tfvis.networks.architectures import UNCHANGED, Network, Pass
+from tfvis.networks.architectures import Network, Pass
 from tfvis.networks.batches import all_logits, inference_batches, pad_rows
 from tfvis.networks.layer import BankPass
 from tfvis.networks.record import (
@@ -17,36 +17,46 @@ from tfvis.networks.record import (
     PoolRecord,
     Record,
     chunk_spans,
-    contest,
+    contrast_of,
     token_spans,
 )
 from tfvis.nn.convolution import ConvTrace, TransformableConv1d
 from tfvis.nn.pooling import PoolTrace, TransformableMaxPool1d
+from tfvis.text.typed import TypedText
+from tfvis.text.vocabulary import UNKNOWN
 
-_DELETIONS_AT_ONCE = 256
+_EDITED_TOKENS_AT_ONCE = 1_000_000
 
 
 def record_batches(
-    network: Network, texts: Sequence[list[int]], change: Intervention = UNCHANGED
-) -> Iterator[tuple[list[int], Record]]:
-    """Runs all the texts, giving each batch's indices with its record."""
+    network: Network, texts: Sequence[list[int]], typed: Sequence[TypedText], change: Intervention
+) -> Iterator[Record]:
+    """Runs all the texts, in batches of like length."""
     for batch in inference_batches(texts):
-        yield batch, _record(network, [texts[index] for index in batch], change)
+        record = _record(network, [texts[row] for row in batch], change)
+        yield replace(record, rows=batch, texts=[typed[row] for row in batch])
 
 
 def record_text(network: Network, rows: list[int], change: Intervention) -> Record:
     """With its first two arguments given, this is a `Rerun`."""
-    if not change.deletions:
-        return _record(network, [rows], change)
-    logits = []
-    for start in range(0, len(change.deletions), _DELETIONS_AT_ONCE):
-        shorter = [
-            np.delete(rows, list(tokens)).tolist()
-            for tokens in change.deletions[start : start + _DELETIONS_AT_ONCE]
-        ]
-        logits.append(all_logits(network, shorter, replace(change, ledger=False)))
-    lengths = np.array([len(rows) - len(tokens) for tokens in change.deletions])
-    return Record(lengths, torch.cat(logits).double().numpy())
+    if change.deleted or change.unknown:
+        return Record(np.array([len(rows)]), edited_logits(network, [rows], change))
+    return _record(network, [rows], change)
+
+
+def edited_logits(network: Network, texts: Sequence[list[int]], change: Intervention) -> np.ndarray:
+    """(edits, classes), for the change's `deleted` or its `unknown`."""
+    edits, logits = change.deleted or change.unknown, []
+    step = max(1, _EDITED_TOKENS_AT_ONCE // max(1, *map(len, texts)))
+    for start in range(0, len(edits), step):
+        edited = []
+        for row, tokens in edits[start : start + step]:
+            text = texts[row].copy()
+            for token in sorted(tokens, reverse=True):
+                text[token : token + 1] = [] if change.deleted else [UNKNOWN]
+            edited.append(text)
+        logits.append(all_logits(network, edited, replace(change, ledger=False)))
+    return torch.cat(logits).double().numpy()
 
 
 def _tap_kinds(conv: TransformableConv1d) -> np.ndarray:
@@ -62,12 +72,16 @@ def _record(network: Network, texts: Sequence[list[int]], change: Intervention) 
     with torch.inference_mode(False), torch.set_grad_enabled(change.ledger):
         rows, lengths = pad_rows(texts, torch.device("cpu"))
         result: Pass = network(rows, lengths, change)
-        gradients = _gradients(result, change.label) if change.ledger else {}
-    record = Record(lengths.numpy(), _array(result.logits).astype(float))
+        logits, has_band = _array(result.logits).astype(float), network.config.neutral
+        contrast = contrast_of(logits, change, has_band)
+        gradients = _gradients(result, contrast) if change.ledger else {}
+    record = Record(lengths.numpy(), logits, contrast=contrast, has_band=has_band)
     for name, banks in result.convs.items():
         source = network.SOURCES.get(name, WORDS)
         spans = token_spans(rows.shape[1]) if source == WORDS else _spans_after(record, source)
-        record.convs[name] = conv_record(banks, source, spans, gradients.get(name))
+        conv = conv_record(banks, source, spans, gradients.get(name))
+        say = _array(network.say()) if gradients.get(name) else None
+        record.convs[name] = replace(conv, say=say)
         for pool, trace in result.pools.items():
             if network.SOURCES[pool] == name:
                 folded = record.convs[name].filters // trace.input.shape[1]
@@ -75,11 +89,9 @@ def _record(network: Network, texts: Sequence[list[int]], change: Intervention) 
     return record
 
 
-def _gradients(result: Pass, label: int | None) -> dict[str, list[Tensor]]:
+def _gradients(result: Pass, contrast: np.ndarray) -> dict[str, list[Tensor]]:
     """By layer and bank. Each activation starts a new graph, so only the last layers get one."""
-    labels, rivals = contest(_array(result.logits), label)
-    texts = np.arange(len(labels))
-    (result.logits[texts, labels] - result.logits[texts, rivals]).sum().backward(
+    (result.logits * torch.from_numpy(contrast)).sum().backward(
         inputs=[bank.activation for banks in result.convs.values() for bank in banks]
     )
     return {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
+from tfvis.model import Model
 from tfvis.networks.architectures import Network
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.networks.checkpoint.read import load_checkpoint
 from tfvis.networks.checkpoint.write import stored_weights
 from tfvis.text.labelled import Dataset
@@ -31,7 +31,7 @@ def fit(
     rival: Callable[[Network], Network] | None = None,
     origin: Origin | None = None,
     report: Callable[[list[Check]], None] | None = None,
-) -> Checkpoint:
+) -> Model:
     """`rival` makes another network to train, from the recipe's untrained one.
 
     With an `origin`, training goes on from that model.
@@ -57,7 +57,7 @@ def fit(
         "curve": [asdict(check) for check in progress.checks],
     }
     record = recipe.model_dump(mode="json")
-    return Checkpoint(
+    return Model(
         name,
         network,
         corpus.tokenizer,

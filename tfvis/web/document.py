@@ -16,8 +16,8 @@ import vl_convert
 from tfvis.charts.figure5.layout import FULL
 from tfvis.charts.figure5.template import sampling_template
 from tfvis.errors import TfvisError
+from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.web.exhibits import card_html, growing_gaps, shape_charts
 from tfvis.web.rules import shared_rules
 from tfvis.web.weights import described_network, packed_tables
@@ -31,7 +31,7 @@ _HERE = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";$', re.MULTILINE)
 
 
-def why_not_exportable(model: Checkpoint) -> str:
+def why_not_exportable(model: Model) -> str:
     """Empty if the model can be made into a page."""
     if isinstance(model.network, MCCNN):
         return ""
@@ -42,7 +42,7 @@ def why_not_exportable(model: Checkpoint) -> str:
     )
 
 
-def page_html(model: Checkpoint, twin: Checkpoint | None = None, text: str = OPENING_TEXT) -> str:
+def page_html(model: Model, twin: Model | None = None, text: str = OPENING_TEXT) -> str:
     """The page opens on `text`, unless its address says otherwise."""
     if not isinstance(model.network, MCCNN):
         raise TfvisError(why_not_exportable(model))

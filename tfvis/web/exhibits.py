@@ -9,25 +9,23 @@ from tfvis.cards.card import card
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.style import Spec, to_spec
-from tfvis.corpus.atlas.static_shapes import conv_shapes
-from tfvis.corpus.readings import read_text
+from tfvis.model import Model
 from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
-from tfvis.networks.checkpoint.contents import Checkpoint
 
 _MOST_SHAPES = 12
 _SHAPE_COLUMNS = (1, 2, 4)  # for screens of each width
 _LONGEST_PATTERN = 20
 
 
-def growing_gaps(model: Checkpoint, twin: Checkpoint | None) -> list[dict[str, Any]]:
+def growing_gaps(model: Model, twin: Model | None) -> list[dict[str, Any]]:
     """The Negation page's presets. A twin's curve is drawn, but the twin is not in the file."""
     gaps = []
     for name, (frame, fillers) in PRESETS.items():
         filled = fill(frame, fillers.split("|"), model.tokenizer)
-        readings = [read_text(model, sentence.text) for sentence in filled]
-        carrier = find_carrier(readings, filled)
+        traces = [model.trace(sentence.text) for sentence in filled]
+        carrier = find_carrier(traces, filled)
         label, curves = gap_curves(model, twin, filled, carrier.first)
-        left_out = readings[0].typed.words[carrier.first]
+        left_out = traces[0].typed.words[carrier.first]
         gaps.append(
             {
                 "name": name,
@@ -42,9 +40,9 @@ def growing_gaps(model: Checkpoint, twin: Checkpoint | None) -> list[dict[str, A
     return gaps
 
 
-def shape_charts(model: Checkpoint) -> dict[int, Spec]:
+def shape_charts(model: Model) -> dict[int, Spec]:
     """Figure 6 for the filters that matter most, by its number of columns."""
-    shapes = conv_shapes(model)
+    shapes = model.shapes()
     moving = set(shapes["filter"])
     titles = [(index, title) for index, title in _ranked_filters(model) if index in moving]
     if not titles:
@@ -53,7 +51,7 @@ def shape_charts(model: Checkpoint) -> dict[int, Spec]:
     return {columns: to_spec(shapes_chart(panels, columns)) for columns in _SHAPE_COLUMNS}
 
 
-def _ranked_filters(model: Checkpoint) -> list[tuple[int, str]]:
+def _ranked_filters(model: Model) -> list[tuple[int, str]]:
     """Each with its panel's title. With no atlas, the classifier's weights say which matter."""
     if model.atlas is None:
         say = model.network.get_parameter("output.weight").std(0)
@@ -68,5 +66,5 @@ def _ranked_filters(model: Checkpoint) -> list[tuple[int, str]]:
     return ranked
 
 
-def card_html(model: Checkpoint) -> str:
+def card_html(model: Model) -> str:
     return str(MarkdownIt("js-default").disable(["link", "image", "autolink"]).render(card(model)))

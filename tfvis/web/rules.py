@@ -7,7 +7,7 @@ from typing import Any
 
 from tfvis.charts import account as drawing
 from tfvis.charts.style import AMBER, BLUE
-from tfvis.explain import captures, ledger, naming, reasons
+from tfvis.explain import account, captures, ledger, naming
 from tfvis.explain.views import filter_line, filter_view
 from tfvis.nn.predictors import Pointer
 from tfvis.text import tokens
@@ -32,10 +32,10 @@ def shared_rules() -> dict[str, Any]:
         "wordingShare": ledger.WORDING_SHARE,
         "strongShare": captures.STRONG_SHARE,
         "leastMove": captures.LEAST_MOVE,
-        "mostShown": reasons.MOST_SHOWN,
-        "smallEffect": reasons.SMALL_EFFECT,
-        "smallShare": reasons.SMALL_SHARE,
-        "standsOut": reasons.STANDS_OUT,
+        "mostShown": account.MOST_SHOWN,
+        "smallEffect": account.SMALL_EFFECT,
+        "smallShare": account.SMALL_SHARE,
+        "standsOut": account.STANDS_OUT,
         "noEffect": filter_line.NO_EFFECT,
         "wordWindow": filter_view.WORD_WINDOW,
         "stretch": filter_view.STRETCH,
@@ -43,6 +43,6 @@ def shared_rules() -> dict[str, Any]:
         "context": drawing.CONTEXT,
         "shortestScale": drawing.SHORTEST_SCALE,
         "skipNote": drawing.SKIP,
-        "parts": [(name, drawing.NOTES[name]) for name in (reasons.THE_REST, reasons.BASELINE)],
+        "parts": [(name, drawing.NOTES[name]) for name in (account.THE_REST, account.BASELINE)],
         "colours": {"earlier": AMBER, "later": BLUE},
     }

@@ -5,7 +5,7 @@ import streamlit as st
 from tfvis.charts.curves import confusion_chart
 from tfvis.corpus.accuracy import Evaluation, evaluate
 from tfvis.corpus.scored import Scored
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from ui import browser, figure, header, link, tables
 from views.data import labels, row_list, training
 from views.data.upload import OpenFile
@@ -15,7 +15,7 @@ _FEW_CLASSES = 3  # with more, the matrix pushes its texts off the screen
 _SIDES = {"truth": "True label", "label": "Predicted"}
 
 
-def accuracy(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
+def accuracy(model: Model, scored: Scored, file: OpenFile) -> None:
     if file.own.labels is None:
         st.info("Accuracy needs labels. If the file has them, choose their column above.")
         return
@@ -50,7 +50,7 @@ def accuracy(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
     _texts(model, scored, result, keys)
 
 
-def _confusion(model: Checkpoint, result: Evaluation, keys: dict[str, str]) -> None:
+def _confusion(model: Model, result: Evaluation, keys: dict[str, str]) -> None:
     confusion = result.confusion(model.labels)
     if len(model.labels) > _MAX_CLASSES_DRAWN:
         figure.table_download("Download the confusion matrix", "confusion", confusion)
@@ -65,7 +65,7 @@ def _confusion(model: Checkpoint, result: Evaluation, keys: dict[str, str]) -> N
     )
 
 
-def _texts(model: Checkpoint, scored: Scored, result: Evaluation, keys: dict[str, str]) -> None:
+def _texts(model: Model, scored: Scored, result: Evaluation, keys: dict[str, str]) -> None:
     """The mistakes, or one cell of the confusion matrix."""
     cell = [st.session_state.get(key) for key in keys.values()]
     with st.empty():

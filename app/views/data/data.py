@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from tfvis.corpus.scored import POOR_FIT, Scored, score
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.serving import Serving
 from ui import browser, header, link
 from views.data import accuracy, progress, results, training, upload
@@ -44,7 +44,7 @@ def choose_section() -> str:
     return section.value
 
 
-def show_file(model: Checkpoint, file: upload.OpenFile) -> None:
+def show_file(model: Model, file: upload.OpenFile) -> None:
     scored = file.remember("Scoring", model, partial(score, model, file.own, "all", explain=True))
     summarise(scored)
     section = choose_section()

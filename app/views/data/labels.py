@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.tables import label_mapping
 from tfvis.tables.label_mapping import SENTIMENT, briefly, labels_of, numbers_of
 from tfvis.tables.own import OwnTexts
@@ -13,7 +13,7 @@ _MOST_CONTROLS = 24
 _FEWEST_RATINGS = 4
 
 
-def for_model(file: OpenFile, model: Checkpoint) -> dict[str, str]:
+def for_model(file: OpenFile, model: Model) -> dict[str, str]:
     """The model's label for each of the file's labels that counts."""
     found = labels_of(file.own)
     by_number = label_mapping.may_be_sentiment(file.columns.label or "")

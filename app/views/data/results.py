@@ -7,7 +7,7 @@ import streamlit as st
 
 from tfvis.corpus.reliance import offset_dependence, relied_patterns
 from tfvis.corpus.scored import Scored
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from ui import figure, header, tables
 from views.data import row_list
 from views.data.upload import OpenFile
@@ -16,7 +16,7 @@ _PATTERNS_SHOWN = 100
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def predictions(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
+def predictions(model: Model, scored: Scored, file: OpenFile) -> None:
     table, key = scored.answers, file.key("predictions")
     row = header.row()
     with row:
@@ -39,7 +39,7 @@ def predictions(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
     row_list.step_through(model, scored, table, key)
 
 
-def patterns(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
+def patterns(model: Model, scored: Scored, file: OpenFile) -> None:
     found = file.remember("Finding patterns", model, partial(relied_patterns, model, scored))
     key = file.key(f"pattern_{model.name}_{hash(file.columns.text)}")
     with header.row():
@@ -70,11 +70,10 @@ def patterns(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
                 marked=chosen.name,
             )
     header.headline(f"{len(chosen['rows']):,} row(s) have the reason “{chosen['pattern']}”.")
-    firings = dict(zip(chosen["rows"], chosen["firings"], strict=True))
-    row_list.step_through(model, scored, scored.answers.loc[chosen["rows"]], key, firings)
+    row_list.step_through(model, scored, scored.answers.loc[chosen["rows"]], key)
 
 
-def offsets(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
+def offsets(model: Model, scored: Scored, file: OpenFile) -> None:
     if not model.network.config.has_offsets:
         st.info("This is a plain model: it has no offsets to depend on.")
         return
@@ -94,10 +93,8 @@ def offsets(model: Checkpoint, scored: Scored, file: OpenFile) -> None:
 
 def _by_text(scored: Scored, found: pd.DataFrame) -> pd.DataFrame:
     """A row for each pattern and each text that has it, with the filter that read it there."""
-    uses = found.explode(["rows", "firings"]).astype({"rows": int}).set_index("rows")
+    uses = found.explode("rows").astype({"rows": int}).set_index("rows")
     table = uses[["label", "pattern", "gapped", "effect"]].assign(
-        layer=[firing.layer for firing in uses["firings"]],
-        filter=[firing.filter for firing in uses["firings"]],
         text=scored.answers["text"].loc[uses.index].to_numpy(),
     )
     return row_list.joinable(scored, table.rename(columns={"effect": "total_effect"}))

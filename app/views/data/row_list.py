@@ -6,11 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from tfvis.charts.account import account_html
-from tfvis.corpus.readings import read_text
 from tfvis.corpus.scored import Scored
-from tfvis.explain.ledger import Firing
-from tfvis.explain.reasons import account_of
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.explain.firings import Firing
+from tfvis.model import Model
 from tfvis.text.markdown import literal
 from ui import link, tables
 
@@ -33,7 +31,7 @@ def joinable(scored: Scored, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def choose_label(
-    row: st.delta_generator.DeltaGenerator, title: str, model: Checkpoint, key: str
+    row: st.delta_generator.DeltaGenerator, title: str, model: Model, key: str
 ) -> str | None:
     return row.selectbox(
         title, model.labels, None, placeholder="any", width=200, key=key, persist_state="session"
@@ -41,7 +39,7 @@ def choose_label(
 
 
 def step_through(
-    model: Checkpoint,
+    model: Model,
     scored: Scored,
     rows: pd.DataFrame,
     name: str,
@@ -78,7 +76,7 @@ def step_through(
         if problem:
             st.info(f"It was not scored. {literal(problem)}")
         else:
-            st.html(account_html(account_of(read_text(model, text))))
+            st.html(account_html(model.trace(text).account()))
 
 
 def _open(text: str, firing: Firing | None) -> None:

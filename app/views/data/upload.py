@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from tfvis.corpus.predictions import Progress
 from tfvis.errors import TfvisError
+from tfvis.progress import Progress
 from tfvis.tables.columns import Columns, find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts

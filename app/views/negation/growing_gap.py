@@ -5,16 +5,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
-from tfvis.corpus.readings import read_text
 from tfvis.explain.views.filter_view import filter_view
+from tfvis.model import Model
 from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
-from tfvis.networks.checkpoint.contents import Checkpoint
 from ui import figure, header, link
 
 _LONGEST_ROWS = 3  # drawn under the row with no filler
 
 
-def draw_growing_gap(model: Checkpoint, twin: Checkpoint | None, controls: DeltaGenerator) -> None:
+def draw_growing_gap(model: Model, twin: Model | None, controls: DeltaGenerator) -> None:
     opening = next(iter(PRESETS.values()))
     frame, fillers = link.text("frame", opening[0]), link.text("fillers", opening[1])
     stack, beside = st.columns([2, 1], gap="large")
@@ -24,13 +23,13 @@ def draw_growing_gap(model: Checkpoint, twin: Checkpoint | None, controls: Delta
     beside.text_input("Fillers, with | between them", **fillers.widget())
 
     filled = fill(frame.value, fillers.value.split("|"), model.tokenizer)
-    readings = [read_text(model, sentence.text) for sentence in filled]
-    carrier = find_carrier(readings, filled)
+    traces = [model.trace(sentence.text) for sentence in filled]
+    carrier = find_carrier(traces, filled)
     gaps = sorted({sentence.gap for sentence in filled})
     gap = link.choice("gap", gaps, gaps[-1], outdated_by=("frame", "fillers"))
-    first, *others = (r for r, each in zip(readings, filled, strict=True) if each.gap <= gap.value)
+    first, *others = (r for r, each in zip(traces, filled, strict=True) if each.gap <= gap.value)
     shown = [first, *others[-_LONGEST_ROWS:]]
-    views = [filter_view(reading, index=carrier.filter) for reading in shown]
+    views = [filter_view(trace, index=carrier.filter) for trace in shown]
     spec = sampling_spec(views, compact=True)
     with stack:
         header.headline(carrier.line)

@@ -5,14 +5,14 @@ from functools import lru_cache
 import streamlit as st
 
 from tfvis.charts.curves import gap_chart
+from tfvis.model import Model
 from tfvis.negation.sweep_report import sweep_report
-from tfvis.networks.checkpoint.contents import Checkpoint
 from ui import browser, figure, link, tables
 
 _report = lru_cache(maxsize=16)(sweep_report)
 
 
-def draw_many_sentences(model: Checkpoint, twin: Checkpoint | None) -> None:
+def draw_many_sentences(model: Model, twin: Model | None) -> None:
     opened = link.switch("sweep")
     if opened.value:
         browser.bring_into_view()
@@ -21,7 +21,7 @@ def draw_many_sentences(model: Checkpoint, twin: Checkpoint | None) -> None:
             _sweep(model, twin)
 
 
-def _sweep(model: Checkpoint, twin: Checkpoint | None) -> None:
+def _sweep(model: Model, twin: Model | None) -> None:
     with st.spinner("Running the sentences"):
         report = _report(model, twin)
     if report is None:

@@ -8,11 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 from tfvis.charts.account import reasons_caption, reasons_spec
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
-from tfvis.corpus.readings import read_text
-from tfvis.explain.reasons import account_of, account_table
+from tfvis.explain.views.sheets import account_table
+from tfvis.model import Model
 from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import literal
 from ui import figure, link
 
@@ -24,7 +23,7 @@ _pair = lru_cache(maxsize=16)(typical_pair)
 
 
 def draw_same_words(
-    model: Checkpoint, twin: Checkpoint | None, deeper: Checkpoint, controls: DeltaGenerator
+    model: Model, twin: Model | None, deeper: Model, controls: DeltaGenerator
 ) -> None:
     with st.spinner("Running the sentences"):
         report = _report(model, twin, deeper)
@@ -68,15 +67,15 @@ def draw_same_words(
             st.text(finding)
 
 
-def _draw_side(model: Checkpoint, title: str, text: str, gap: int, truth: str) -> None:
-    reading = read_text(model, text)
-    account, view = account_of(reading), view_of_not(reading, gap)
+def _draw_side(model: Model, title: str, text: str, gap: int, truth: str) -> None:
+    trace = model.trace(text)
+    account, view = trace.account(), view_of_not(trace, gap)
     verdict = ":green[✓ right]" if account.label == truth else ":red[✗ wrong]"
     side = title.lower().replace(" ", "-")
     reasons = reasons_spec(account) | {"height": _REASONS_HEIGHT}
     sampling = sampling_spec([view], compact=True, keyed=False)
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown(f"{title}: **{literal(reading.answer)}** {verdict}", width="stretch")
+        st.markdown(f"{title}: **{literal(trace.answer)}** {verdict}", width="stretch")
         caption = reasons_caption(account)
         figure.downloads(reasons, f"{side}-reasons", caption, account_table(account), "Reasons")
         figure.downloads(

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from tfvis.charts.account import account_html
-from tfvis.explain.reasons import Account
+from tfvis.explain.account import Account
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 # As tall as four reasons, so that the chart below stays where it is while the user types.

@@ -5,12 +5,11 @@ Settings are read apart from being drawn, so that the chart reaches the browser 
 
 import streamlit as st
 
-from tfvis.explain.ledger import Firing
-from tfvis.explain.reading import Reading
-from tfvis.explain.reasons import readers_of, shown_reasons
+from tfvis.explain.firings import Firing
+from tfvis.explain.trace import Trace
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.filters import rank_filters, top_filter
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.nn.sampling import Offsets
 from tfvis.text.markdown import literal
 from ui import link
@@ -30,7 +29,7 @@ _ANOTHER_VIEW = ("model", "text", "layer", "filter", "rank", "dynamic", "static"
 class Switches:
     """Which offsets stay on."""
 
-    def __init__(self, model: Checkpoint) -> None:
+    def __init__(self, model: Model) -> None:
         self._dynamic, self._static = link.switch("dynamic", True), link.switch("static", True)
         self._moves = model.network.config.has_offsets
         self.offsets: Offsets = "all"
@@ -49,13 +48,13 @@ class Switches:
 class Choice:
     """The filter behind a picked reason, else one chosen by hand, else the top-ranked one."""
 
-    def __init__(self, reading: Reading, ranked_on: Reading) -> None:
+    def __init__(self, trace: Trace, ranked_on: Trace) -> None:
         """`ranked_on` is the text whose top-ranked filter is the default."""
-        self._unmuted = reading
-        self._layer = link.choice("layer", reading.record.convs, reading.first_layer, ["model"])
+        self._unmuted = trace
+        self._layer = link.choice("layer", trace.record.convs, trace.first_layer, ["model"])
         self._rank = link.choice("rank", _RANKS, "activation")
         self._mute = link.switch("mute")
-        filters = range(reading.layer(self._layer.value).filters)
+        filters = range(trace.layer(self._layer.value).filters)
         self._filter = link.choice("filter", [_TOP, *filters], _TOP, ["model", "layer"])
 
         firing = self._picked_firing()
@@ -65,13 +64,13 @@ class Choice:
             layer, index = firing.layer, firing.filter
         elif index == _TOP:
             index = top_filter(ranked_on, layer, self._rank.value)
-        self._positions = reading.activations(layer, index)[0].tolist()
-        start = firing.position if firing else int(reading.peaks(layer).position[index])
+        self._positions = trace.activations(layer, index)[0].tolist()
+        start = firing.position if firing else int(trace.peaks(layer).position[index])
         outdated_by = (*_ANOTHER_VIEW, "reason", "reader")
         self._position = link.choice("position", self._positions, start, outdated_by)
 
-        self.reading = reading.changed(mute={(layer, index)}) if self._mute.value else reading
-        self.view = filter_view(self.reading, layer, index, self._position.value)
+        self.trace = trace.changed(mute={(layer, index)}) if self._mute.value else trace
+        self.view = filter_view(self.trace, layer, index, self._position.value)
 
     @property
     def reason(self) -> int | None:
@@ -80,7 +79,7 @@ class Choice:
 
     def pick_reason(self, number: int) -> None:
         if self._mute.value:  # these reasons are not the ones that a link's numbers count
-            self.pick_firing(shown_reasons(self.reading)[number].strongest_first()[0])
+            self.pick_firing(self.trace.shown_reasons[number].firings[0])
         else:
             link.update({"layer": None, "filter": None, "reason": number + 1})
 
@@ -149,15 +148,15 @@ class Choice:
         st.selectbox("Filter", list(names), format_func=names.__getitem__, width=340, **picker)
 
     def _picked_firing(self) -> Firing | None:
-        reasons = shown_reasons(self._unmuted)
+        reasons = self._unmuted.shown_reasons
         self._reason = link.choice("reason", range(len(reasons) + 1), 0, _ANOTHER_VIEW).value
         self._readers: list[Firing] = []
         firing = None
         if self._reason:
             reason = reasons[self._reason - 1]
-            firing = reason.strongest_first()[0]
+            firing = reason.firings[0]
             if not self._unmuted.layer(firing.layer).reads_words:
-                self._readers = readers_of(self._unmuted, reason)[:_READERS]
+                self._readers = self._unmuted.readers_of(reason)[:_READERS]
         numbers = range(len(self._readers) + 1)
         self._reader = link.choice("reader", numbers, 0, (*_ANOTHER_VIEW, "reason")).value
         return self._readers[self._reader - 1] if self._reader else firing

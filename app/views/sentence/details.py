@@ -4,28 +4,26 @@ import streamlit as st
 
 from tfvis.charts.layers import heatmap, pooling_chart
 from tfvis.charts.markup import coloured_text, probability_row
-from tfvis.corpus.readings import read_text
-from tfvis.explain.deletion import word_effects
-from tfvis.explain.reading import Reading
-from tfvis.explain.reasons import listed_reasons
+from tfvis.explain.trace import Trace
 from tfvis.explain.views.filter_view import FilterView
 from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_same_text
+from tfvis.explain.views.sheets import listed_reasons
 from tfvis.library import Library
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from ui import browser, figure, link, tables
 
 
-def draw_details(model: Checkpoint, reading: Reading, view: FilterView, library: Library) -> None:
+def draw_details(model: Model, trace: Trace, view: FilterView, library: Library) -> None:
     opened = link.switch("details")
     with st.expander("The whole way from words to the answer", opened.value, **opened.widget()):
         if opened.value:
             browser.bring_into_view()
             _taps(view)
-            _every_filter(reading, view)
-            _pooling(reading, view)
-            _words(reading, view)
-            _every_reason(reading)
-            _other_models(model, reading.typed.text, library)
+            _every_filter(trace, view)
+            _pooling(trace, view)
+            _words(trace, view)
+            _every_reason(trace)
+            _other_models(model, trace.typed.text, library)
 
 
 def _taps(view: FilterView) -> None:
@@ -42,18 +40,18 @@ def _taps(view: FilterView) -> None:
         st.caption("The filter is silent here, so no score gets past its ReLU.")
 
 
-def _every_filter(reading: Reading, view: FilterView) -> None:
+def _every_filter(trace: Trace, view: FilterView) -> None:
     st.markdown("##### 2. Every filter, at every position")
     st.caption("Redder is more active. Click a cell to draw it above.")
-    layers = list(reading.record.convs)
+    layers = list(trace.record.convs)
     for layer, column in zip(layers, st.columns(len(layers)), strict=True):
         with column:
-            _layer(reading, view, layer)
+            _layer(trace, view, layer)
 
 
-def _layer(reading: Reading, view: FilterView, layer: str) -> None:
-    window = view_of_same_text(reading, view, layer)
-    cells = layer_map(reading, layer, window.curve["position"])
+def _layer(trace: Trace, view: FilterView, layer: str) -> None:
+    window = view_of_same_text(trace, view, layer)
+    cells = layer_map(trace, layer, window.curve["position"])
     outlined = view.filter if layer == view.layer else None
     figure.show(
         heatmap(cells, window, outlined),
@@ -64,11 +62,11 @@ def _layer(reading: Reading, view: FilterView, layer: str) -> None:
     )
 
 
-def _pooling(reading: Reading, view: FilterView) -> None:
+def _pooling(trace: Trace, view: FilterView) -> None:
     st.markdown("##### 3. Pooling")
-    pooling = pooling_view(reading, view)
+    pooling = pooling_view(trace, view)
     if pooling is None:
-        peak = reading.activations(view.layer, view.filter)[1].max()
+        peak = trace.activations(view.layer, view.filter)[1].max()
         st.caption(
             "This model has no chunk pooling. Max-over-time keeps only the peak of each filter's "
             f"red line: {peak:.2f} for filter {view.filter}."
@@ -85,12 +83,12 @@ def _pooling(reading: Reading, view: FilterView) -> None:
     figure.show(pooling_chart(pooling, view), "pooling", caption, pooling.samples)
 
 
-def _words(reading: Reading, view: FilterView) -> None:
+def _words(trace: Trace, view: FilterView) -> None:
     st.markdown("##### 4. What deleting each word would do")
-    labels = reading.labels
-    label = link.choice("class", labels, labels[reading.predicted], ["model"])
+    labels = trace.labels
+    label = link.choice("class", labels, labels[trace.predicted], ["model"])
     st.selectbox("To the class", labels, width=220, **label.widget())
-    effects = word_effects(reading.changed(label=labels.index(label.value)), view.tokens)
+    effects = trace.word_effects(label.value, tokens=view.tokens)
     st.html(coloured_text(effects, label.value))
     part = " Only the part in view is shown." if view.is_excerpt else ""
     st.caption(
@@ -99,26 +97,26 @@ def _words(reading: Reading, view: FilterView) -> None:
     )
 
 
-def _every_reason(reading: Reading) -> None:
+def _every_reason(trace: Trace) -> None:
     st.markdown("##### 5. Every reason")
     st.caption("Effects count towards the answer, so a reason against it is below zero.")
-    reasons = listed_reasons(reading)
+    reasons = listed_reasons(trace)
     columns = {"effect": tables.number("effect"), "skip": "skip capture"}
     st.dataframe(reasons, hide_index=True, column_config=columns)
     figure.table_download("Download every reason", "every-reason", reasons)
 
 
-def _other_models(model: Checkpoint, text: str, library: Library) -> None:
+def _other_models(model: Model, text: str, library: Library) -> None:
     st.markdown("##### 6. The answer, beside others")
-    runs = {model.name: read_text(model, text).probabilities}
+    runs = {model.name: model.trace(text).chances}
     if model.network.config.has_offsets:
-        runs["Offsets off"] = read_text(model, text, offsets="none").probabilities
+        runs["Offsets off"] = model.trace(text, offsets="none").chances
     if others := library.comparable_to(model):
         twin = library.twin_of(model)
         other = link.choice("versus", others, twin or others[0], ["model"])
         st.selectbox("Compare with", others, width=220, **other.widget())
         title = f"Plain twin, {twin}" if other.value == twin else other.value
-        runs[title] = read_text(library.open(other.value), text).probabilities
+        runs[title] = library.open(other.value).trace(text).chances
     else:
         st.caption("No other model has these labels.")
     st.html(probability_row(model.labels, runs))

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from tfvis.library import Library
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.networks.checkpoint.shelf import shipped
 from tfvis.text.markdown import literal
 
 
-def offer_page(model: Checkpoint, library: Library, text: str) -> None:
+def offer_page(model: Model, library: Library, text: str) -> None:
     menu = st.popover(
         "Download a live page",
         icon=":material/download:",

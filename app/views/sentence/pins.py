@@ -6,12 +6,11 @@ from typing import Any
 import streamlit as st
 
 from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES
-from tfvis.corpus.readings import read_text
 from tfvis.errors import TfvisError
-from tfvis.explain.reading import Reading
+from tfvis.explain.trace import Trace
 from tfvis.explain.views.filter_line import filter_line
 from tfvis.explain.views.filter_view import filter_view
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.text.markdown import literal
 from ui import header, link
 from views.sentence.choice import Choice
@@ -20,29 +19,29 @@ _LIMIT = 9
 
 
 class Pins:
-    def __init__(self, model: Checkpoint, current: Reading) -> None:
+    def __init__(self, model: Model, current: Trace) -> None:
         self._model, self._text = model, current.typed.text
         try:
-            self._readings = {
-                text: read_text(model, text, offsets=current.change.offsets)
+            self._traces = {
+                text: model.trace(text, offsets=current.change.offsets)
                 for text in link.texts("pin", _LIMIT)
             }
         except TfvisError as error:
             link.discard("pin", f"The link's pins are ignored. {error}")
-            self._readings = {}
-        self._same = link.switch("same") if self._readings else link.Setting("same", False)
+            self._traces = {}
+        self._same = link.switch("same") if self._traces else link.Setting("same", False)
         # With one filter for all, the first pin chooses it, so that typing does not change it.
-        self.ranked_on = next(iter(self._readings.values())) if self._same.value else current
+        self.ranked_on = next(iter(self._traces.values())) if self._same.value else current
 
     def stack(self, choice: Choice) -> None:
         """Lines up the current sentence and the pinned ones."""
         self._choice, view = choice, choice.view
-        rows = {} if self._text in self._readings else {self._text: (choice.reading, view)}
-        for text, reading in self._readings.items():
+        rows = {} if self._text in self._traces else {self._text: (choice.trace, view)}
+        for text, trace in self._traces.items():
             if text == self._text:
-                rows[text] = (choice.reading, view)
+                rows[text] = (choice.trace, view)
             else:
-                other = reading.changed(mute=choice.reading.change.mute)
+                other = trace.changed(mute=choice.trace.change.mute)
                 index = view.filter if self._same.value else None
                 rows[text] = (other, filter_view(other, view.layer, index))
         self._rows = rows
@@ -70,7 +69,7 @@ class Pins:
             link.update({"pin": list(self._rows), "text": text, "position": cell["position"]})
 
     def draw_controls(self) -> None:
-        pinned = list(self._readings)
+        pinned = list(self._traces)
         if self._text not in pinned:
             # A filter that was chosen by hand is the one to compare.
             keep = self._choice.by_hand and not pinned

@@ -5,11 +5,10 @@ import streamlit as st
 from tfvis.charts.account import reasons_caption, reasons_spec
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.layers import whole_text_chart
-from tfvis.corpus.readings import read_text
 from tfvis.errors import TfvisError
-from tfvis.explain.reasons import account_of, account_table
 from tfvis.explain.views.filter_line import switches_line
 from tfvis.explain.views.layer_views import whole_text
+from tfvis.explain.views.sheets import account_table
 from ui import figure, header
 from views.sentence.answer import draw_answer
 from views.sentence.choice import Choice, Switches
@@ -24,14 +23,14 @@ if not text.strip():
     raise TfvisError("Type a sentence above, to see what the model makes of it, and why.")
 
 switches = Switches(model)
-unmuted = read_text(model, text, offsets=switches.offsets)
+unmuted = model.trace(text, offsets=switches.offsets)
 pins = Pins(model, unmuted)
 choice = Choice(unmuted, pins.ranked_on)
 pins.stack(choice)
-reading, view = choice.reading, choice.view
-account, spec = account_of(reading), sampling_spec(pins.views)
+trace, view = choice.trace, choice.view
+account, spec = trace.account(), sampling_spec(pins.views)
 
-draw_answer(account, switches_line(reading), choice.reason, choice.pick_reason)
+draw_answer(account, switches_line(trace), choice.reason, choice.pick_reason)
 header.headline(pins.lines())
 with st.container():
     choice.draw_readers()
@@ -40,7 +39,7 @@ with st.container():
     if view.chunked:
         notes.append(f"{view.layer} reads pooled positions; under each are the words it covers.")
     if view.is_excerpt:
-        st.plotly_chart(whole_text_chart(whole_text(reading, view), view.curve["position"]))
+        st.plotly_chart(whole_text_chart(whole_text(trace, view), view.curve["position"]))
         notes.append(
             f"This is {view.excerpt}, shaded in the strip of the whole text. A click on a reason, "
             "or the position slider below, moves the view."
@@ -63,7 +62,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     )
     offer_page(model, library, text)
 
-switched = bool(reading.change.mute) or switches.offsets != "all"
+switched = bool(trace.change.mute) or switches.offsets != "all"
 st.session_state.setdefault("controls", switched)
 controls = st.expander("Choose a filter, or turn offsets off", key="controls", on_change="rerun")
 if controls.open:
@@ -74,4 +73,4 @@ if controls.open:
             switches.draw()
             choice.draw_mute()
 
-draw_details(model, reading, view, library)
+draw_details(model, trace, view, library)

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tfvis.corpus.atlas.browse import entry_of, matters_rule, overview, search, tap_places
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.text.markdown import literal
 from ui import browser, figure, link, tables
 from views.shapes.filter_cards import draw_cards
@@ -27,7 +27,7 @@ _COLUMNS = {
 }
 
 
-def draw_atlas(model: Checkpoint, controls: DeltaGenerator) -> None:
+def draw_atlas(model: Model, controls: DeltaGenerator) -> None:
     """The search box goes in `controls`."""
     atlas = model.atlas
     if atlas is None:
@@ -64,12 +64,12 @@ def draw_atlas(model: Checkpoint, controls: DeltaGenerator) -> None:
 
 
 @lru_cache(maxsize=16)
-def _tables(model: Checkpoint) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _tables(model: Model) -> tuple[pd.DataFrame, pd.DataFrame]:
     assert model.atlas is not None
     return overview(model, model.atlas), tap_places(model, model.atlas)
 
 
-def _chosen(model: Checkpoint) -> tuple[str, int] | None:
+def _chosen(model: Model) -> tuple[str, int] | None:
     layers = model.network.convs
     first = next(iter(layers))
     layer = link.choice("layer", layers, first, outdated_by=("model", "word")).value

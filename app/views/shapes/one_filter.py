@@ -10,14 +10,14 @@ from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.style import AnyChart
 from tfvis.corpus.atlas.browse import best_words, describe_filter, offset_counts
 from tfvis.corpus.atlas.patterns import PLACEHOLDER
-from tfvis.corpus.atlas.static_shapes import conv_shapes, training_path
+from tfvis.corpus.atlas.static_shapes import training_path
+from tfvis.model import Model
 from tfvis.networks.checkpoint.atlas_file import AtlasEntry, Pattern
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.text.markdown import literal
 from ui import figure, link
 
 
-def draw_filter(model: Checkpoint, entry: AtlasEntry) -> None:
+def draw_filter(model: Model, entry: AtlasEntry) -> None:
     st.markdown(f"#### {entry.layer}, filter {entry.filter}", anchors=False)
     st.text(describe_filter(entry))
     if entry.typical:
@@ -47,8 +47,8 @@ def _patterns(title: str, name: str, patterns: list[Pattern], entry: AtlasEntry)
             )
 
 
-def _charts(model: Checkpoint, entry: AtlasEntry) -> None:
-    shapes = conv_shapes(model)
+def _charts(model: Model, entry: AtlasEntry) -> None:
+    shapes = model.shapes()
     shape = shapes[(shapes["layer"] == entry.layer) & (shapes["filter"] == entry.filter)]
     if shape.empty:
         st.caption("This filter is not transformable, so it has no offsets to draw.")

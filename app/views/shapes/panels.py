@@ -6,9 +6,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.corpus.atlas.paper_choices import figure_6_models, figure_6_panels
-from tfvis.corpus.atlas.static_shapes import conv_shapes, dilation_verdict, layer_summary, sheets
+from tfvis.corpus.atlas.static_shapes import dilation_verdict, layer_summary, sheets
 from tfvis.library import Library
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from ui import figure, header, link, tables
 
 POOLED_TOKENS = 20
@@ -16,7 +16,7 @@ _ORDERS = {"moved": "moved furthest", "number": "number"}
 _EXPLANATION = "A filter's middle taps each learned one shift, the same for every text."
 
 
-def draw_paper_arrangement(model: Checkpoint, library: Library) -> None:
+def draw_paper_arrangement(model: Model, library: Library) -> None:
     deep, shallow = (library.open(name) for name in figure_6_models(model))
     halves = {
         f"(a) {deep.name}: the first two filters of each layer": figure_6_panels(deep, "a"),
@@ -25,9 +25,7 @@ def draw_paper_arrangement(model: Checkpoint, library: Library) -> None:
     _draw_halves(halves, [f"{title}; static taps" for title in halves])
 
 
-def draw_layer(
-    model: Checkpoint, shapes: pd.DataFrame, layer: str, controls: DeltaGenerator
-) -> None:
+def draw_layer(model: Model, shapes: pd.DataFrame, layer: str, controls: DeltaGenerator) -> None:
     order = link.choice("order", _ORDERS, "moved")
     pages = sheets(shapes[shapes["layer"] == layer], by_movement=order.value == "moved")
     numbers = range(1, len(pages) + 1)
@@ -45,8 +43,8 @@ def draw_layer(
         st.caption(note)
 
 
-def draw_dilation(model: Checkpoint) -> None:
-    summary = layer_summary(conv_shapes(model))
+def draw_dilation(model: Model) -> None:
+    summary = layer_summary(model.shapes())
     if summary.empty:
         return
     header.headline(dilation_verdict(summary))

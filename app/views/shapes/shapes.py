@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from tfvis.corpus.atlas.static_shapes import conv_shapes, pool_shapes
+from tfvis.corpus.atlas.static_shapes import pool_shapes
 from ui import header, link
 from views.shapes import panels
 from views.shapes.atlas import draw_atlas
@@ -11,7 +11,7 @@ from views.shapes.atlas import draw_atlas
 _ATLAS, _PAPER = "atlas", "paper"
 
 model, library = header.with_title("Filter shapes", "What each of the model's filters learned.")
-convs = conv_shapes(model)
+convs = model.shapes()
 shapes = pd.concat([convs, pool_shapes(model, panels.POOLED_TOKENS)])
 views = {_ATLAS: "Atlas"}
 if not convs.empty:

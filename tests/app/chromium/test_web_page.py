@@ -10,18 +10,15 @@ from axe_playwright_python.sync_playwright import Axe
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from tfvis import Model, TfvisError
+from tfvis import TfvisError
 from tfvis.charts.account import account_html
 from tfvis.charts.export import render
 from tfvis.charts.figure5.marks import sampling_spec
 from tfvis.cli.main import tfvis
-from tfvis.corpus.readings import read_batches, read_text
-from tfvis.explain.reading import softmax
-from tfvis.explain.reasons import account_of
 from tfvis.explain.views.filter_line import filter_line, switches_line
 from tfvis.explain.views.filter_view import filter_view
+from tfvis.model import load
 from tfvis.networks.architectures import build_network
-from tfvis.networks.checkpoint.read import load_checkpoint
 from tfvis.research.datasets.readers import load_dataset
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
@@ -75,7 +72,7 @@ def test_it_explains_as_python_does(
     open_page(model)
     cases = [*texts, *AWKWARD]
     for text, found in zip(cases, page.evaluate(EXPLAIN, cases), strict=True):
-        trace = Model(model).trace(text)
+        trace = model.trace(text)
         reasons = trace.reasons()
         assert found["tokens"] == model.tokenizer.split(text)
         assert found["probabilities"] == pytest.approx(trace.probabilities.to_dict(), abs=1e-3)
@@ -102,11 +99,11 @@ def test_it_shows_what_the_sentence_page_shows(page, open_page, random_model, te
     ]
     for text, settings, offsets in cases:
         set_fragment(page, text=text, **settings)
-        reading = read_text(model, text, offsets=offsets)
-        view = filter_view(reading, None, settings.get("filter"), settings.get("position"))
-        account = account_html(account_of(reading), switches_line(reading), clickable=True)
+        trace = model.trace(text, offsets=offsets)
+        view = filter_view(trace, None, settings.get("filter"), settings.get("position"))
+        account = account_html(trace.account(), switches_line(trace), clickable=True)
         expect(page.locator("#account")).to_have_text(page.evaluate(text_of, account))
-        expect(page.locator("#line")).to_have_text(filter_line(reading, view))
+        expect(page.locator("#line")).to_have_text(filter_line(trace, view))
         printed = render(sampling_spec([view]), "svg").decode()
         labels = "svg => [...new DOMParser().parseFromString(svg, 'image/svg+xml')"
         labels += ".querySelectorAll('.mark-text.role-mark text')].map(each => each.textContent)"
@@ -181,14 +178,14 @@ def test_rounding_changes_little_on_sst_dev(page, shipped_page, data_dir):
     page.goto(shipped_page.as_uri())
     found = json.loads(page.evaluate(f"texts => ({EXPLAIN})(texts).then(JSON.stringify)", texts))
     same_lead = 0
-    for batch in read_batches(load_checkpoint(NAME), texts, ledger=True):
-        rows = zip(batch.indices, batch.texts, batch.record.logits, batch.reasons, strict=True)
-        for index, typed, logits, reasons in rows:
-            tokens, chances, theirs = found[index].values()
-            assert tokens == typed.tokens
-            assert list(chances.values()) == pytest.approx(softmax(logits), abs=0.02)
-            lead = [list(reason.tokens) for reason in reasons if reason.tokens][:1]
-            same_lead += lead == [row["tokens"] for row in theirs if row["tokens"]][:1]
+    model = load(NAME)
+    leads = model.reasons(texts).groupby("row")["tokens"].first()
+    for index, expected in enumerate(model.predict(texts).filter(like="p_").to_numpy()):
+        tokens, chances, theirs = found[index].values()
+        assert tokens == model.read(texts[index]).tokens
+        assert list(chances.values()) == pytest.approx(expected, abs=0.02)
+        lead = next((tuple(row["tokens"]) for row in theirs if row["tokens"]), None)
+        same_lead += lead == leads.get(index)
     assert same_lead >= 0.95 * len(texts)
 
 

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from tfvis.corpus.atlas.static_shapes import conv_shapes, movement
-from tfvis.corpus.readings import read_text
+from tfvis.corpus.atlas.static_shapes import movement
+from tfvis.model import Model
 from tfvis.networks.checkpoint.atlas_file import MATTERS_IN, STRONG_EFFECT, Atlas, AtlasEntry
-from tfvis.networks.checkpoint.contents import Checkpoint
 
 FILTER = ["layer", "filter"]  # the columns that name one
 BETWEEN = " · "  # two patterns
@@ -18,7 +17,7 @@ _RARE_MOVE = 0.02  # of texts
 _ONE_SIDED = 0.9  # of a filter's effect
 
 
-def overview(model: Checkpoint, atlas: Atlas) -> pd.DataFrame:
+def overview(model: Model, atlas: Atlas) -> pd.DataFrame:
     """A row a filter: layer by layer, and in each the greatest effect first."""
     table = pd.DataFrame(
         {
@@ -35,18 +34,18 @@ def overview(model: Checkpoint, atlas: Atlas) -> pd.DataFrame:
         }
         for entry in atlas.filters
     ).astype({"loyalty": float, "effect": float, "strong": float})
-    table = table.merge(movement(conv_shapes(model)), how="left", on=FILTER)
+    table = table.merge(movement(model.shapes()), how="left", on=FILTER)
     table = table.fillna({"moved": 0.0, "dilation": 0.0})
     return table.sort_values(["layer", "effect", "fires"], ascending=[True, False, False])
 
 
-def tap_places(model: Checkpoint, atlas: Atlas) -> pd.DataFrame:
+def tap_places(model: Model, atlas: Atlas) -> pd.DataFrame:
     """layer, filter, tap, kind, base, location and share: where taps read, and how often.
 
     A dynamic tap has a row for each whole position that it often moves to.
     """
-    convs = read_text(model, "a").record.convs  # any text's record has the layout
-    static = conv_shapes(model).set_index([*FILTER, "tap"])["offset"].to_dict()
+    convs = model.trace("a").record.convs  # any text's record has the layout
+    static = model.shapes().set_index([*FILTER, "tap"])["offset"].to_dict()
     rows = []
     for entry in atlas.filters:
         conv = convs[entry.layer]
@@ -71,23 +70,23 @@ def entry_of(atlas: Atlas, layer: str, index: int) -> AtlasEntry:
     return next(e for e in atlas.filters if (e.layer, e.filter) == (layer, index))
 
 
-def search(model: Checkpoint, atlas: Atlas, query: str) -> pd.DataFrame:
+def search(model: Model, atlas: Atlas, query: str) -> pd.DataFrame:
     """layer, filter and response, for the filters that respond to every word of the query.
 
     A filter responds to a word if a tap scores it at least half as highly as its best words. Where
     a layer reads words, any known word can be scored; deeper, only those that the atlas kept.
     """
-    reading = read_text(model, query)
-    tokens = np.flatnonzero(reading.nameable[0]).tolist()
-    are_known = bool(tokens) and all(reading.known[token] for token in tokens)
+    trace = model.trace(query)
+    tokens = np.flatnonzero(trace.record.nameable[0]).tolist()
+    are_known = bool(tokens) and all(trace.known[token] for token in tokens)
     rows = []
     for entry in atlas.filters:
-        conv = reading.layer(entry.layer)
+        conv = trace.layer(entry.layer)
         if conv.reads_words:
             by_tap = conv.scores[:, 0, :, :, entry.filter].sum(0)[tokens].tolist()
         else:
             kept = [dict(entry.words.get(tap, ())) for tap in range(conv.kind.shape[1])]
-            by_tap = [[tap.get(reading.typed.tokens[i], 0.0) for tap in kept] for i in tokens]
+            by_tap = [[tap.get(trace.typed.tokens[i], 0.0) for tap in kept] for i in tokens]
         responses = [_response(entry, scores) for scores in by_tap]
         if are_known and all(responses):
             rows.append((entry.layer, entry.filter, sum(responses)))

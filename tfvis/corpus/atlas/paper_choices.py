@@ -4,8 +4,7 @@ import random
 
 import pandas as pd
 
-from tfvis.corpus.atlas.static_shapes import conv_shapes
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 
 # Figure 5 (a)-(c) of Xiao et al. 2018, who took them from SST.
 FIGURE_5_SENTENCES = (
@@ -16,14 +15,14 @@ FIGURE_5_SENTENCES = (
 _FIGURE_6_MODELS = {2: "sst2-tf-dcnn", 1: "sst2-tf-mccnn"}  # by their number of layers
 
 
-def figure_6_models(model: Checkpoint) -> list[str]:
+def figure_6_models(model: Model) -> list[str]:
     """The names for parts (a) and (b). The model takes the place of the one that is like it."""
     return list((_FIGURE_6_MODELS | {len(model.network.convs): model.name}).values())
 
 
-def figure_6_panels(model: Checkpoint, letter: str) -> pd.DataFrame:
+def figure_6_panels(model: Model, letter: str) -> pd.DataFrame:
     """A DCNN's first two filters in each layer, or four of an MCCNN's drawn with a fixed seed."""
-    shapes = conv_shapes(model)
+    shapes = model.shapes()
     chosen = [0, 1]
     if len(model.network.convs) == 1:
         filters = shapes["filter"].unique().tolist()

@@ -1,40 +1,15 @@
 """The learned static shapes (Figure 6), and how they got there."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 
-from tfvis.networks.checkpoint.contents import Checkpoint
-from tfvis.nn.convolution import TransformableConv1d
+from tfvis.model import Model
+from tfvis.networks.shapes import shape_table
 
 _PANELS_A_HALF = 6
-_SHAPE_COLUMNS = ["layer", "filter", "tap", "base", "initial", "offset", "location"]
 
 
-def conv_shapes(model: Checkpoint) -> pd.DataFrame:
-    return bank_shapes(
-        (name, first, conv)
-        for name, layer in model.network.convs.items()
-        for first, conv in layer.numbered_banks()
-    )
-
-
-def bank_shapes(banks: Iterable[tuple[str, int, TransformableConv1d]]) -> pd.DataFrame:
-    """A row a static tap, from each convolution's layer name and its first filter's number.
-
-    `base` counts from the filter's centre tap.
-    """
-    rows = [
-        (name, first + index, tap, (tap - conv.layout.centre) * conv.layout.dilation, offset)
-        for name, first, conv in banks
-        for index, offsets in enumerate(conv.static_offsets.tolist())
-        for tap, offset in zip(conv.layout.static, offsets, strict=True)
-    ]
-    return _shape_table(rows)
-
-
-def pool_shapes(model: Checkpoint, tokens: int) -> pd.DataFrame:
+def pool_shapes(model: Model, tokens: int) -> pd.DataFrame:
     """A row a static sample, with `filter` the channel. These offsets grow with a text's length."""
     rows = []
     length = tokens
@@ -48,7 +23,7 @@ def pool_shapes(model: Checkpoint, tokens: int) -> pd.DataFrame:
             for sample, offset in zip(pool.static, offsets, strict=True)
         ]
         length = -(-length // pool.kernel_size)
-    return _shape_table(rows)
+    return shape_table(rows)
 
 
 def movement(shapes: pd.DataFrame) -> pd.DataFrame:
@@ -110,9 +85,9 @@ def dilation_verdict(summary: pd.DataFrame) -> str:
     )
 
 
-def training_path(model: Checkpoint, layer: str, index: int) -> pd.DataFrame:
+def training_path(model: Model, layer: str, index: int) -> pd.DataFrame:
     """epoch, tap, base and location of one filter's static taps, through training."""
-    shapes = conv_shapes(model).query("layer == @layer")
+    shapes = model.shapes().query("layer == @layer")
     taps = shapes[shapes["filter"] == index]
     if taps.empty or layer not in model.history:
         return pd.DataFrame(columns=["epoch", "tap", "base", "location"])
@@ -123,11 +98,3 @@ def training_path(model: Checkpoint, layer: str, index: int) -> pd.DataFrame:
         for tap, base, offset in zip(taps["tap"], taps["base"], snapshot, strict=True)
     ]
     return pd.DataFrame(rows, columns=["epoch", "tap", "base", "location"])
-
-
-def _shape_table(rows: list[tuple[str, int, int, int, float]]) -> pd.DataFrame:
-    # Every static offset starts at zero.
-    full = [(*row[:4], 0.0, row[4], row[3] + row[4]) for row in rows]
-    types = ["str", "int64", "int64", "int64", "float64", "float64", "float64"]
-    table = pd.DataFrame(full, columns=_SHAPE_COLUMNS)
-    return table.astype(dict(zip(_SHAPE_COLUMNS, types, strict=True)))

@@ -1,15 +1,20 @@
 """Everything that Figure 5 shows of one filter on one text."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.explain.naming import named_words, word_credit
-from tfvis.explain.reading import Reading
 from tfvis.explain.taps import Taps, read_taps
+
+if TYPE_CHECKING:
+    from tfvis.explain.trace import Trace
 
 WORD_WINDOW, _CHUNK_WINDOW = 28, 8  # positions drawn at once
 STRETCH = 1.4  # a text this much longer than the window is still drawn whole
@@ -70,63 +75,63 @@ class FilterView:
         return ", ".join(parts)
 
 
-def describe_switches(reading: Reading) -> str:
-    kinds = [conv.kind for conv in reading.record.convs.values()]
-    kinds += [pool.kind for pool in reading.record.pools.values()]
+def describe_switches(trace: Trace) -> str:
+    kinds = [conv.kind for conv in trace.record.convs.values()]
+    kinds += [pool.kind for pool in trace.record.pools.values()]
     can_move = any(np.isin(kind, ("static", "dynamic")).any() for kind in kinds)
-    off = [f"{layer} filter {index} off" for layer, index in sorted(reading.change.mute)]
-    if can_move and reading.change.offsets != "all":
-        off.insert(0, _OFFSETS_OFF[reading.change.offsets])
+    off = [f"{layer} filter {index} off" for layer, index in sorted(trace.change.mute)]
+    if can_move and trace.change.offsets != "all":
+        off.insert(0, _OFFSETS_OFF[trace.change.offsets])
     return " and ".join(off) or ("all offsets on" if can_move else "no offsets")
 
 
 def filter_view(
-    reading: Reading,
+    trace: Trace,
     layer: str | None = None,
     index: int | None = None,
     position: int | None = None,
 ) -> FilterView:
     """By default, the first layer's most active filter at its peak."""
-    layer = reading.first_layer if layer is None else layer
-    index = reading.most_active(layer) if index is None else index
-    conv = reading.layer(layer)
-    positions, activations = reading.activations(layer, index)
-    peak = int(reading.peaks(layer).position[index])
+    layer = trace.first_layer if layer is None else layer
+    index = trace.most_active(layer) if index is None else index
+    conv = trace.layer(layer)
+    positions, activations = trace.activations(layer, index)
+    peak = int(trace.peaks(layer).position[index])
     position = peak if position is None else position
     if position not in positions:
         raise TfvisError(f"The positions are {_listed(positions)}, not {position}.")
-    taps = _taps_at(reading, layer, index, position)
-    (read,) = named_words(reading.record, taps, reading.nameable)
-    read = tuple(reading.typed.with_verbs(read))
-    tap_table = _tap_table(reading, taps, read)
+    taps = _taps_at(trace, layer, index, position)
+    (read,) = named_words(trace.record, taps)
+    read = tuple(trace.typed.with_verbs(read))
+    tap_table = _tap_table(trace, taps, read)
 
-    units = reading.units(layer)
-    chunked = any(len(unit) > 1 for unit in units) or conv.source in reading.record.pools
+    units = trace.units(layer)
+    chunked = any(len(unit) > 1 for unit in units) or conv.source in trace.record.pools
     everywhere = range(min(0, positions[0]), max(len(units), positions[-1] + 1))
     size = _CHUNK_WINDOW if chunked else WORD_WINDOW
     window = _window(position, tap_table["location"].tolist(), everywhere, size)
     shown = range(max(0, window.start), min(len(units), window.stop))
     in_window = (positions >= window.start) & (positions < window.stop)
     return FilterView(
-        model=reading.name,
+        model=trace.name,
         layer=layer,
         filter=index,
-        switches=describe_switches(reading),
-        prediction=reading.answer,
+        switches=describe_switches(trace),
+        prediction=trace.answer,
         position=position,
         at_peak=position == peak,
         activation=float(taps.activation[0]),
         bias=float(taps.bias[0]),
-        pattern=reading.typed.spell(read),
+        pattern=trace.typed.spell(read),
         chunked=chunked,
         knows_words=conv.spans is not None,
-        units=_unit_table(reading, layer, shown, read),
+        units=_unit_table(trace, layer, shown, read),
         curve=pd.DataFrame(
             {"position": positions[in_window], "activation": activations[in_window]}
         ),
         taps=tap_table,
         tokens=range(units[shown[0]].start, units[shown[-1]].stop),
-        token_count=len(reading.typed.located),
+        token_count=len(trace.typed.located),
     )
 
 
@@ -136,26 +141,24 @@ def _listed(positions: np.ndarray) -> str:
     return f"{positions[0]} to {positions[-1]}{steps}"
 
 
-def _taps_at(reading: Reading, layer: str, index: int, position: int) -> Taps:
+def _taps_at(trace: Trace, layer: str, index: int, position: int) -> Taps:
     """A silent filter shows the scores that fell short, since none got past its ReLU."""
-    conv = reading.layer(layer)
+    conv = trace.layer(layer)
     output = conv.positions.searchsorted([position])
     fires = bool(conv.activation[0, output[0], index] > 0)
-    return read_taps(
-        reading.record, layer, np.array([0]), np.array([index]), output, past_relu=fires
-    )
+    return read_taps(trace.record, layer, np.array([0]), np.array([index]), output, past_relu=fires)
 
 
-def _tap_table(reading: Reading, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
-    conv = reading.layer(taps.layer)
+def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
+    conv = trace.layer(taps.layer)
     kinds = [kind for kind in conv.kind[taps.filter[0]].tolist() if kind]
     width = len(kinds)
     locations = taps.location[0, :width]
     if conv.reads_words:
         carries = [""] * width
-        reads = [_blend(reading.typed.words, location) for location in locations]
+        reads = [_blend(trace.typed.words, location) for location in locations]
     else:
-        carries = _carried_words(reading, taps, read, width)
+        carries = _carried_words(trace, taps, read, width)
         reads = [
             f"position {location:.1f}, which brings “{words}”"
             if words
@@ -177,24 +180,24 @@ def _tap_table(reading: Reading, taps: Taps, read: tuple[int, ...]) -> pd.DataFr
     )
 
 
-def _carried_words(reading: Reading, taps: Taps, read: tuple[int, ...], width: int) -> list[str]:
-    credit = np.stack([word_credit(reading.record, taps, tap)[0] for tap in range(width)])
+def _carried_words(trace: Trace, taps: Taps, read: tuple[int, ...], width: int) -> list[str]:
+    credit = np.stack([word_credit(trace.record, taps, tap)[0] for tap in range(width)])
     return [
-        reading.typed.spell([token for token in read if credit[:, token].argmax() == tap])
+        trace.typed.spell([token for token in read if credit[:, token].argmax() == tap])
         for tap in range(width)
     ]
 
 
-def _unit_table(reading: Reading, layer: str, shown: range, read: tuple[int, ...]) -> pd.DataFrame:
-    if reading.layer(layer).spans is None:
+def _unit_table(trace: Trace, layer: str, shown: range, read: tuple[int, ...]) -> pd.DataFrame:
+    if trace.layer(layer).spans is None:
         rows = [(position, [str(position)], [True], [False]) for position in shown]
     else:
-        units = reading.units(layer)
+        units = trace.units(layer)
         rows = [
             (
                 position,
-                [reading.typed.words[token] for token in units[position]],
-                [reading.known[token] for token in units[position]],
+                [trace.typed.words[token] for token in units[position]],
+                [trace.known[token] for token in units[position]],
                 [token in read for token in units[position]],
             )
             for position in shown

@@ -1,41 +1,47 @@
 """Tables with a row for each filter, tap or capture in one text."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
 from tfvis.explain.captures import skip_captures
 from tfvis.explain.naming import named_words
-from tfvis.explain.reading import Reading
 from tfvis.text.tokens import is_word
 
+if TYPE_CHECKING:
+    from tfvis.explain.trace import Trace
 
-def rank_filters(reading: Reading, layer: str, by: str = "activation") -> pd.DataFrame:
+
+def rank_filters(trace: Trace, layer: str, by: str = "activation") -> pd.DataFrame:
     """filter, activation, effect and pattern, with the largest of `by` first."""
-    peaks = reading.peaks(layer)
-    named = named_words(reading.record, peaks, reading.nameable)
+    peaks = trace.peaks(layer)
+    named = named_words(trace.record, peaks)
     table = pd.DataFrame(
         {
             "filter": peaks.filter,
             "activation": peaks.activation,
-            "effect": reading.filter_effects[layer],
-            "pattern": [reading.typed.spell(tokens) for tokens in named],
+            "effect": trace.filter_effects[layer],
+            "pattern": [trace.typed.spell(tokens) for tokens in named],
         }
     )
     return table.sort_values(by, key=abs, ascending=False, kind="stable")
 
 
-def top_filter(reading: Reading, layer: str, by: str = "activation") -> int:
+def top_filter(trace: Trace, layer: str, by: str = "activation") -> int:
     """The first row of `rank_filters`, at a fraction of the cost."""
     if by == "activation":
-        return reading.most_active(layer)
-    return int(abs(reading.filter_effects[layer]).argmax())
+        return trace.most_active(layer)
+    return int(abs(trace.filter_effects[layer]).argmax())
 
 
-def tap_table(reading: Reading) -> pd.DataFrame:
+def tap_table(trace: Trace) -> pd.DataFrame:
     """A row a tap of each filter, at the filter's strongest position."""
     tables = []
-    for layer, conv in reading.record.convs.items():
-        peaks = reading.peaks(layer)
+    for layer, conv in trace.record.convs.items():
+        peaks = trace.peaks(layer)
         filter, tap = np.nonzero(conv.kind != "")
         columns = {
             "layer": layer,
@@ -54,12 +60,12 @@ def tap_table(reading: Reading) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def capture_table(reading: Reading) -> pd.DataFrame:
+def capture_table(trace: Trace) -> pd.DataFrame:
     """Every skip capture of two words, strongest first. Only layers that read words make any."""
-    typed, rows = reading.typed, []
-    for layer in reading.record.convs:
-        peaks = reading.peaks(layer)
-        for filter, first, second in skip_captures(reading.record, peaks).tolist():
+    typed, rows = trace.typed, []
+    for layer in trace.record.convs:
+        peaks = trace.peaks(layer)
+        for filter, first, second in skip_captures(trace.record, peaks).tolist():
             one, other = typed.words[first], typed.words[second]
             if is_word(one) and is_word(other):
                 activation = float(peaks.activation[filter])

@@ -1,12 +1,17 @@
 """What lies around a filter's view: the whole text, the layer's other filters, and its pooling."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from tfvis.explain.reading import Reading
 from tfvis.explain.views.filter_view import FilterView, filter_view
+
+if TYPE_CHECKING:
+    from tfvis.explain.trace import Trace
 
 
 @dataclass(frozen=True)
@@ -20,28 +25,28 @@ class PoolingView:
     samples: pd.DataFrame  # chunk, sample, kind, base, offset, location, value, winner
 
 
-def whole_text(reading: Reading, view: FilterView) -> pd.DataFrame:
+def whole_text(trace: Trace, view: FilterView) -> pd.DataFrame:
     """position, activation and words, for the view's filter all along the text."""
-    positions, activations = reading.activations(view.layer, view.filter)
-    units = enumerate(reading.units(view.layer))
-    words = {i: " ".join(reading.typed.words[unit.start : unit.stop]) for i, unit in units}
+    positions, activations = trace.activations(view.layer, view.filter)
+    units = enumerate(trace.units(view.layer))
+    words = {i: " ".join(trace.typed.words[unit.start : unit.stop]) for i, unit in units}
     table = pd.DataFrame({"position": positions, "activation": activations})
     return table.assign(words=[words.get(position, "(padding)") for position in positions])
 
 
-def view_of_same_text(reading: Reading, view: FilterView, layer: str) -> FilterView:
+def view_of_same_text(trace: Trace, view: FilterView, layer: str) -> FilterView:
     """A view of `layer` whose window holds the place that `view` is centred on."""
     if layer == view.layer:
         return view
-    own = reading.units(view.layer)
+    own = trace.units(view.layer)
     token = min(own[min(max(0, view.position), len(own) - 1)].start, view.token_count - 1)
-    position = next(i for i, unit in enumerate(reading.units(layer)) if token in unit)
-    return filter_view(reading, layer, position=position)
+    position = next(i for i, unit in enumerate(trace.units(layer)) if token in unit)
+    return filter_view(trace, layer, position=position)
 
 
-def layer_map(reading: Reading, layer: str, window: pd.Series) -> pd.DataFrame:
+def layer_map(trace: Trace, layer: str, window: pd.Series) -> pd.DataFrame:
     """filter, position and activation, for all filters at the positions in `window`."""
-    conv = reading.layer(layer)
+    conv = trace.layer(layer)
     drawn = np.isfinite(conv.sums[0, 0]) & np.isin(conv.positions, window)[:, None]
     filter, output = np.nonzero(drawn.T)
     return pd.DataFrame(
@@ -53,13 +58,13 @@ def layer_map(reading: Reading, layer: str, window: pd.Series) -> pd.DataFrame:
     )
 
 
-def pooling_view(reading: Reading, view: FilterView) -> PoolingView | None:
+def pooling_view(trace: Trace, view: FilterView) -> PoolingView | None:
     """The chunks that the view's window touches. None if no chunk pooling follows its layer."""
-    pools = reading.record.pools
+    pools = trace.record.pools
     name = next((name for name, pool in pools.items() if pool.source == view.layer), None)
     if name is None:
         return None
-    pool, first = pools[name], reading.layer(view.layer).positions[0]
+    pool, first = pools[name], trace.layer(view.layer).positions[0]
     channel = view.filter // pool.folded
     values = pool.samples[0, :, :, channel].astype(float)
     offsets = pool.offsets[0, :, :, channel].astype(float).ravel()

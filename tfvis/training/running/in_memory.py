@@ -50,7 +50,7 @@ def train(
         job = plan_for_texts(choices, folder, own, "texts given in Python")
         for note in job.notes:
             logging.getLogger(__name__).warning(note)
-        return Model(job.run(device=device, overwrite=overwrite)[folder])
+        return job.run(device=device, overwrite=overwrite)[folder]
 
 
 def _own_texts(texts: Iterable[str], labels: Iterable[object]) -> OwnTexts:

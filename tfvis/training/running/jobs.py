@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from tfvis.cards.metrics import with_card_and_atlas
 from tfvis.errors import TfvisError
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.networks.checkpoint.shelf import work_folder
 from tfvis.networks.checkpoint.write import check_destination, save_checkpoint
 from tfvis.text.labelled import Dataset
@@ -45,7 +45,7 @@ class Job:
         device: str = "cpu",
         overwrite: bool = False,
         report: Callable[[str, list[Check]], None] | None = None,
-    ) -> dict[Path, Checkpoint]:
+    ) -> dict[Path, Model]:
         """None is saved until all are trained, so the same job again resumes an interrupted one.
 
         `report` is given a model's name and its dev checks so far, in place of a progress bar.

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from tfvis.corpus.atlas.static_shapes import conv_shapes, layer_summary
+from tfvis.corpus.atlas.static_shapes import layer_summary
 from tfvis.corpus.predictions import correct
+from tfvis.model import Model
 from tfvis.negation.sweep import run_sweep
 from tfvis.networks.architectures import MCCNN
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.research.datasets.readers import load_dataset
 from tfvis.research.experiments.networks.peaks import PeakMCCNN, recast
@@ -44,7 +44,7 @@ def perform_trial(trial: Trial, data_dir: Path | None, checkpoints: None) -> lis
     return [{"dev_accuracy": accuracy, "seconds": round(time.process_time() - start)}]
 
 
-def _train(job: PlannedRun, dataset: Dataset, data_dir: Path | None) -> Checkpoint:
+def _train(job: PlannedRun, dataset: Dataset, data_dir: Path | None) -> Model:
     recipe, rival = job.to_recipe(), RIVALS.get(job.model)
     if rival or recipe.network.architecture == "dcnn" or recipe.network.predictor == "pointer":
         return fit(job.name, recipe, dataset, data_dir, rival=rival)
@@ -52,16 +52,16 @@ def _train(job: PlannedRun, dataset: Dataset, data_dir: Path | None) -> Checkpoi
     return replace(model, network=recast(model.network, MCCNN).requires_grad_(False))
 
 
-def _dev_accuracy(model: Checkpoint) -> float:
+def _dev_accuracy(model: Model) -> float:
     return float(round(max(check["dev_accuracy"] for check in model.metrics["curve"]), 2))
 
 
-def _mechanism(model: Checkpoint, dataset: Dataset, with_captures: bool) -> dict[str, float]:
+def _mechanism(model: Model, dataset: Dataset, with_captures: bool) -> dict[str, float]:
     figures = {
         "test_dynamic_off": _percent(correct(model, dataset.test, "static")),
         "test_offsets_off": _percent(correct(model, dataset.test, "none")),
     }
-    for layer, change in layer_summary(conv_shapes(model))["dilation"].items():
+    for layer, change in layer_summary(model.shapes())["dilation"].items():
         figures[f"{layer}_span_change"] = round(change, 3)
     if with_captures:
         captured = run_sweep(model, model.labels.index("positive"))["captured"].dropna()

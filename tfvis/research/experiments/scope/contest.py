@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from tfvis.model import Model
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.sweep import is_right
 from tfvis.negation.wording import REPORTED, TUNING, Wording
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.research.experiments.runs.results import Row
 from tfvis.research.experiments.scope.contenders import (
     BETWEEN,
@@ -39,7 +39,7 @@ def held_apart(wording: Wording, gaps: range) -> pd.DataFrame:
     return sentences.assign(text=sentences["text"].str.replace(", and ", f", and {BETWEEN} "))
 
 
-def _train_on_scope(run: ScopeRun, data_dir: Path | None) -> Checkpoint:
+def _train_on_scope(run: ScopeRun, data_dir: Path | None) -> Model:
     """On generated text alone. The dev sentences have none of the test's words or longer gaps."""
     probes = held_apart(TUNING, range(LONGEST_SEEN + 1))
     dev = list(map(Labelled, probes["text"], probes["positive"].astype(int)))
@@ -47,7 +47,7 @@ def _train_on_scope(run: ScopeRun, data_dir: Path | None) -> Checkpoint:
     return fit(run.name, run.to_recipe(), dataset, data_dir, rival=CONTENDERS[run.model].rival)
 
 
-def _parameters(model: Checkpoint) -> int:
+def _parameters(model: Model) -> int:
     """Without the word tables, which every network has."""
     weights = model.network.named_parameters()
     return sum(w.numel() for name, w in weights if not name.startswith(("words.", "pretrained.")))

@@ -30,8 +30,13 @@ class TypedText:
 
     @cached_property
     def tokens(self) -> list[str]:
-        """As the model sees them."""
+        """In lower case, with plain quotes."""
         return [token.form for token in self.located]
+
+    @cached_property
+    def read_as(self) -> list[str]:
+        """As the model looks them up."""
+        return [token.read_as for token in self.located]
 
     @cached_property
     def words(self) -> list[str]:
@@ -51,20 +56,18 @@ class TypedText:
             before = index
         return pattern
 
-    def merge_verbs(self, indices: tuple[int, ...]) -> tuple[int, ...]:
-        """A word like "can't" is two tokens, but one to its reader: its "n't" stands for both."""
-        if self._verbs.isdisjoint(indices):
-            return indices
-        return tuple(sorted({index + 1 if index in self._verbs else index for index in indices}))
-
     def with_verbs(self, indices: Sequence[int]) -> list[int]:
-        """The tokens, with both halves of any such word."""
-        merged = self.merge_verbs(tuple(indices))
-        return sorted({*merged, *(index - 1 for index in merged if index - 1 in self._verbs)})
+        """The tokens in order, with both halves of any word like "can't"."""
+        if not self.verbs:
+            return sorted(indices)
+        verbs = [verb for index in indices for verb in (index - 1, index) if verb in self.verbs]
+        return sorted({*indices, *verbs, *(verb + 1 for verb in verbs)})
 
     @cached_property
-    def _verbs(self) -> set[int]:
+    def verbs(self) -> set[int]:
         """The tokens that have "n't" joined to them."""
+        if "n't" not in self.read_as:
+            return set()
         pairs = enumerate(pairwise(self.located))
         return {i for i, (verb, end) in pairs if end.form == "n't" and verb.end == end.start}
 
@@ -73,12 +76,22 @@ def is_gapped(indices: Sequence[int]) -> bool:
     return any(after - before > 1 for before, after in pairwise(indices))
 
 
-def nameable_tokens(texts: Sequence[Sequence[str]]) -> np.ndarray:
+def nameable_tokens(texts: Sequence[TypedText]) -> np.ndarray:
     """(texts, tokens): True for words and emoji, False for punctuation and padding."""
-    nameable = np.zeros((len(texts), max(1, *map(len, texts))), bool)
-    for row, tokens in zip(nameable, texts, strict=True):
-        row[: len(tokens)] = [_is_nameable(token) for token in tokens]
+    lengths = np.array([len(text.located) for text in texts])
+    inside = np.arange(max(1, lengths.max())) < lengths[:, None]
+    nameable = np.zeros_like(inside)
+    nameable[inside] = [_is_nameable(token) for text in texts for token in text.read_as]
     return nameable
+
+
+def word_numbers(texts: Sequence[TypedText]) -> np.ndarray:
+    """(texts, tokens): counts the tokens, but gives both halves of "can't" one number."""
+    steps = np.ones((len(texts), max(1, *(len(text.located) for text in texts))), int)
+    for row, text in enumerate(texts):
+        for verb in text.verbs:
+            steps[row, verb + 1] = 0
+    return steps.cumsum(1)
 
 
 @lru_cache(maxsize=2**14)

@@ -1,0 +1,108 @@
+"""The few reasons that a view shows, as plain data for a chart."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from tfvis.explain.ledger import Reason
+from tfvis.explain.tables import (
+    BASELINE,
+    REASON_COLUMNS,
+    is_mostly_unknown,
+    reason_row,
+    table_of,
+    wordless_row,
+)
+from tfvis.text.typed import TypedText
+
+if TYPE_CHECKING:
+    from tfvis.explain.trace import Trace
+
+THE_REST = "the rest"
+MOST_SHOWN = 4
+SMALL_EFFECT, SMALL_SHARE = 0.15, 0.1  # in log-odds, and of the largest reason
+STANDS_OUT = 1.0  # log-odds: alone, such a reason would give 73%
+TAKES_A_SIDE = 0.5  # log-odds, for each side's reasons together
+
+UNKNOWN_WORDS = "The model has little to go on: it does not know most of these words."
+NONE_STANDS_OUT = "The model has little to go on: no reason stands out."
+NOTHING_FIRED = "Neutral, because no word speaks for either side."
+TOO_WEAK = "Neutral, because the reasons are too weak to leave the neutral band."
+THEY_CANCEL = "Neutral, because praise and blame cancel."
+
+
+@dataclass(frozen=True)
+class Account:
+    """An answer, as a few rows whose effects add up to its margin."""
+
+    model: str
+    labels: tuple[str, ...]
+    label: str  # the answer, or the label that was asked about
+    probability: float  # of that label
+    side: str  # the class that effects count towards: the label, or if it is neutral, an end
+    rival: str  # the class that they count against, or "the others" for their mean
+    margin: float
+    band: float | None  # the answer is neutral while the margin is within ± this
+    doubt: str  # why the answer is neutral, or why the model has little to go on, or ""
+    typed: TypedText
+    # `Trace.reasons`' columns. The reasons for the side come first, then those against it, then
+    # the rest and the baseline.
+    rows: pd.DataFrame
+    reasons: list[Reason]  # behind the first rows
+
+
+def account_of(trace: Trace) -> Account:
+    shown = trace.shown_reasons
+    rest = trace.margin - trace.baseline - sum(reason.effect for reason in shown)
+    rows = [reason_row(reason, trace.typed, trace.labels) for reason in shown]
+    for name, effect in ((THE_REST, rest), (BASELINE, trace.baseline)):
+        rows.append(wordless_row(name, effect, trace.favoured(effect)))
+    label = trace.predicted if trace.change.label is None else trace.change.label
+    return Account(
+        model=trace.name,
+        labels=tuple(trace.labels),
+        label=trace.labels[label],
+        probability=float(trace.chances[label]),
+        side=trace.side,
+        rival=trace.rival,
+        margin=trace.margin,
+        band=trace.band,
+        doubt=_doubt(trace),
+        typed=trace.typed,
+        rows=table_of(rows, REASON_COLUMNS),
+        reasons=shown,
+    )
+
+
+def few_that_matter(reasons: list[Reason]) -> list[Reason]:
+    """Those for the label, then those against it."""
+    worded = [reason for reason in reasons if reason.tokens]
+    lead = lead_reason(worded)
+    if lead is None:
+        return []
+    smallest = max(SMALL_EFFECT, SMALL_SHARE * abs(worded[0].effect))
+    ranked = [lead, *(reason for reason in worded if reason is not lead)]
+    shown = [reason for reason in ranked if abs(reason.effect) >= smallest][:MOST_SHOWN]
+    return sorted(shown, key=lambda reason: (reason.effect < 0, -abs(reason.effect)))
+
+
+def lead_reason(reasons: list[Reason]) -> Reason | None:
+    """The one with words that does most for the label."""
+    worded = (reason for reason in reasons if reason.tokens)
+    return max(worded, key=lambda reason: reason.effect, default=None)
+
+
+def _doubt(trace: Trace) -> str:
+    shown = trace.shown_reasons
+    if is_mostly_unknown(trace.tokens, trace.known):
+        return UNKNOWN_WORDS
+    if trace.band is not None and abs(trace.margin) < trace.band:
+        praise = sum(reason.effect for reason in shown if reason.effect > 0)
+        blame = -sum(reason.effect for reason in shown if reason.effect < 0)
+        if min(praise, blame) >= TAKES_A_SIDE:
+            return THEY_CANCEL
+        return TOO_WEAK if shown else NOTHING_FIRED
+    return NONE_STANDS_OUT if not shown or shown[0].effect < STANDS_OUT else ""

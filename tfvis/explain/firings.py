@@ -1,0 +1,96 @@
+"""Each firing's part of an answer.
+
+With its offsets held still, a network is piecewise linear. So the margin, such as logit(label) −
+logit(the other), is a baseline plus gradient × activation for each firing of the last convolution.
+That product is the firing's *effect*.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tfvis.explain.feeding import feeding_of
+from tfvis.explain.naming import in_text_order
+from tfvis.explain.taps import Taps, read_taps
+from tfvis.networks.record import Record
+
+
+class Firing(NamedTuple):
+    effect: float
+    layer: str
+    filter: int
+    position: int
+    activation: float
+    towards: int  # the class that it speaks for
+    tokens: tuple[int, ...]  # the words that it scored
+    best: int  # the one of them that it scored highest
+
+
+def listed_firings(
+    record: Record, taps: Taps, effects: np.ndarray, named: np.ndarray
+) -> Iterator[Firing]:
+    """`named` comes from `ranked_words`."""
+    return map(
+        Firing,
+        effects.tolist(),
+        [taps.layer] * len(effects),
+        taps.filter.tolist(),
+        taps.position.tolist(),
+        taps.activation.tolist(),
+        favoured_classes(record, taps.layer, taps.text, taps.filter, effects).tolist(),
+        in_text_order(named),
+        named[:, 0].tolist(),
+    )
+
+
+def favoured_classes(
+    record: Record, layer: str, text: np.ndarray, filter: np.ndarray, effects: np.ndarray
+) -> np.ndarray:
+    """The label, or for an effect against it, the other class that the filter helps most.
+
+    Where the record does not say which that is, it is the strongest of the others.
+    """
+    say = record.convs[layer].say
+    appeal = record.logits[text] if say is None else say[filter]
+    against = np.where(record.contrast[text] < 0, appeal, -np.inf).argmax(1)
+    return np.where(effects >= 0, record.contrast.argmax(1)[text], against)
+
+
+def counted_firings(record: Record) -> list[tuple[Taps, np.ndarray]]:
+    """For each layer that feeds the classifier: the firings that reach it, with their effects."""
+    found = []
+    for layer, conv in record.convs.items():
+        if conv.gradient is not None:
+            effects = conv.gradient * conv.activation
+            text, output, filter = np.unravel_index(np.flatnonzero(effects != 0), effects.shape)
+            taps = read_taps(record, layer, text, filter, output)
+            found.append((taps, effects[text, output, filter].astype(float)))
+    return found
+
+
+def with_feeders(
+    record: Record, taps: Taps, effects: np.ndarray
+) -> Iterator[tuple[Taps, np.ndarray]]:
+    """These firings, and then each earlier layer's, with their part of these firings' effects."""
+    yield taps, effects
+    gradient = effects / taps.activation
+    while feeding := feeding_of(record, taps):
+        taps, gradient = feeding.feeders, feeding.back(gradient)
+        yield taps, gradient * taps.activation
+
+
+def firing_effects(record: Record) -> Iterator[tuple[Taps, np.ndarray]]:
+    """Each layer's firings that reach the answer, with their effects."""
+    for counted in counted_firings(record):
+        yield from with_feeders(record, *counted)
+
+
+def filter_effects(record: Record) -> dict[str, np.ndarray]:
+    """By layer, (texts, filters). An earlier filter's is its part of the firings that it feeds."""
+    effects = {
+        layer: np.zeros((len(record.lengths), conv.filters)) for layer, conv in record.convs.items()
+    }
+    for taps, own in firing_effects(record):
+        np.add.at(effects[taps.layer], (taps.text, taps.filter), own)
+    return effects

@@ -1,0 +1,87 @@
+"""Reasons, firings and answers as tables. One text and many texts get the same columns."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from tfvis.explain.firings import Firing
+from tfvis.explain.ledger import Reason
+from tfvis.text.tokens import is_word
+from tfvis.text.typed import TypedText
+
+BASELINE, NO_WORDS = "baseline", "padding and punctuation"
+MOSTLY_UNKNOWN = "The model does not know most of these words."
+
+Row = tuple[object, ...]
+
+REASON_COLUMNS = {
+    "pattern": "str",
+    "tokens": "object",
+    "effect": "float64",
+    "towards": "str",
+    "skip": "bool",
+    "filters": "object",
+    "joint": "float64",
+}
+FIRING_COLUMNS = {
+    "layer": "str",
+    "filter": "int64",
+    "position": "int64",
+    "activation": "float64",
+    "effect": "float64",
+    "towards": "str",
+    "tokens": "object",
+    "pattern": "str",
+}
+
+
+def reason_row(reason: Reason, typed: TypedText, labels: Sequence[str]) -> Row:
+    return (
+        typed.spell(reason.tokens) or NO_WORDS,
+        reason.tokens,
+        reason.effect,
+        labels[reason.towards],
+        reason.skip,
+        tuple({(firing.layer, firing.filter): None for firing in reason.firings}),
+        reason.pair.joint if reason.pair else np.nan,
+    )
+
+
+def firing_row(firing: Firing, pattern: str, labels: Sequence[str]) -> Row:
+    effect, layer, filter, position, activation, towards, tokens, _ = firing
+    return layer, filter, position, activation, effect, labels[towards], tokens, pattern
+
+
+def wordless_row(name: str, effect: float, towards: str) -> Row:
+    return name, (), effect, towards, False, (), np.nan
+
+
+def table_of(rows: Iterable[Row], columns: dict[str, str]) -> pd.DataFrame:
+    """The columns have their types even when there are no rows."""
+    cells = list(zip(*rows, strict=True)) or [()] * len(columns)
+    return pd.DataFrame(
+        {
+            name: pd.Series(values, dtype=kind)
+            for (name, kind), values in zip(columns.items(), cells, strict=True)
+        }
+    )
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(weights / weights.sum(-1, keepdims=True))
+
+
+def answer_table(texts: Sequence[str], labels: Sequence[str], logits: np.ndarray) -> pd.DataFrame:
+    """text, label and p_<label>. A row whose logits are NaN has no label."""
+    chances = softmax(logits)
+    chosen = pd.array(labels, "str").take(chances.argmax(1))
+    chosen[np.isnan(chances[:, 0])] = ""
+    columns = {f"p_{label}": chances[:, index] for index, label in enumerate(labels)}
+    return pd.DataFrame({"text": pd.array(texts, "str"), "label": chosen} | columns)
+
+
+def is_mostly_unknown(tokens: Sequence[str], known: Iterable[bool]) -> bool:
+    words = [is_known for token, is_known in zip(tokens, known, strict=True) if is_word(token)]
+    return 2 * sum(words) < len(words)
