@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tfvis.explain.feeding import feeding_of
-from tfvis.explain.naming import in_text_order
+from tfvis.explain.naming import Ranked
 from tfvis.explain.taps import Taps, read_taps
 from tfvis.networks.record import Record
 
@@ -28,9 +28,8 @@ class Firing(NamedTuple):
 
 
 def listed_firings(
-    record: Record, taps: Taps, effects: np.ndarray, named: np.ndarray
+    record: Record, taps: Taps, effects: np.ndarray, words: Ranked
 ) -> Iterator[Firing]:
-    """`named` comes from `ranked_words`."""
     return map(
         Firing,
         effects.tolist(),
@@ -39,8 +38,8 @@ def listed_firings(
         taps.position.tolist(),
         taps.activation.tolist(),
         favoured_classes(record, taps.layer, taps.text, taps.filter, effects).tolist(),
-        in_text_order(named),
-        named[:, 0].tolist(),
+        words.in_text_order(),
+        words.tokens[:, 0].tolist(),
     )
 
 

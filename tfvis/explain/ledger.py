@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tfvis.explain.firings import Firing, counted_firings, listed_firings
-from tfvis.explain.naming import ranked_words, stand_apart
-from tfvis.explain.pairs import Pair, needed_pairs, weighty_pairs
+from tfvis.explain.naming import ranked_words
+from tfvis.explain.pairs import Pair, likely_pairs, needed_pairs
 from tfvis.networks.record import Edit, Record
 
 WORDING_SHARE = 0.3  # of a reason's effect, for a longer wording to name it
@@ -45,12 +45,12 @@ def find_reasons(
     for record in records:
         groups |= {row: defaultdict(list) for row in record.rows}
         read = [(*each, ranked_words(record, each[0])) for each in counted_firings(record)]
-        pairs += weighty_pairs(record, read)
-        for taps, effects, named in read:
+        pairs += likely_pairs(record, read)
+        for taps, effects, words in read:
             for row, apart, firing in zip(
                 np.take(record.rows, taps.text).tolist(),
-                stand_apart(record, taps, named).tolist(),
-                listed_firings(record, taps, effects, named),
+                words.apart.tolist(),
+                listed_firings(record, taps, effects, words),
                 strict=True,
             ):
                 if apart:

@@ -1,5 +1,7 @@
 """Which words a firing scored. Reasons, Figure 5 and the atlas all start from this rule."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from tfvis.explain.feeding import feeding_of
@@ -12,45 +14,42 @@ NEEDED_SHARE = 1 / 3  # of the activation
 THIRD_WORD_SHARE = 1 / 2
 
 
-def ranked_words(record: Record, taps: Taps) -> np.ndarray:
-    """(stands, 3): each stand's best token, and up to two more that give a third of its activation.
+class Ranked(NamedTuple):
+    """The words that each of some stands scored, the best first."""
+
+    tokens: np.ndarray  # (stands, 3), filled with NO_WORD
+    scores: np.ndarray  # (stands, 3)
+    apart: np.ndarray  # (stands,): it has two words, and something lies between them
+
+    def in_text_order(self) -> list[tuple[int, ...]]:
+        unnamed = (self.tokens == NO_WORD).sum(1).tolist()
+        rows = np.sort(self.tokens).tolist()
+        return [tuple(row[count:]) for row, count in zip(rows, unnamed, strict=True)]
+
+
+def ranked_words(record: Record, taps: Taps) -> Ranked:
+    """Each stand's best word, and up to two more that give a third of its activation.
 
     The third must also score half as much as the best, and the three must stand side by side.
-    NO_WORD fills the rest. Punctuation is never named, and a silent stand names nothing.
+    Punctuation is never named, and a silent stand names nothing.
     """
     credit = _credit_by_word(record, taps)
     stands = np.arange(len(credit))
-    named = np.full((len(credit), MOST_WORDS), NO_WORD)
-    highest = credit.max(1)
+    tokens, scores = np.empty((len(credit), MOST_WORDS), int), np.empty((len(credit), MOST_WORDS))
     for rank in range(MOST_WORDS):
-        best = credit.argmax(1)
-        amount = credit[stands, best]
-        needed = (amount > 0) & (taps.activation > 0)
-        if rank > 0:
-            needed &= amount >= NEEDED_SHARE * taps.activation
-        if rank > 1:
-            needed &= amount >= THIRD_WORD_SHARE * highest
-        named[:, rank] = np.where(needed, best, NO_WORD)
+        tokens[:, rank] = best = credit.argmax(1)
+        scores[:, rank] = credit[stands, best]
         credit[stands, best] = 0
-    named[stand_apart(record, taps, named), 2] = NO_WORD
-    return named
-
-
-def stand_apart(record: Record, taps: Taps, named: np.ndarray) -> np.ndarray:
-    """(stands,): whether anything lies between the tokens that `ranked_words` gave."""
-    places = record.word_numbers[taps.text[:, None], named]
-    is_named = named != NO_WORD
-    places = np.where(is_named, places, places[:, :1])
-    return np.asarray(np.ptp(places, axis=1) >= np.maximum(1, is_named.sum(1)))
-
-
-def in_text_order(named: np.ndarray) -> list[tuple[int, ...]]:
-    unnamed = (named == NO_WORD).sum(1).tolist()
-    return [tuple(row[n:]) for row, n in zip(np.sort(named).tolist(), unnamed, strict=True)]
+    places = record.word_numbers[taps.text[:, None], tokens]
+    named = (scores > 0) & (taps.activation > 0)[:, None]
+    named[:, 1:] &= scores[:, 1:] >= NEEDED_SHARE * taps.activation[:, None]
+    named[:, 2] &= (scores[:, 2] >= THIRD_WORD_SHARE * scores[:, 0]) & (np.ptp(places, 1) == 2)
+    apart = named[:, 1] & ~named[:, 2] & (abs(places[:, 0] - places[:, 1]) > 1)
+    return Ranked(np.where(named, tokens, NO_WORD), scores, apart)
 
 
 def named_words(record: Record, taps: Taps) -> list[tuple[int, ...]]:
-    return in_text_order(ranked_words(record, taps))
+    return ranked_words(record, taps).in_text_order()
 
 
 def word_credit(record: Record, taps: Taps, only_tap: int | None = None) -> np.ndarray:

@@ -12,14 +12,13 @@ import numpy as np
 
 from tfvis.explain.captures import skip_captures
 from tfvis.explain.firings import with_feeders
-from tfvis.explain.naming import stand_apart
+from tfvis.explain.naming import Ranked
 from tfvis.explain.taps import Taps
 from tfvis.networks.record import Edit, Record
 
 REAL_JOINT_EFFECT = 0.5  # log-odds
 JOINT_SHARE = 1 / 3  # of the pair's effect
-# A test costs three passes, so only a text's few weighty pairs get one.
-LEAST_TESTED, MOST_TESTED = 0.5, 4
+MOST_TESTED = 4  # pairs in one text, since each costs three passes
 
 
 @dataclass(frozen=True)
@@ -46,35 +45,35 @@ class Pair:
         return own_way >= max(REAL_JOINT_EFFECT, JOINT_SHARE * abs(self.effect))
 
 
-def weighty_pairs(
-    record: Record, read: Sequence[tuple[Taps, np.ndarray, np.ndarray]]
-) -> list[Pair]:
-    """`read` has the counted firings of each layer, with their effects and their ranked words."""
-    effects: dict[tuple[int, int, int], float] = defaultdict(float)
-    moved = set()
-    for taps, own, named in read:
-        apart = np.flatnonzero(stand_apart(record, taps, named))
-        words = np.sort(named[apart, :2]).tolist()
-        for text, (first, second), effect in zip(
-            taps.text[apart].tolist(), words, own[apart].tolist(), strict=True
-        ):
-            effects[text, first, second] += effect
-        moved |= _crossed(record, taps.only(apart), own[apart])
-    by_text: dict[int, list[Pair]] = defaultdict(list)
-    for (text, first, second), effect in sorted(effects.items(), key=lambda item: -abs(item[1])):
-        if abs(effect) >= LEAST_TESTED and len(by_text[text]) < MOST_TESTED:
-            numbers = record.word_numbers[text]
-            pair = Pair(
-                row=record.rows[text],
-                first=first,
-                second=second,
-                effect=effect,
-                moved=(text, numbers[first], numbers[second], effect > 0) in moved,
-                contrast=record.contrast[text],
-                logits=record.logits[text],
-            )
-            by_text[text].append(pair)
-    return [pair for pairs in by_text.values() for pair in pairs]
+def likely_pairs(record: Record, read: Sequence[tuple[Taps, np.ndarray, Ranked]]) -> list[Pair]:
+    """Those whose own firings have a real joint effect while every tap is held still.
+
+    `read` has the counted firings of each layer, with their effects and their words.
+    """
+    totals: dict[tuple[int, int, int], float] = defaultdict(float)
+    joints: dict[tuple[int, int, int], float] = defaultdict(float)
+    for taps, effects, words in read:
+        first, second = np.sort(words.tokens[:, :2]).T
+        columns = (taps.text, first, second, effects, effects * _joint_share(taps, words))
+        for *place, effect, joint in zip(*(c[words.apart].tolist() for c in columns), strict=True):
+            totals[*place] += effect
+            joints[*place] += joint
+    by_text: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for (text, one, other), joint in sorted(joints.items(), key=lambda item: -abs(item[1])):
+        if abs(joint) >= REAL_JOINT_EFFECT:
+            by_text[text].append((one, other))
+    crossed = set()
+    for taps, effects, words in read:
+        chosen = words.apart & np.isin(taps.text, list(by_text))
+        crossed |= _crossed(record, taps.only(chosen), effects[chosen])
+    pairs = []
+    for text, places in by_text.items():
+        for one, other in places[:MOST_TESTED]:
+            effect, numbers = totals[text, one, other], record.word_numbers[text]
+            moved = (text, numbers[one], numbers[other], effect > 0) in crossed
+            contrast, logits = record.contrast[text], record.logits[text]
+            pairs.append(Pair(record.rows[text], one, other, effect, moved, contrast, logits))
+    return pairs
 
 
 def needed_pairs(
@@ -94,6 +93,13 @@ def needed_pairs(
         for pair, own in zip(pairs, others, strict=True)
     )
     return [pair for pair in tested if pair.is_needed]
+
+
+def _joint_share(taps: Taps, words: Ranked) -> np.ndarray:
+    """(stands,): the joint part of each activation, when a word's absence only takes its score."""
+    both, one, other = taps.activation, words.scores[:, 0], words.scores[:, 1]
+    first, second, neither = ((both - lost).clip(min=0) for lost in (other, one, one + other))
+    return np.asarray((both - first - second + neither) / both)
 
 
 def _crossed(record: Record, taps: Taps, effects: np.ndarray) -> set[tuple[int, int, int, bool]]:
