@@ -120,7 +120,7 @@ class Recipe(Settings):
     description: str = ""
     # Filled in by `tfvis train --from`: that model's name, with a hash of its weights.
     started_from: str | None = None
-    tokenizer: Literal[1, 2] = 1  # a recipe from before there was a choice means the first
+    tokenizer: Literal[1, 2, 3] = 1  # a recipe from before there was a choice means the first
     data: DataSettings
     vectors: VectorSettings = VectorSettings()
     network: NetworkConfig

@@ -56,13 +56,20 @@ class Checkpoint:
     metrics: dict[str, Any] = field(default_factory=dict)
     history: dict[str, Tensor] = field(default_factory=dict)  # the static taps' paths
     atlas: Atlas | None = None
-    ignore: tuple[str, ...] = ()  # phrases that it takes out of whatever it reads
     # The rest is what a model keeps of a user's file.
     spellings: dict[str, str] = field(default_factory=dict)  # by label: how the file spelled it
     own_words: frozenset[str] = frozenset()  # the vocabulary's words that came from the file
     seen: frozenset[int] = frozenset()  # the `row_hash` of each text that it learned from
     # By `row_hash`: each label's probability, as the model gave it before it learned that text.
     held_out: dict[int, np.ndarray] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tokenizer", self.tokenizer.with_words(self.vocabulary))
+
+    @property
+    def ignore(self) -> tuple[str, ...]:
+        """The phrases that it takes out of whatever it reads."""
+        return self.tokenizer.ignored
 
     def row_hash(self, text: str) -> int:
         """The same for all copies of a text, whatever the model corrects or ignores."""
