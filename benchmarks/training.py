@@ -6,10 +6,10 @@ import torch
 
 from benchmarks.compare import Figure, Work, measure
 from tfvis.research.datasets.readers import load_dataset
-from tfvis.training.corpus import Corpus
-from tfvis.training.loop import Trainer
-from tfvis.training.recipe import DataSettings, Recipe, VectorSettings, read_recipe
-from tfvis.training.start import untrained
+from tfvis.research.training.corpus import RecipeCorpus
+from tfvis.research.training.fit import GuidedTrainer
+from tfvis.research.training.recipe import DataSettings, Recipe, VectorSettings, read_recipe
+from tfvis.research.training.start import untrained
 
 _PREDICTORS = {"conv": ("the paper's predictor", 3, 2.5), "pointer": ("pointer", 8, 4)}
 
@@ -17,7 +17,9 @@ _PREDICTORS = {"conv": ("the paper's predictor", 3, 2.5), "pointer": ("pointer",
 def figures() -> Iterator[Figure]:
     torch.set_flush_denormal(True)  # as `tfvis train` does
     for title, dataset in (("SST-2", "sst2"), ("Books", "books")):
-        corpus = Corpus(load_dataset(dataset), DataSettings(dataset="file"))
+        corpus = RecipeCorpus(
+            load_dataset(dataset), DataSettings.model_validate({"dataset": dataset})
+        )
         for architecture in ("dcnn", "mccnn"):
             for predictor, (name, reach, target) in _PREDICTORS.items():
                 recipe = _recipe(architecture, predictor, reach)
@@ -33,8 +35,8 @@ def _recipe(architecture: str, predictor: str, reach: int) -> Recipe:
     return shipped.model_copy(update=changes)
 
 
-def _epoch(recipe: Recipe, corpus: Corpus) -> Work:
+def _epoch(recipe: Recipe, corpus: RecipeCorpus) -> Work:
     network, vocabulary = untrained(recipe, corpus, None)
-    trainer = Trainer(network.train(), vocabulary, corpus, recipe)
+    trainer = GuidedTrainer(network.train(), vocabulary, corpus, recipe)
     batches = trainer.batches(epoch=0)
     return lambda: [trainer.step(batch, progress=0.0) for batch in batches]

@@ -99,13 +99,13 @@ def is_right(
 
 
 def is_captured(model: Model, negated: pd.DataFrame) -> pd.Series:
-    """Whether some conv1 filter makes a skip capture of "not" and the adjective."""
+    """Whether some conv1 filter reaches from "not" to the adjective, by where its taps land."""
     tokens = [model.tokenizer.split(text) for text in negated["text"]]
     first = np.array([text.index("not") for text in tokens])
     second = first + negated["gap"].to_numpy() + 1
     captured = np.zeros(len(tokens), bool)
     for record in model.records(negated["text"].tolist()):
-        record, rows = record, record.rows
+        rows = record.rows
         taps = peak_taps(record, record.first_layer)
         captured[rows] = capturing_filters(record, taps, first[rows], second[rows]).any(1)
     return pd.Series(captured, negated.index)
@@ -126,7 +126,7 @@ def crowded_share(model: Model, texts: Sequence[str]) -> float:
     """The share of texts in which conv1's most active filter has two taps on one word."""
     crowded = 0
     for record in model.records(texts):
-        record, count = record, len(record.rows)
+        count = len(record.rows)
         taps = peak_taps(record, record.first_layer)
         most_active = taps.activation.reshape(count, -1).argmax(1)
         by_filter = nearest_tokens(record, taps).reshape(count, -1, taps.base.shape[1])

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from tfvis.research.experiments.findings import advice, comparison
-from tfvis.research.experiments.findings.claims import claims
+from tfvis.research.experiments.findings.claims import judge_claims
 from tfvis.research.experiments.findings.estimates import average, contrast, mean_of
 from tfvis.research.experiments.runs.plan import with_ending
 from tfvis.research.experiments.runs.results import TABLES, pack
@@ -67,7 +67,7 @@ def test_a_verdict_follows_the_interval(won, lost, verdict):
     """On Books the paper's gains are 2.3 and 1.6 points."""
     rows = [row(twin, won <= TEXTS) for twin in ("dcnn", "mccnn")]
     rows += [row(model, 400 - lost > TEXTS) for model in ("tf-dcnn", "tf-mccnn")]
-    found = claims(results_of(rows))
+    found = judge_claims(results_of(rows))
     assert found["A TF model beats its plain twin"].verdict == verdict
     assert found["Each module helps"] == ("can't tell", "Too few runs.")
 
@@ -90,10 +90,12 @@ def test_the_verdict_on_captures_names_the_best_of_each_predictor():
         for model, share in shares.items()
         for seed in (0, 1)
     ]
-    verdict, evidence = claims(results_of(rows))["Filters learn skip captures from SST-2 alone"]
+    verdict, evidence = judge_claims(results_of(rows))[
+        "Filters learn skip captures from SST-2 alone"
+    ]
     assert verdict == "not reproduced here"
     assert "15.5% (TF-MCCNN)" in evidence
-    assert "25.5% (TF-MCCNN, pointer †)" in evidence
+    assert "25.5% (TF-MCCNN, pointer, not tuned)" in evidence
 
 
 def test_the_summary_counts_the_seeds_that_are_in():
@@ -108,9 +110,9 @@ def test_the_summary_counts_the_seeds_that_are_in():
 @pytest.mark.parametrize(
     ("good", "across_a_gap", "others"),
     [
-        (["tf-mccnn-guided"], "only when taught", "filter does worse, and a BiLSTM does worse"),
-        (["tf-mccnn-pointer", "mccnn-wide"], "even untaught", "filter is not clearly worse"),
-        (["bilstm"], "no clear gain", "a BiLSTM does better"),
+        (["tf-mccnn-guided"], "only if training shows them", "networks do worse"),
+        (["tf-mccnn-pointer", "mccnn-wide"], "taps help when", "wider filters gets 96%"),
+        (["bilstm"], "no clear gain", "can link distant words too"),
     ],
 )
 def test_the_answer_follows_the_results(good, across_a_gap, others):
@@ -127,5 +129,5 @@ def test_the_answer_follows_the_results(good, across_a_gap, others):
     first, second, third = advice.answer(results_of([*rows, row("tf-mccnn", TEXTS > 0)]), scope)
     assert "moving taps help TF-MCCNN." in first
     assert across_a_gap in second
-    assert "a plain MCCNN gets 61%" in second
+    assert "fixed taps gets 61%" in second
     assert others in third

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tfvis.corpus.predictions import probabilities
+from tfvis.model import Model
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.sweep import sweep_sentences
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.research.added_text.teacher import DISTILBERT, teacher_log_odds
 from tfvis.research.datasets.everyday import NEGATIVE, NEUTRAL, POSITIVE
 from tfvis.research.sentiment.people import peoples_labels
@@ -42,7 +41,7 @@ _EVERYDAY = (
 )
 
 
-def scorecard(model: Checkpoint, data_dir: Path | None) -> dict[str, dict[str, float]]:
+def scorecard(model: Model, data_dir: Path | None) -> dict[str, dict[str, float]]:
     """By measure, then by system."""
     systems = {"This model": partial(answers, model), "VADER": _vader, "DistilBERT": _distilbert}
     columns = {name: measures(system, data_dir) for name, system in systems.items()}
@@ -52,7 +51,7 @@ def scorecard(model: Checkpoint, data_dir: Path | None) -> dict[str, dict[str, f
     }
 
 
-def everyday_failures(model: Checkpoint) -> list[tuple[str, str, str]]:
+def everyday_failures(model: Model) -> list[tuple[str, str, str]]:
     """The kind, the sentence and the model's wrong answer."""
     chosen = answers(model, [text for _, text, _ in _EVERYDAY]).argmax(1)
     return [
@@ -129,8 +128,8 @@ def _leans_positive(system: System, texts: list[str]) -> np.ndarray:
     return np.asarray(scores[:, POSITIVE] > scores[:, NEGATIVE])
 
 
-def answers(model: Checkpoint, texts: list[str]) -> np.ndarray:
-    return probabilities(model, map(model.tokenizer.split, texts))
+def answers(model: Model, texts: list[str]) -> np.ndarray:
+    return model.chances(map(model.tokenizer.split, texts))
 
 
 def _vader(texts: list[str]) -> np.ndarray:

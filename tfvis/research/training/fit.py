@@ -7,8 +7,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN, Network, Pass
-from tfvis.networks.checkpoint.contents import Checkpoint
 from tfvis.research.training.corpus import GuidedExample, RecipeCorpus
 from tfvis.research.training.guide import cue_loss, guide_loss, say_loss
 from tfvis.research.training.recipe import Recipe
@@ -27,14 +27,14 @@ def fit(
     device: str = "cpu",
     work_folder: Path | None = None,
     rival: Callable[[Network], Network] | None = None,
-) -> Checkpoint:
+) -> Model:
     """`rival` makes another network to train, from the recipe's untrained one."""
     corpus = RecipeCorpus(dataset, recipe.data, data_dir, TOKENIZERS[recipe.tokenizer])
     network, vocabulary = untrained(recipe, corpus, data_dir)
     network = rival(network) if rival else network
     progress = GuidedTrainer(network.to(device), vocabulary, corpus, recipe).fit(work_folder)
     records = recipe.model_dump(mode="json"), progress.record, progress.paths
-    return Checkpoint(name, network, corpus.tokenizer, vocabulary, dataset.labels, *records)
+    return Model(name, network, corpus.tokenizer, vocabulary, dataset.labels, *records)
 
 
 class GuidedTrainer(Trainer[GuidedExample]):

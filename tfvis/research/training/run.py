@@ -6,13 +6,14 @@ from pathlib import Path
 from tfvis.cards.metrics import measure
 from tfvis.corpus.atlas.build import build_atlas
 from tfvis.errors import TfvisError
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.model import Model
 from tfvis.networks.checkpoint.shelf import destinations, work_folder
 from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.research.datasets.readers import load_dataset
 from tfvis.research.sentiment.people import peoples_labels
 from tfvis.research.sentiment.scorecard import everyday_failures, scorecard
 from tfvis.research.training.fit import fit
+from tfvis.research.training.real_captures import real_captures
 from tfvis.research.training.recipe import read_recipe
 from tfvis.text.labelled import Dataset
 from tfvis.training.running.claims import training_into
@@ -29,7 +30,7 @@ def train_recipe(
     data_dir: Path | None = None,
     device: str = "cpu",
     overwrite: bool = False,
-) -> dict[Path, Checkpoint]:
+) -> dict[Path, Model]:
     """None is saved until all are trained, so the same call again resumes an interrupted one."""
     changes = {key: n for key, n in (("seed", seed), ("epochs", epochs)) if n is not None}
     recipe = read_recipe(name_or_path).with_training(**changes)
@@ -54,17 +55,29 @@ def named_dataset(name: str, data_dir: Path | None) -> Dataset:
     return peoples_labels(data_dir).pooled() if name == "everyday" else load_dataset(name, data_dir)
 
 
-def measured(model: Checkpoint, data_dir: Path | None) -> Checkpoint:
+def measured(model: Model, data_dir: Path | None) -> Model:
     """With its card's figures and its atlas, both from its recipe's dataset."""
     dataset = named_dataset(model.recipe["data"]["dataset"], data_dir)
     metrics = model.metrics | measure(model, dataset)
-    if model.network.config.neutral:
-        metrics["scorecard"] = scorecard(model, data_dir)
-        metrics["everyday_failures"] = everyday_failures(model)
     return replace(model, metrics=metrics, atlas=build_atlas(model, atlas_texts(model, data_dir)))
 
 
-def atlas_texts(model: Checkpoint, data_dir: Path | None) -> list[str]:
+def fully_measured(model: Model, data_dir: Path | None) -> Model:
+    """Also with the figures that need other datasets and other systems."""
+    if model.recipe.get("data", {}).get("dataset", "file") == "file":
+        raise TfvisError(
+            f"{model.name} was not trained on a public dataset. Evaluate it on a file."
+        )
+    figures: dict[str, object] = {}
+    if model.has_offsets:
+        figures["real_captures"] = real_captures(model, data_dir)
+    if model.network.config.neutral:
+        figures["scorecard"] = scorecard(model, data_dir)
+        figures["everyday_failures"] = everyday_failures(model)
+    return measured(replace(model, metrics=model.metrics | figures), data_dir)
+
+
+def atlas_texts(model: Model, data_dir: Path | None) -> list[str]:
     name = model.recipe["data"]["dataset"]
     if name == "everyday":
         # Not GoEmotions: an atlas is shown in class, and Reddit's comments are often obscene.

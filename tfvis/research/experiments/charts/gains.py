@@ -3,9 +3,9 @@
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.style import AMBER, BLUE, FIT_WIDTH, GREY, AnyChart, key
+from tfvis.charts.style import BLUE, FIT_WIDTH, GREY, INK, AnyChart, key
 
-_KEY = [("ours, with its 95% interval", "square", BLUE), ("the paper's", "diamond", AMBER)]
+_KEY = [("ours, with its 95% interval", "square", BLUE), ("the paper's", "diamond", INK)]
 
 
 def gains_chart(gains: pd.DataFrame, model: str) -> AnyChart:
@@ -27,7 +27,7 @@ def gains_chart(gains: pd.DataFrame, model: str) -> AnyChart:
     return alt.layer(
         alt.Chart(own.head(1).assign(zero=0)).mark_rule(color=GREY).encode(x("zero")),
         base.mark_rule(color=BLUE, strokeWidth=2).encode(x("low"), x2="high:Q"),
-        base.mark_point(shape="diamond", color=AMBER, filled=True, size=90, opacity=1).encode(
+        base.mark_point(shape="diamond", color=INK, filled=True, size=90, opacity=1).encode(
             x("paper")
         ),
         base.mark_square(color=BLUE, size=70, opacity=1).encode(x("gain")),

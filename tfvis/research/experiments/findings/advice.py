@@ -12,10 +12,10 @@ SEEN, LONGER = f"Gaps 0 to {LONGEST_SEEN}", f"Gaps {LONGEST_SEEN + 1} to {TESTED
 
 
 def scope_curves(scope: pd.DataFrame) -> pd.DataFrame:
-    """Means over seeds: network, moving, gap, accuracy, parameters, seconds."""
+    """Means over seeds: model, network, moving, gap, accuracy, parameters, seconds."""
     means = scope.groupby(["model", "gap"])[["accuracy", "parameters", "seconds"]].mean()
     curves = [
-        means.loc[model].reset_index().assign(network=contender.title, moving=contender.moving)
+        means.loc[[model]].reset_index().assign(network=contender.title, moving=contender.moving)
         for model, contender in CONTENDERS.items()
         if model in means.index
     ]
@@ -52,8 +52,12 @@ def _on_datasets(results: pd.DataFrame) -> str:
     }
     helped = [title for title, gain in gains.items() if gain.low > 0]
     outcome = f"help {' and '.join(helped)}" if helped else "bring no clear gain"
-    figures = " and ".join(f"{title} scores {gain}" for title, gain in gains.items())
-    return f"**On ordinary text, moving taps {outcome}.** Against a plain twin, {figures} points."
+    figures = " and ".join(f"{gain} points for {title}" for title, gain in gains.items())
+    return (
+        f"**On the paper's {len(DATASETS)} datasets, moving taps {outcome}.** We compared each "
+        "network with its plain twin, which is the same network with taps that cannot move. Moving "
+        f"taps changed test accuracy by {figures}."
+    )
 
 
 def _across_a_gap(longer: dict[str, Estimate]) -> str:
@@ -61,35 +65,32 @@ def _across_a_gap(longer: dict[str, Estimate]) -> str:
         return (longer[model] - longer["mccnn"]).low > 0
 
     if beats_plain("tf-mccnn") or beats_plain("tf-mccnn-pointer"):
-        outcome = "they help, even untaught"
+        outcome = "Moving taps help when a word changes the meaning of a distant one"
     elif beats_plain("tf-mccnn-guided"):
-        outcome = "they clearly help only when taught where to look"
+        outcome = "Moving taps link distant words only if training shows them where to look"
     else:
-        outcome = "they bring no clear gain"
+        outcome = "Moving taps bring no clear gain even when two distant words must be linked"
     return (
-        f"**Where “not” stands far from its word, {outcome}.** At gaps longer than any in "
-        f"training, a plain MCCNN gets {longer['mccnn'].value:.0f}%, the paper's predictor "
-        f"{longer['tf-mccnn'].value:.0f}%, our pointer {longer['tf-mccnn-pointer'].value:.0f}%, "
-        f"and the pointer with a guiding loss {longer['tf-mccnn-guided'].value:.0f}%."
+        f"**{outcome}.** We put {LONGEST_SEEN + 1} to {TESTED_GAPS[-1]} tokens between “not” and "
+        "its adjective, which is more than training ever did. A one-layer network with fixed taps "
+        f"gets {longer['mccnn'].value:.0f}% of those sentences right, where guessing gets 50%. It "
+        f"gets {longer['tf-mccnn'].value:.0f}% when its taps move as in the paper, and "
+        f"{longer['tf-mccnn-pointer'].value:.0f}% when they move by our *pointer*, which lets each "
+        "tap pick a word to go to."
     )
 
 
 def _against_others(longer: dict[str, Estimate], sizes: pd.Series) -> str:
     moving = [model for model, contender in CONTENDERS.items() if contender.moving]
     best = max(moving, key=lambda model: longer[model].value)
-
-    def fares(model: str) -> str:
-        lead = longer[model] - longer[best]
-        if lead.high < 0:
-            return "does worse"
-        return "does better" if lead.low > 0 else "is not clearly worse"
-
+    matched = any((longer[model] - longer[best]).high >= 0 for model in ("dcnn", "bilstm"))
+    outcome = "can link distant words too" if matched else "do worse on those sentences"
     return (
-        f"**A wider plain filter {fares('mccnn-wide')}, and a BiLSTM {fares('bilstm')}.** At those "
-        f"gaps the wide MCCNN gets {longer['mccnn-wide'].value:.0f}% with "
-        f"{sizes['mccnn-wide'] / sizes[best]:.1f} times the best TF model's parameters, "
-        f"a two-layer DCNN {longer['dcnn'].value:.0f}%, "
-        f"and the BiLSTM {longer['bilstm'].value:.0f}%."
+        f"**Other networks {outcome}.** A plain CNN with two layers gets "
+        f"{longer['dcnn'].value:.0f}% of the same sentences right, and a recurrent network (a "
+        f"BiLSTM) {longer['bilstm'].value:.0f}%. One layer of much wider filters gets "
+        f"{longer['mccnn-wide'].value:.0f}%, with {sizes['mccnn-wide'] / sizes[best]:.1f} times as "
+        "many parameters as the best network with moving taps."
     )
 
 

@@ -24,7 +24,7 @@ class Finding(NamedTuple):
 _NOT_RUN = Finding("can't tell", "too few runs")
 
 
-def claims(results: pd.DataFrame) -> dict[str, Finding]:
+def judge_claims(results: pd.DataFrame) -> dict[str, Finding]:
     def gain(name: str, weights: Mapping[str, float]) -> Finding:
         return _gain(results, name, weights, TABLE_3)
 
@@ -111,12 +111,13 @@ def _captures(results: pd.DataFrame) -> Finding:
 
     def best(models: list[str]) -> str:
         model = max(models, key=lambda model: shares[model].value)
-        return f"{shares[model].value:.1f}% ({VARIANTS[model].label})"
+        untuned = ", not tuned" if VARIANTS[model].earlier else ""
+        return f"{shares[model].value:.1f}% ({VARIANTS[model].title}{untuned})"
 
     evidence = (
-        f"with the paper's predictor, “not … ADJECTIVE” is captured in at best {best(papers)}"
+        "with the paper's predictor, a filter's taps land on both “not” and its adjective in at "
+        f"best {best(papers)} of negated sentences"
     )
-    evidence += " of negated sentences"
     if ours:
         evidence += f"; with our pointer, in {best(ours)}"
     verdicts = [_judge(shares[model], _MOST, _MOST) for model in papers]

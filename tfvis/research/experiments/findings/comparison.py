@@ -108,7 +108,7 @@ def mechanism(results: pd.DataFrame) -> pd.DataFrame:
         "All offsets off": runs["test_offsets_off"] - runs["test_accuracy"],
         "conv1 span": runs["conv1_span_change"],
         "conv2 span": runs["conv2_span_change"],
-        "Skip captures (%)": runs["skip_captures"],
+        "Reaches across the gap (%)": runs["skip_captures"],
     }
     means = pd.DataFrame(figures).groupby(runs["model"]).mean()
     rows = {

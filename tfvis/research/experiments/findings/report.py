@@ -5,9 +5,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from tfvis.research.experiments.findings import comparison
 from tfvis.research.experiments.findings.advice import scope_table
-from tfvis.research.experiments.findings.claims import Finding, claims
+from tfvis.research.experiments.findings.captures import (
+    captures_finding,
+    captures_section,
+    recorded_captures,
+)
+from tfvis.research.experiments.findings.claims import Finding, judge_claims
+from tfvis.research.experiments.findings.comparison import (
+    by_ending,
+    mechanism,
+    summary,
+    table_2,
+    table_3,
+)
 from tfvis.research.experiments.runs.plan import VARIANTS
 from tfvis.research.experiments.runs.tuning import TUNED, trial_means
 from tfvis.text.markdown import table
@@ -19,14 +30,16 @@ ENDINGS_KEY = (
     "The paper does not say how a DCNN's last pooling layer reaches its classifier, so we tried "
     "three endings, on the four Amazon sets."
 )
-_EARLIER_KEY = "A row marked † keeps the settings from before tuning."
+_EARLIER_KEY = "A row marked † was not tuned, so it is no fair match for the others."
 _CELL_KEY = (
     "Test accuracy in percent: our mean, ± the standard deviation if there are several seeds, and "
     "the paper's figure in brackets."
 )
 _MECHANISM_KEY = (
     "Means over each model's runs: the change in test accuracy when offsets are turned off, in "
-    "points; the change in the static taps' span, in positions; and skip captures, on SST-2."
+    "points; the change in the static taps' span, in positions; and, for models of SST-2, how "
+    "often a filter's taps land on both “not” and its adjective. That last count does not test "
+    "that the answer needs both words."
 )
 _SCOPE_KEY = (
     "Accuracy in percent on held-out words, with its 95% interval over seeds. Parameters leave out "
@@ -38,9 +51,9 @@ _TUNED_TITLES = ("Ending", "Learning rate", "Dropout", "Static step", "μ")
 
 def sections(results: pd.DataFrame) -> dict[str, Section]:
     return {
-        "Table 2": (f"{_CELL_KEY} {_EARLIER_KEY}", comparison.table_2(results)),
-        "Table 3": (_CELL_KEY, comparison.table_3(results)),
-        "What the offsets do": (f"{_MECHANISM_KEY} {_EARLIER_KEY}", comparison.mechanism(results)),
+        "Table 2": (f"{_CELL_KEY} {_EARLIER_KEY}", table_2(results)),
+        "Table 3": (_CELL_KEY, table_3(results)),
+        "What the offsets do": (f"{_MECHANISM_KEY} {_EARLIER_KEY}", mechanism(results)),
     }
 
 
@@ -66,10 +79,10 @@ def method() -> dict[str, str]:
 
 
 def tables_markdown(results: pd.DataFrame) -> str:
-    verdicts = _verdicts("The paper's claim", claims(results))
+    verdicts = _verdicts("The paper's claim", judge_claims(results))
     parts = {
-        "Verdicts": f"{comparison.summary(results)}\n\n{verdicts}",
-        ENDINGS_TITLE: f"{ENDINGS_KEY}\n\n{_verdicts('DCNN', comparison.by_ending(results))}",
+        "Verdicts": f"{summary(results)}\n\n{verdicts}",
+        ENDINGS_TITLE: f"{ENDINGS_KEY}\n\n{_verdicts('DCNN', by_ending(results))}",
     }
     parts |= {title: _markdown(section) for title, section in sections(results).items()}
     return "\n\n".join(f"## {title}\n\n{text}" for title, text in (parts | method()).items())
@@ -77,6 +90,11 @@ def tables_markdown(results: pd.DataFrame) -> str:
 
 def scope_markdown(scope: pd.DataFrame) -> str:
     return _markdown(scope_section(scope))
+
+
+def captures_markdown() -> str:
+    recorded = recorded_captures()
+    return f"{captures_finding(recorded)}\n\n{_markdown(captures_section(recorded))}"
 
 
 def tuning_markdown(trials: pd.DataFrame) -> str:
