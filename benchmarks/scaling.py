@@ -13,7 +13,7 @@ from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.tables.columns import find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts
-from tfvis.tables.spreadsheet import to_csv
+from tfvis.tables.writing import to_csv
 
 
 def figures() -> Iterator[Figure]:

@@ -30,7 +30,7 @@ def check_destination(path: str | os.PathLike[str], overwrite: bool = False) -> 
     """Refuses what `write_file` would refuse. Call it before long work."""
     path = Path(path)
     try:
-        if _is_stream(path):
+        if is_stream(path):
             return
         target = Path(os.path.realpath(path))
         if target.is_dir():
@@ -56,7 +56,7 @@ def write_file(path: str | os.PathLike[str], content: bytes | str, overwrite: bo
     check_destination(path, overwrite)
     content = content.encode() if isinstance(content, str) else content
     try:
-        if _is_stream(path):
+        if is_stream(path):
             with path.open("ab") as stream:
                 stream.write(content)
         else:
@@ -67,7 +67,7 @@ def write_file(path: str | os.PathLike[str], content: bytes | str, overwrite: bo
         raise _cannot_write(path, error) from None
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A pipe, a terminal, or standard output wherever the shell has sent it."""
     is_descriptor = path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
     return is_descriptor or path.is_fifo() or path.is_char_device()

@@ -12,7 +12,7 @@ import streamlit as st
 
 from tfvis.charts.export import FORMATS, render
 from tfvis.charts.style import AnyChart, Spec, to_spec
-from tfvis.tables.spreadsheet import to_csv
+from tfvis.tables import table_bytes
 
 OnPick = Callable[[dict[str, Any]], None]
 # A canvas would not take the theme's text colour, and its words could not be read aloud.
@@ -87,8 +87,7 @@ def downloads(
 
 def table_download(label: str, name: str, table: pd.DataFrame | Callable[[], pd.DataFrame]) -> None:
     def content() -> bytes:
-        # The byte order mark makes Excel read it as UTF-8.
-        return to_csv(table if isinstance(table, pd.DataFrame) else table()).encode("utf-8-sig")
+        return table_bytes(table if isinstance(table, pd.DataFrame) else table(), "csv")
 
     st.download_button(label, content, f"{name}.csv", "text/csv", on_click="ignore")
 

@@ -16,8 +16,8 @@ def table(columns, problems=None):
     return Table(rows, pd.Series(problems or [""] * len(rows)))
 
 
-def labels(table, column="y", **options):
-    return OwnTexts.of(table, Columns(("y",), column), **options).labels
+def labels(table, column="y"):
+    return OwnTexts.of(table, Columns(("y",), column)).labels
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,15 @@ def test_refusals_name_the_cause():
     [
         (["Pos", " POS ", "very  Bad", ""], ["pos", "pos", "very bad", ""]),
         (["1.0", "1", "+1", "0,0", "2.50", "01"], ["1", "1", "1", "0", "2.5", "01"]),
-        (["0", "1", "-1.0", ""], ["0", "1", "", ""]),
+        (["0", "1", "-1.0", ""], ["0", "1", "-1", ""]),
+        (["5/5", "4 stars", "4.0 out of 5 stars", "★★☆☆☆", "NA"], ["5", "4", "4", "2", ""]),
+        (["1 star", "2 Stars"], ["1 star", "2 stars"]),
+        (
+            ['["Food"]', "['food']", "[]", "[3]", "[deleted]"],
+            ["food", "food", "", "3", "[deleted]"],
+        ),
+        (["3", "5", "3,5"], ["3", "5", "3.5"]),
+        (["Fees", "Fees, late", "R&D; other"], ["fees", "fees, late", "r&d; other"]),
         (["-1", "1"], ["-1", "1"]),
         (["-1", "0", "1", "2"], ["-1", "0", "1", "2"]),
         (["0", "1", "NA", "#DIV/0!"], ["0", "1", "", ""]),
@@ -110,8 +118,9 @@ def test_no_label_without_a_column_or_for_a_broken_row():
     ],
 )
 def test_a_title_or_a_description_is_not_taken_for_the_text(columns):
-    with pytest.raises(TfvisError, match="'{}', '{}'.*--text-column".format(*columns)):
+    with pytest.raises(TfvisError, match="'{}', '{}'".format(*columns)) as refusal:
         find_columns(table(columns))
+    assert refusal.value.flag == "--text-column"
 
 
 def test_the_summary_names_the_columns_that_were_passed_over():
@@ -120,8 +129,23 @@ def test_the_summary_names_the_columns_that_were_passed_over():
     assert "text not read from 'reply'; labels may be in 'shop', 'mood'" in summary
 
 
-def test_minus_one_is_counted_when_dropped_and_can_be_kept():
-    reviews = table({"y": ["-1", "0", "1", "-1"]})
-    summary = OwnTexts.of(reviews, Columns(("y",), "y")).summary()
-    assert "2 row(s) left without a label, since '-1' means none [--keep-minus-one]" in summary
-    assert labels(reviews, keep_minus_one=True).tolist() == ["-1", "0", "1", "-1"]
+@pytest.mark.parametrize(
+    "several", ['["food", "price"]', "['food', 'price']", "food|price", "Food, price", "food#price"]
+)
+def test_several_labels_for_one_text_are_named_and_not_used(several):
+    own = OwnTexts.from_lists(BODIES, ["food", "room", several, "price;room"])
+    assert own.labels is None
+    assert "one label a text" in own.summary()
+    with pytest.raises(TfvisError, match="several labels for one text"):
+        own.required_labels()
+
+
+def test_a_text_with_two_labels_in_two_rows_is_counted():
+    own = OwnTexts.from_lists(["so so", "so so", "fine", "fine"], ["food", "room", "food", "Food"])
+    assert "1 text(s) stand in several rows with different labels" in own.summary()
+
+
+def test_a_class_keeps_its_commonest_spelling():
+    own = OwnTexts.from_lists(BODIES, ["people team", "People Team", "People Team", "1.0"])
+    assert own.labels.tolist() == ["people team"] * 3 + ["1"]
+    assert own.spellings == {"people team": "People Team"}

@@ -41,7 +41,7 @@ def test_explain_adds_the_reasons_that_python_gives(run):
     content = "id,text\n1,It is not funny\n2,\n3,too,wide\n4,Great fun\n"
     table = pd.read_csv(io.StringIO(run("predict", content, "--explain").stdout))
     expected = tfvis.load("sst2-mccnn").explain(["It is not funny", "Great fun"])
-    assert list(table) == [*expected, "problem", "id"]
+    assert list(table) == [*expected.drop(columns="note"), "problem", "id"]
     assert table["reason_1"].fillna("").tolist()[1:3] == ["", ""]
     assert table["reason_1"].dropna().tolist() == expected["reason_1"].tolist()
     assert table["effect_1"].dropna().tolist() == pytest.approx([*expected["effect_1"]], abs=1e-4)
@@ -57,15 +57,43 @@ def test_an_unrelated_column_of_0_and_1_is_not_sentiment(run):
 @pytest.mark.parametrize(
     ("flags", "report"),
     [
-        ([], "on 2 texts"),
-        (["--map", "-1.0=negative"], "100.0% on 2 texts"),
+        ([], "-1 as negative, 1 as positive"),
+        (["--map", "-1="], "0 as negative, 1 as positive"),
         (["--map", "..0=negative", "--map", "1..=positive"], "on 3 texts"),
     ],
 )
-def test_minus_one_becomes_a_class_when_it_is_mapped(run, flags, report):
-    result = run("evaluate", "text,label\nawful,-1\nso so,0\nwonderful,1\n", *flags)
-    assert report in result.stdout
-    assert ("1 row(s) left without a label" in result.stderr) == (not flags)
+def test_minus_one_is_a_label_like_any_other(run, flags, report):
+    assert report in run("evaluate", "text,label\nawful,-1\nso so,0\nwonderful,1\n", *flags).stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("x.csv", pd.read_csv),
+        ("x.TSV", pd.read_table),
+        ("x.json", pd.read_json),
+        ("x.jsonl", lambda path: pd.read_json(path, lines=True)),
+        ("x.parquet", pd.read_parquet),
+    ],
+)
+def test_out_writes_the_format_that_its_name_says(run, tmp_path, name, read):
+    run("predict", "text\na wonderful café…\nтак себе фильм\n", "--out", tmp_path / name)
+    table = read(tmp_path / name)
+    assert table["text"].tolist() == ["a wonderful café…", "так себе фильм"]
+    assert table["note"].fillna("").map(bool).tolist() == [False, True]
+    assert (tmp_path / name).read_bytes().startswith(b"\xef\xbb\xbf") == ("sv" in name.lower())
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("old.csv", "exists"), ("no/x.csv", "no folder"), ("x.pdf", "a format")]
+)
+def test_out_is_checked_before_the_file_is_read(run, tmp_path, name, cause):
+    (tmp_path / "old.csv").write_text("old")
+    with pytest.raises(TfvisError, match=cause):
+        run("predict", "\n", "--out", tmp_path / name)
+    assert (tmp_path / "old.csv").read_text() == "old"
+    run("predict", "text\ngood\n", "--out", tmp_path / "old.csv", "--overwrite")
+    assert "positive" in (tmp_path / "old.csv").read_text("utf-8")
 
 
 def test_a_csv_file_comes_back_whole_as_xlsx(run, tmp_path):
@@ -81,15 +109,23 @@ def test_a_csv_file_comes_back_whole_as_xlsx(run, tmp_path):
 
 
 def test_a_workbook_comes_back_with_its_types(run, tmp_path):
-    rows = [["text", "day", "paid", "price"], ["great fun", datetime(2024, 5, 2, 9), True, 2.5]]
+    day, formats = datetime(2024, 5, 2, 9), ["dd/mm/yyyy hh:mm", "h:mm", "0%", '"$"0.00']
+    rows = [
+        ["day", "time", "share", "price", "paid", "text"],
+        [day, day.time(), 0.15, 2.5, True, "great fun"],
+    ]
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
+    for cell, shown in zip(book.active[2], formats, strict=False):
+        cell.number_format = shown
     book.save(tmp_path / "mine.xlsx")
     run("predict", None, "--out", tmp_path / "out.xlsx")
-    assert [row[:4] for row in read_back(tmp_path / "out.xlsx")] == rows
+    assert [row[:6] for row in read_back(tmp_path / "out.xlsx")] == rows
+    back = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
+    assert [cell.number_format for cell in back[:4]] == formats
     with pytest.raises(TfvisError, match="would replace"):
-        run("predict", None, "--out", tmp_path / "mine.xlsx")
+        run("predict", None, "--out", tmp_path / "mine.xlsx", "--overwrite")
 
 
 def test_a_file_past_a_limit_is_refused_before_torch_is_imported(tmp_path):

@@ -4,7 +4,7 @@ import io
 import pandas as pd
 import pytest
 
-from tfvis.tables.spreadsheet import to_csv
+from tfvis.tables.writing import to_csv
 
 
 def read_back(frame):

@@ -10,12 +10,12 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
+import python_calamine
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfvis.errors import TfvisError
 from tfvis.tables import table as limits
-from tfvis.tables import workbook as workbooks
 from tfvis.tables.columns import find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts
@@ -98,7 +98,7 @@ def test_files_as_people_save_them(name):
 def test_notes_say_what_was_left_out():
     said = {name: notes(read_table(content, name)) for name, content in SAME_TABLE.items()}
     assert "skipped" not in said["clean.csv"]
-    assert "encoding windows-1252, line 2 is not UTF-8; semicolon-separated" in said["excel.csv"]
+    assert "encoding cp1252; semicolon-separated" in said["excel.csv"]
     assert "header in row 4; 2 row(s) above row 5 skipped" in said["title.csv"]
     assert "1 repeat(s) of the header" in said["joined.csv"]
     assert "sheet 'data', and not 'about'" in said["cover.xlsx"]
@@ -141,7 +141,7 @@ def test_column_names_are_unique():
 
 
 def test_plain_text_is_never_split():
-    lines = ["Thanks, review", '"Slow, but sure', 'Odd\x85yet fine, really"', "Well, no\tnever"]
+    lines = ["Thanks, review", '"Slow, but sure', 'Odd\u2028yet fine, really"', "Well, no\tnever"]
     table = read_table("\n\n".join(lines).encode(), "a.txt")
     assert table.rows.to_dict("list") == {"text": lines}
 
@@ -173,7 +173,7 @@ def test_quoted_lines_that_resemble_rows_stay_one_cell(text, label):
 
 @pytest.mark.parametrize(
     "text",
-    ["Привет, мир", "£5 €6", "wasnâ€™t", "好极了", "👍👍👍 !!! ??? $$$ ###", "naïve “so” €5"],
+    ["Привет, мир", "£5 €6", "好极了", "👍👍👍 !!! ??? $$$ ###", "naïve “so” €5"],
 )
 def test_utf8_is_read_as_utf8(text):
     assert cells(read_table(saved([HEADER, [text, "pos"]]), "a.csv")) == [[text, "pos"]]
@@ -182,8 +182,9 @@ def test_utf8_is_read_as_utf8(text):
 def test_a_row_with_too_many_cells_keeps_its_place():
     table = read_table(b"text,label\ngood,pos\nbad, sadly,neg\nso so\n", "a.csv")
     assert table.rows["text"].tolist() == ["good", "bad", "so so"]
+    assert table.rows["label"][1] == "sadly,neg"
     assert [bool(problem) for problem in table.problems] == [False, True, False]
-    assert "3 cells, not 2" in table.problems[1]
+    assert "too many cells" in table.problems[1]
 
 
 def test_json_lines():
@@ -226,7 +227,8 @@ def test_a_very_long_cell():
         (b"text,label\n", "a.csv", "no rows"),
         (bytes(range(256)) * 4, "a.csv", "not text"),
         (b"PK\x03\x04 cut short", "a.xlsx", "damaged"),
-        (b"\xd0\xcf\x11\xe0", "a.xls", "Save it as .xlsx"),
+        (b"\xd0\xcf\x11\xe0", "a.xls", "damaged"),
+        (b"PAR1\x15 cut short", "a.parquet", "damaged Parquet"),
         (b"{broken\n", "a.jsonl", "line 1"),
         (b'{"name": "May", "texts": ["a", "b"]}', "a.json", "Give JSON Lines"),
         (gzip.compress(b"text\n" * 99)[:-9], "a.csv.gz", "damaged .gz"),
@@ -249,7 +251,7 @@ def test_the_row_limit(monkeypatch, line):
 
 
 def test_a_workbook_that_unpacks_too_far(monkeypatch):
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
     content = io.BytesIO(SAME_TABLE["cover.xlsx"])
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * 2**20)
@@ -267,7 +269,7 @@ def test_a_file_that_unpacks_too_far():
 )
 def test_a_large_workbook_is_refused_unopened(monkeypatch, limit, value, cause):
     monkeypatch.setattr(limits, limit, value)
-    monkeypatch.delattr(openpyxl, "load_workbook")
+    monkeypatch.delattr(python_calamine, "load_workbook")
     with pytest.raises(TfvisError, match=f"more than {cause}"):
         read_table(SAME_TABLE["cover.xlsx"], "a.xlsx")
 
@@ -344,13 +346,93 @@ def test_each_finding_can_be_overruled():
         read_table(content, "a.csv", ReadOptions("latin-99"))
 
 
-def test_one_stray_byte_is_placed_and_need_not_spoil_the_rest():
+def test_one_stray_byte_spoils_nothing():
     content = "text\nIt isn’t bad\n".encode() + b"caf\xe9\n"
-    assert "line 3 is not UTF-8" in notes(read_table(content, "a.csv"))
-    assert cells(read_table(content, "a.csv", ReadOptions("utf-8"))) == [
-        ["It isn’t bad"],
-        ["caf\ufffd"],
+    expected = [["It isn’t bad"], ["café"]]
+    assert cells(read_table(content, "a.csv")) == expected
+    assert cells(read_table(b"\xef\xbb\xbf" + content, "a.csv")) == expected
+
+
+def test_naming_utf8_costs_only_the_stray_byte():
+    content = "text\nA good crêpe\n".encode() + b"Caf\xe9\n"
+    table = read_table(content, "a.csv", ReadOptions("utf-8"))
+    assert cells(table) == [["A good crêpe"], ["Caf\ufffd"]]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "It isn’t worth £5"),
+        ("mac-roman", "The café wasn’t open"),
+        ("cp1251", "Доставка была очень быстрой, спасибо"),
+        ("cp932", "配達がとても早くて助かりました"),
+        ("gbk", "送货很快，质量也非常好"),
+        ("cp949", "배송이 정말 빠르고 좋았어요"),
+        ("big5", "送貨很快，品質也非常好"),
+        ("utf-16-le", "Quick, and cheap"),
+    ],
+)
+def test_what_spreadsheets_write_in_each_country(encoding, text):
+    assert cells(read_table(saved([HEADER, [text, "pos"]], ",", encoding), "a.csv")) == [
+        [text, "pos"]
     ]
+
+
+@pytest.mark.parametrize("mark", ",;\t")
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_lone_quotes_that_make_valid_csv_swallow_no_rows(mark, order):
+    rows = [['"Fine tea', "pos"], ["Cold toast", "neg"], ['A gap of 2"', "neg"], ["Meh", "neg"]]
+    rows = [row[::order] for row in rows]
+    content = "\n".join(mark.join(row) for row in [HEADER[::order], *rows])
+    assert cells(read_table(content.encode(), "a.csv")) == rows
+
+
+def test_overflow_into_unnamed_columns_is_flagged_and_kept():
+    table = read_table(b"label,text,,\npos,Fine,,\nneg,Slow,,\nneg,Well, no, never\n", "a.csv")
+    assert cells(table)[2] == ["neg", "Well, no, never"]
+    assert [bool(problem) for problem in table.problems] == [False, False, True]
+
+
+def test_a_remark_in_an_unnamed_column_is_no_overflow():
+    table = read_table(b"text,label,\nFine,pos,\nSlow,neg,\nOdd,neg,check this\n", "a.csv")
+    assert cells(table)[2] == ["Odd", "neg", "check this"]
+    assert not table.problems.any()
+
+
+@pytest.mark.parametrize(
+    ("foot", "skipped"),
+    [
+        ([["Mean", "3.3"], ["TOTAL:", "10"]], "2 row(s) of totals skipped: 'Mean', 'TOTAL:'"),
+        ([["Average", "3"]], ""),
+        ([["Total rubbish", "1"]], ""),
+    ],
+)
+def test_totals_are_skipped_and_named(foot, skipped):
+    rows = [["Fine", "5"], ["Slow", "2"], ["So so", "3"]]
+    table = read_table(saved([["review", "stars"], *rows, *foot]), "a.csv")
+    assert cells(table) == (rows if skipped else rows + foot)
+    assert skipped in notes(table)
+
+
+@pytest.mark.parametrize(
+    ("second", "kept"),
+    [
+        (["Start date", "Your rating?", "Say why."], False),
+        (["2024-05-09", "unsure", "Why not?"], True),
+        (["", "", "Why not?"], True),
+    ],
+)
+def test_a_second_row_of_headings(second, kept):
+    rows = [[f"2024-05-0{day}", str(day % 2), f"It was answer {day}"] for day in range(1, 7)]
+    table = read_table(saved([["Began", "Q1", "Q2"], second, *rows]), "a.csv")
+    assert cells(table) == [second] * kept + rows
+
+
+def test_a_value_far_down_a_wide_sheet_takes_no_memory():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["ZZ900000"] = "text", "stray"
+    with pytest.raises(TfvisError, match="cells"):
+        read_table(packed(book), "a.xlsx")
 
 
 def by_pandas(rows, delimiter):
@@ -362,7 +444,7 @@ def by_openpyxl(rows, _):
 
 
 CELLS = st.lists(st.sampled_from([*" ,;|\t\n\"'\\é好0-", "NA", "text", "1.0"]), max_size=6).map(
-    "".join
+    lambda parts: "".join(parts) if "".join(parts).strip() else ""  # openpyxl writes no blanks
 )
 GRIDS = st.integers(1, 4).flatmap(
     lambda width: st.lists(

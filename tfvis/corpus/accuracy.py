@@ -1,26 +1,44 @@
-"""How a scored table's predictions compare with its labels."""
+"""How a model's answers compare with a file's labels."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from tfvis.corpus.scored import Scored
 from tfvis.errors import TfvisError
+from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
+
+_Z = 1.959964  # standard deviations that hold 95%
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    rows: pd.DataFrame  # those that count: truth, label, right, confidence, negation
-    seen: int  # rows left out because the model was trained on them
+    # A row for each distinct text that counts: truth, label, right, confidence and negation.
+    # `label` is the answer that counts, which `notes` may say is not today's prediction.
+    rows: pd.DataFrame
+    labels: tuple[str, ...]  # those that the model could choose from
+    seen: int  # rows left out because the model learned from them
+    copies: int  # rows left out because they repeat a text that counts
+    held_out: int  # texts that count with the answer given before the model learned them
+    notes: tuple[str, ...]  # all of that, in sentences
 
     @property
     def accuracy(self) -> float:
         return float(self.rows["right"].mean())
 
     @property
+    def interval(self) -> tuple[float, float]:
+        return interval(int(self.rows["right"].sum()), len(self.rows))
+
+    @property
     def majority(self) -> float:
         return float(self.rows["truth"].value_counts(normalize=True).max())
+
+    def by_class(self) -> pd.DataFrame:
+        return class_scores(self.rows["truth"], self.rows["label"], self.labels)
 
     def by_group(self) -> pd.DataFrame:
         """group, texts and accuracy: each class's recall, then with and without negation."""
@@ -31,9 +49,9 @@ class Evaluation:
         ]
         return pd.concat(parts).reset_index()
 
-    def confusion(self, labels: Sequence[str]) -> pd.DataFrame:
+    def confusion(self, labels: Sequence[str] = ()) -> pd.DataFrame:
         """truth, label and texts, for every pair of labels."""
-        pairs = pd.MultiIndex.from_product([labels, labels], names=["truth", "label"])
+        pairs = pd.MultiIndex.from_product([labels or self.labels] * 2, names=["truth", "label"])
         counts = self.rows.groupby(["truth", "label"]).size().reindex(pairs, fill_value=0)
         return counts.rename("texts").reset_index()
 
@@ -42,14 +60,98 @@ class Evaluation:
         return self.rows[~self.rows["right"]].sort_values("confidence", ascending=False)
 
 
+def interval(right: int, total: int) -> tuple[float, float]:
+    """Wilson's 95% interval for an accuracy."""
+    middle = (right + _Z**2 / 2) / (total + _Z**2)
+    reach = _Z * math.sqrt(right * (total - right) / total + _Z**2 / 4) / (total + _Z**2)
+    return max(0.0, middle - reach), min(1.0, middle + reach)
+
+
+def class_scores(
+    truth: Iterable[str], answers: Iterable[str], labels: Sequence[str]
+) -> pd.DataFrame:
+    """label, texts, precision, recall and f1. A share of no texts is NaN."""
+    pairs = pd.DataFrame({"truth": list(truth), "answer": list(answers)})
+    right, texts, given = (
+        column.value_counts().reindex(list(labels), fill_value=0)
+        for column in (pairs.query("truth == answer")["truth"], pairs["truth"], pairs["answer"])
+    )
+    shares = {
+        "precision": right / given,
+        "recall": right / texts,
+        "f1": 2 * right / (texts + given),
+    }
+    return pd.DataFrame({"texts": texts} | shares).rename_axis("label").reset_index()
+
+
 def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
-    """Counts the scored rows whose label is mapped, and that training never saw."""
-    truth = scored.table["true_label"].map(mapping)
-    usable = truth.notna() & scored.facts["scored"]
-    rows = scored.facts[["confidence", "negation"]].assign(truth=truth, label=scored.table["label"])
-    rows = rows[usable & ~scored.facts["seen"]]
-    if rows.empty:
-        cause = "the model was trained on them all" if usable.any() else "none has a usable label"
-        raise TfvisError(f"No row can be counted: {cause}.")
-    seen = int((usable & scored.facts["seen"]).sum())
-    return Evaluation(rows.assign(right=rows["truth"] == rows["label"]), seen)
+    """`mapping` gives the model's label for each of the file's labels that counts.
+
+    Each text counts once, and never with an answer that the model gave after learning it.
+    """
+    model, truth = scored.model, scored.own.required_labels().map(mapping)
+    truth = truth[truth.notna() & scored.facts["scored"]]
+    if truth.empty:
+        raise TfvisError("No row can be counted: none has both a text and a usable label.")
+    labels = _possible_answers(model.labels, set(truth))
+
+    held_out = model.held_out if scored.offsets == "all" else {}
+    hashes = scored.hashes[truth.index]
+    hashes = hashes[hashes.isin(held_out.keys()) | ~hashes.isin(model.seen)]
+    if hashes.empty:
+        raise TfvisError("No row can be counted: the model was trained on them all.")
+    distinct = hashes.drop_duplicates()
+    if len(distinct) < len(hashes):
+        copies = truth[hashes.index[hashes.duplicated(keep=False)]]
+        truth.update(copies.groupby(hashes).transform(_commonest))
+
+    chances = scored.answers.loc[distinct.index, [f"p_{label}" for label in model.labels]]
+    chances = chances.set_axis(list(model.labels), axis=1).astype(float)
+    earlier = distinct[distinct.isin(held_out.keys())]
+    if len(earlier):
+        chances.loc[earlier.index] = [[*map(float, held_out[each])] for each in earlier]
+    chances = chances[list(labels)]
+    rows = pd.DataFrame(
+        {
+            "truth": truth[distinct.index],
+            "label": chances.idxmax(axis=1),
+            "confidence": chances.max(axis=1) / chances.sum(axis=1),
+            "negation": scored.facts["negation"][distinct.index],
+        }
+    )
+    rows["right"] = rows["truth"] == rows["label"]
+    counts = len(truth) - len(hashes), len(hashes) - len(distinct), len(earlier)
+    return Evaluation(rows, labels, *counts, _notes(*counts, labels, model.labels))
+
+
+def _possible_answers(labels: tuple[str, ...], classes: set[str]) -> tuple[str, ...]:
+    """A file with two classes of sentiment had no third to choose, so the model has none."""
+    if set(labels) != set(THREE_WAY_SENTIMENT):
+        return labels
+    classes = classes if "neutral" in classes else set(SENTIMENT)
+    return tuple(label for label in labels if label in classes) if len(classes) == 2 else labels
+
+
+def _commonest(labels: pd.Series) -> str:
+    return Counter(labels).most_common(1)[0][0]
+
+
+def _notes(
+    seen: int, copies: int, held_out: int, possible: tuple[str, ...], labels: tuple[str, ...]
+) -> tuple[str, ...]:
+    notes = [
+        f"The file has no {label} label, so the model chooses between {' and '.join(possible)}: "
+        f"a {label} answer counts as the likelier of the two."
+        for label in labels
+        if label not in possible
+    ]
+    if copies:
+        notes.append(f"Copies of a text count once, which leaves out {copies:,} row(s).")
+    if seen:
+        notes.append(f"Left out {seen:,} rows that the model was trained or selected on.")
+    if held_out:
+        notes.append(
+            f"{held_out:,} held-out text(s) count with the answers that the model gave before it "
+            "learned from them."
+        )
+    return tuple(notes)

@@ -1,1 +1,22 @@
-"""Users' files in, spreadsheets out."""
+"""Users' files in and out. Imports no torch."""
+
+from tfvis.tables import label_mapping
+from tfvis.tables.columns import Columns, find_columns
+from tfvis.tables.opening import read_table
+from tfvis.tables.own import OwnTexts
+from tfvis.tables.table import DELIMITERS, MAX_ROWS, ReadOptions, Table
+from tfvis.tables.writing import MEDIA_TYPES, table_bytes
+
+__all__ = [
+    "DELIMITERS",
+    "MAX_ROWS",
+    "MEDIA_TYPES",
+    "Columns",
+    "OwnTexts",
+    "ReadOptions",
+    "Table",
+    "find_columns",
+    "label_mapping",
+    "read_table",
+    "table_bytes",
+]

@@ -19,6 +19,12 @@ _NAMES = {
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _TITLES = set("subject title headline name film movie book product item".split())
+_EXPORTED_LABELS = (
+    "cats",
+    "accept",
+    "value.choices",
+    "value.rating",
+)  # spaCy, Prodigy, Label Studio
 _TEXT_ROLES = ("text", "maybe text", "heading")
 
 
@@ -42,7 +48,7 @@ def find_columns(table: Table, text: Sequence[str] = (), label: str | None = Non
         if others := [name for name, cells in samples.items() if _is_prose(cells)]:
             notes.append(Note(f"text not read from {listed(others)}"))
     if label is None:
-        found = _label_candidates(samples)
+        found = _outermost(_label_candidates(samples))
         label = found[0] if len(found) == 1 else None
         if len(found) > 1:
             notes.append(Note(f"labels may be in {listed(found)}"))
@@ -88,13 +94,20 @@ def is_classes(cells: list[str], most: int = 100) -> bool:
 
 
 def _find_text(table: Table, samples: dict[str, list[str]]) -> str:
-    found = _text_candidates(samples)
+    found = _outermost(_text_candidates(samples))
     if len(found) > 1:
-        raise TfvisError(f"Several columns hold text: {listed(found)}. Choose with --text-column.")
+        raise TfvisError(
+            f"Several columns hold text: {listed(found)}. Choose one or more.", "--text-column"
+        )
     if not found:
         names = listed(list(table.rows.columns))
-        raise TfvisError(f"No column holds text, of {names}. Choose with --text-column.")
+        raise TfvisError(f"No column holds text, of {names}. Choose one.", "--text-column")
     return found[0]
+
+
+def _outermost(names: list[str]) -> list[str]:
+    """`text` comes before a nested `quoted.text`."""
+    return [name for name in names if not re.fullmatch(r"\w+(\.\w+)+", name)] or names
 
 
 def _text_candidates(samples: dict[str, list[str]]) -> list[str]:
@@ -112,7 +125,10 @@ def _text_candidates(samples: dict[str, list[str]]) -> list[str]:
 
 
 def _label_candidates(samples: dict[str, list[str]]) -> list[str]:
-    """The first of these that the table has: `label`, a usual name, or any repeating values."""
+    """The first of these that the table has: `label`, a tool's or a usual name, or repeats."""
+    exported = [
+        name for name in samples if name.removeprefix("annotations.result.") in _EXPORTED_LABELS
+    ]
     named = [name for name in samples if role_of(name) == "label"]
     few = [name for name in named if len(set(samples[name])) <= 100]
     many = [name for name in named if _words(samples[name]) <= 3]
@@ -120,7 +136,7 @@ def _label_candidates(samples: dict[str, list[str]]) -> list[str]:
         name for name in samples if name in few + many and spelling(name) in ("label", "labels")
     ]
     repeating = ([name for name in samples if is_classes(samples[name], n)] for n in (100, 500))
-    return exact or few or many or next(filter(None, repeating), [])
+    return exact or exported or few or many or next(filter(None, repeating), [])
 
 
 def _column_called(table: Table, wanted: str) -> str:
@@ -152,7 +168,8 @@ def _samples(table: Table, leave_out: list[str | None]) -> dict[str, list[str]]:
 
 
 def _is_worded(cells: list[str]) -> bool:
-    return sum(map(str.isalpha, "".join(cells))) > sum(map(str.isdigit, "".join(cells)))
+    whole, lists = "".join(cells), sum(cell.startswith('["') for cell in cells)
+    return sum(map(str.isalpha, whole)) > sum(map(str.isdigit, whole)) and 2 * lists <= len(cells)
 
 
 def _is_prose(cells: list[str]) -> bool:

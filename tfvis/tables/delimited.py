@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -21,6 +22,8 @@ from tfvis.tables.table import (
     ReadOptions,
     Table,
     check_size,
+    mended,
+    one_cell,
 )
 
 _NAMES = {mark: name for name, mark in DELIMITERS.items()}
@@ -29,10 +32,8 @@ _OPENING_LABEL = re.compile("(pos|neg|neu)[a-z]*|ham|spam", re.IGNORECASE)
 csv.field_size_limit(2**24)
 
 
-def read_delimited(
-    lines: Callable[[bool], Iterator[str]], sample: str, is_csv: bool, reading: ReadOptions
-) -> Table:
-    """`lines(True)` may misspell letters, but is quick; `lines(False)` is exact."""
+def read_delimited(text: str, is_csv: bool, reading: ReadOptions) -> Table:
+    sample = text[: 2**16]
     hint = re.match(r'"?sep=([,;|\t])', sample)  # Excel's way to name the delimiter
     fasttext = not (is_csv or reading.delimiter) and _FASTTEXT.search(sample.partition("\n")[0])
     name = "none" if fasttext else reading.delimiter
@@ -46,20 +47,33 @@ def read_delimited(
         and f'{mark} "' in sample
         and f'{mark}"' not in sample,
     }
-    split: Any = csv.reader
+    text = re.sub(r"\A.*?(\r\n?|\n)", "", text) if hint else text
+    grid: list[list[Any]]
     try:
-        _check(split(lines(True), strict=True, **dialect))
+        grid = _checked(csv.reader(io.StringIO(text, newline=""), strict=True, **dialect))
+        grid = grid if reading.quotes else list(_without_swallowed_rows(grid, mark))
     except csv.Error:
-        split = _with_lone_quotes
-        _check(split(lines(True), **dialect))
-    grid = list(split(islice(lines(False), 1 if hint else 0, None), **dialect))
+        grid = _checked(_with_lone_quotes(io.StringIO(text, newline=""), **dialect))
+    grid = [list(map(mended, row)) for row in grid]
     notes = [Note("one text a line" if name == "none" else f"{name}-separated", "--delimiter")]
-    if fasttext:
-        grid = [[_FASTTEXT.sub("", s), " ".join(_FASTTEXT.findall(s))] for s in map("".join, grid)]
-        notes, plain = [Note("fastText labels split off", "--delimiter")], False
     if joined := sum("\n" in "".join(row) for row in grid):
         notes.append(Note(f"{joined:,} row(s) with a line break in quotes", "--no-quotes"))
-    return table_from_grid(grid, reading, notes, plain)
+    if fasttext:
+        lines = map("".join, grid)
+        grid = [[_FASTTEXT.sub("", line), one_cell(_FASTTEXT.findall(line))] for line in lines]
+        notes, plain = [Note("fastText labels split off", "--delimiter")], False
+    return table_from_grid(grid, reading, notes, plain, mark)
+
+
+def _without_swallowed_rows(grid: list[list[str]], mark: str) -> Iterator[list[str]]:
+    """Two lone quotes make valid CSV: one cell, whose lines are rows with other rows' labels."""
+    known = cache(lambda column: {row[column] for row in grid if column < len(row)} - {""})
+    for row in grid:
+        line = mark.join(f'"{cell}"' if "\n" in cell or "\r" in cell else cell for cell in row)
+        apart = [part.split(mark) for part in re.split(r"\r\n?|\n", line)]
+        are_rows = len(apart) > 1 and all(len(part) == len(row) > 1 for part in apart)
+        labels = (sum(part[n] in known(n) for part in apart) for n in range(len(row)))
+        yield from apart if are_rows and max(labels) > 1 else [row]
 
 
 def _with_lone_quotes(lines: Iterator[str], delimiter: str, **dialect: Any) -> Iterator[list[str]]:
@@ -85,11 +99,13 @@ def _with_lone_quotes(lines: Iterator[str], delimiter: str, **dialect: Any) -> I
             taken.clear()
 
 
-def _check(rows: Iterator[list[str]]) -> None:
-    width = 0
-    for count, row in enumerate(filter(any, rows), 1):
-        width = max(width, len(row))
+def _checked(rows: Iterator[list[str]]) -> list[list[str]]:
+    grid, count, width = [], 0, 0
+    for row in rows:
+        grid.append(row)
+        count, width = count + any(row), max(width, len(row))
         check_size(count - 1, width)  # One may be the header.
+    return grid
 
 
 def _find_delimiter(sample: str, is_csv: bool) -> str:

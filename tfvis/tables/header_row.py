@@ -3,24 +3,25 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import islice, zip_longest
+from itertools import compress, islice, zip_longest
 
 import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.tables.columns import is_classes, is_name, is_numbers, role_of
 from tfvis.tables.labels import MISSING, NUMBER
-from tfvis.tables.table import TOP_ROWS, Grid, Note, ReadOptions, Table, check_size
+from tfvis.tables.table import TOP_ROWS, Grid, Note, ReadOptions, Table, check_size, listed
 
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|avg|mean|median|count):?", re.IGNORECASE)
 Top = dict[int, list[str]]  # the first rows that are not empty, by their numbers in the file
 
 
 def table_from_grid(
-    grid: Grid, reading: ReadOptions, notes: list[Note], plain: bool = False
+    grid: Grid, reading: ReadOptions, notes: list[Note], plain: bool = False, mark: str = ""
 ) -> Table:
-    """`plain` is for a text file with one text a line, which has no title."""
+    """`plain` is for a text file with one text a line. `mark` is a text file's delimiter."""
     top = top_rows(grid, 1 if plain else 200)
     if not top:
         raise TfvisError("The file has no rows.")
@@ -43,11 +44,48 @@ def table_from_grid(
         notes.append(Note(f"{words}, such as {max(skipped[0], key=len)[:40]!r}"))
     if repeats := len(below) - len(rows):
         notes.append(Note(f"{repeats:,} repeat(s) of the header skipped"))
+    if totals := _totals(rows):
+        rows = rows[: -len(totals)]
+        notes.append(Note(f"{len(totals)} row(s) of totals skipped: {listed(totals)}"))
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    width = len(names) or max(widths, key=widths.__getitem__, default=1)
-    too_wide = f"the row has {{}} cells, not {width}: is a text missing its quotes?"
-    problems = [too_wide.format(len(row)) if any(map(as_text, row[width:])) else "" for row in rows]
-    return make_table(["text"] if plain else names or [""] * width, rows, problems, notes)
+    names = ["text"] if plain else names or [""] * max(widths, key=widths.__getitem__, default=1)
+    problems = [""] * len(rows)
+    for index, width in _overflowing(names, rows) if mark else ():
+        cells = list(map(str, rows[index]))
+        problems[index] = f"a text with {mark!r} in it needs quotes: the row has too many cells"
+        rows[index] = [*cells[: width - 1], mark.join(cells[width - 1 :]).rstrip(mark)]
+    return make_table(names, rows, problems, notes)
+
+
+def _totals(rows: Grid) -> list[str]:
+    """The last rows, such as "Total, 18". "Average, 3" is a review if others gave a 3."""
+    words, foot = list[str](), set[str]()
+    for row in reversed(rows[1:][-TOP_ROWS:]):
+        word, *figures = filter(None, map(as_text, row))
+        if not _TOTAL.fullmatch(word) or not is_numbers(figures):
+            break
+        words.insert(0, word)
+        foot.update(figures)
+    if words and foot <= {as_text(cell) for row in rows[: -len(words)] for cell in row}:
+        return [] if all(word.lower() in ("average", "mean") for word in words) else words
+    return words
+
+
+def _overflowing(names: Sequence[object], rows: Grid) -> Iterator[tuple[int, int]]:
+    """Each row that a delimiter in its text has pushed too far right, and the right width.
+
+    Unnamed last columns hold such overflow, unless most rows use them, or the row is in line.
+    """
+    width = len(names)
+    while width > 1 and not names[width - 1]:
+        if 2 * sum(any(row[width - 1 :]) for row in rows) > len(rows):
+            break
+        width -= 1
+    too_wide = [any(map(as_text, row[width:])) for row in rows]
+    usual = {row[width - 1] for row in rows if len(row) >= width and not any(row[width:])}
+    for index in compress(range(len(rows)), too_wide):
+        if any(map(as_text, rows[index][len(names) :])) or rows[index][width - 1] not in usual:
+            yield index, width
 
 
 def make_table(
@@ -56,15 +94,16 @@ def make_table(
     if all(problems):
         raise TfvisError(f"No row can be read: {problems[0]}" if rows else "The file has no rows.")
     check_size(len(rows), len(names))
-    columns: dict[str, list[str]] = {}
+    columns, places = dict[str, list[str]](), dict[str, int]()
     for index, given in enumerate(map(as_text, names)):
         cells = [as_text(row[index]) if index < len(row) else "" for row in rows]
         if given or any(cells):
             stem = " ".join(given.split()) or f"column {len(columns) + 1}"
             copies = (f"{stem} ({copy})" if copy > 1 else stem for copy in range(1, len(names) + 2))
-            columns[next(name for name in copies if name not in columns)] = cells
+            name = next(name for name in copies if name not in columns)
+            columns[name], places[name] = cells, index
     frame = pd.DataFrame(columns, dtype=str)
-    return Table(frame, pd.Series(problems, dtype=str), [names, *rows], tuple(notes))
+    return Table(frame, pd.Series(problems, dtype=str), [names, *rows], tuple(notes), places=places)
 
 
 def as_text(value: object) -> str:
@@ -138,9 +177,19 @@ def _first_full_row(top: Top) -> int:
 
 def _first_row_of_texts(top: Top, header: int) -> int:
     if header:
-        return max([header, *_survey_rows(top)]) + 1
+        return max([header + _heads_again(top, header + 1), *_survey_rows(top)]) + 1
     start = _first_full_row(top)  # With no header, only undivided lines are surely titles.
     return start if all(len(row) == 1 for n, row in top.items() if n < start) else 1
+
+
+def _heads_again(top: Top, number: int) -> bool:
+    """Whether the row has words above every column of numbers, dates or IDs, as a header does."""
+    below = [row for n, row in top.items() if n > number]
+    columns = zip_longest(top.get(number, []), *below, fillvalue="")
+    heads = [name for name, *cells in columns if len(cells) > 1 and is_numbers(cells)]
+    if not all(re.match(r"[^\W\d]{2}\D*$", name) and not MISSING.fullmatch(name) for name in heads):
+        return False
+    return len(heads) > 1 or any(name.endswith("?") or role_of(name) for name in heads)
 
 
 def _survey_rows(top: Top) -> list[int]:

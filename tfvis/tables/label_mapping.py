@@ -1,36 +1,29 @@
 """What a file's labels mean: as a model's labels, or as the classes to train."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tfvis.errors import TfvisError
 from tfvis.tables.columns import name_words
-from tfvis.tables.labels import NUMBER, spelling
+from tfvis.tables.labels import RATING, spelling
+from tfvis.tables.labels import numbers_of as numbers_of
 from tfvis.tables.own import OwnTexts
 from tfvis.tables.table import Note, listed
+from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
 
 # Numbers are sentiment only under such a name, or under none. Under "verified" they are not.
 _SENTIMENT_WORDS = frozenset(
     "label labels class target gold y v column sentiment polarity rating ratings star stars score "
     "overall liked positive recommended".split()
 )
-SENTIMENT = ("negative", "positive")
-STAR_THRESHOLDS = (2.0, 4.0)
 
 
 def labels_of(own: OwnTexts) -> list[str]:
     """The file's labels: numbers in order, then words."""
     found = set() if own.labels is None else set(own.labels) - {""}
-    numbers = numbers_of(sorted(found))
+    numbers = numbers_of(found)
     return sorted(found, key=lambda name: (numbers.get(name, math.inf), name))
-
-
-def numbers_of(found: Sequence[str]) -> dict[str, float]:
-    """The value of each label that is a number, such as "3.5" or "4 stars"."""
-    bare = {name: spelling(re.sub(r" ?stars?$", "", name)) for name in found}
-    return {name: float(text) for name, text in bare.items() if NUMBER.fullmatch(text)}
 
 
 def may_be_sentiment(column: str) -> bool:
@@ -50,25 +43,30 @@ def guess_mapping(
         begun = [label for label in labels if len(name) > 2 and spelling(label).startswith(name)]
         if len(exact or begun) == 1:
             mapping[name] = (exact or begun)[0]
-    values = set(numbers_of(found).values())
-    if mapping or not values or not by_number or set(labels) != set(SENTIMENT):
+    if mapping or not by_number or set(labels) not in ({*SENTIMENT}, {*THREE_WAY_SENTIMENT}):
         return mapping
-    if values == {0, 1}:
-        return by_thresholds(found, 0, 1)
-    if values in ({-1, 1}, {-1, 0, 1}):
-        return by_thresholds(found, -1, 1)
-    if min(values) >= 0.5 and 4 < max(values) <= 5:
-        return by_thresholds(found, *STAR_THRESHOLDS)
-    return {}
+    thresholds = usual_thresholds(found)
+    mapping = by_thresholds(found, *thresholds) if thresholds else {}
+    return {name: label for name, label in mapping.items() if label in labels}
+
+
+def usual_thresholds(found: Sequence[str]) -> tuple[float, float] | None:
+    """For 0 and 1, for -1 and 1, and for ratings out of five."""
+    values = set(numbers_of(found).values())
+    if values in ({0, 1}, {-1, 1}, {-1, 0, 1}):
+        return min(values), 1.0
+    scales = {rating["scale"] for rating in filter(None, map(RATING.fullmatch, found))} - {None}
+    if values and min(values) >= 0.5 and max(values) <= 5:
+        return (2.0, 4.0) if scales == {"5"} or (not scales and max(values) > 4) else None
+    return None
 
 
 def by_thresholds(found: Sequence[str], low: float, high: float) -> dict[str, str]:
-    """Numbers up to `low` are negative, and those from `high` are positive."""
+    """Numbers up to `low` are negative, those from `high` are positive, and the rest neutral."""
     if low >= high:
         raise TfvisError("The threshold for negative must be below the one for positive.")
     numbers = numbers_of(found).items()
-    negative = {name: "negative" for name, value in numbers if value <= low}
-    return negative | {name: "positive" for name, value in numbers if value >= high}
+    return {name: THREE_WAY_SENTIMENT[(value > low) + (value >= high)] for name, value in numbers}
 
 
 def written_mapping(found: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
@@ -79,23 +77,21 @@ def written_mapping(found: Sequence[str], pairs: Sequence[str]) -> dict[str, str
     numbers, mapping = numbers_of(found), dict[str, str]()
     for pair in pairs:
         name, _, meaning = map(spelling, pair.rpartition("="))
-        if name in found:
+        value = numbers_of([name]).get(name)
+        if same := [each for each in numbers if numbers[each] == value and name not in found]:
+            mapping |= dict.fromkeys(same, meaning)  # 4 also names "4 stars"
+        elif name in found:
             mapping[name] = meaning
         elif bounds := _range(name):
             inside = [each for each, value in numbers.items() if bounds[0] <= value <= bounds[1]]
             mapping = dict.fromkeys(numbers, "") | mapping | dict.fromkeys(inside, meaning)
         else:
             raise TfvisError(
-                f"--map {pair} must begin with one of the file's labels ({listed(list(found))}) "
-                "or a range, as in --map ..2=negative --map 4..=positive."
+                f"{pair!r} must begin with one of the file's labels ({listed(list(found))}) or a "
+                "range, as in ..2=negative and 4..=positive.",
+                flag="--map",
             )
     return mapping
-
-
-def names_minus_one(pairs: Sequence[str]) -> bool:
-    """Whether the pairs give -1 a meaning, so that it is not read as "no label"."""
-    names = [spelling(pair.rpartition("=")[0]) for pair in pairs]
-    return "-1" in names or any(low <= -1 <= high for low, high in filter(None, map(_range, names)))
 
 
 def renamed(own: OwnTexts, mapping: Mapping[str, str]) -> OwnTexts:

@@ -1,21 +1,25 @@
-"""Reads a user's CSV, TSV, xlsx, JSON or plain text file, gzipped or not, as a table."""
+"""Reads a user's file as a table, whichever format it has, gzipped or not."""
 
 import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
-import ftfy
+import chardet
 
 from tfvis.errors import TfvisError
 from tfvis.tables.delimited import read_delimited
-from tfvis.tables.records import read_json
+from tfvis.tables.records import read_json, read_parquet
 from tfvis.tables.table import MAX_BYTES, Note, ReadOptions, Table
 from tfvis.tables.workbook import read_workbook
+
+# What spreadsheets write. With more to choose from, short Western files are mistaken for them.
+_ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1251 cp932 gb18030 "
+    "cp949 big5"
+).split()
 
 
 def read_table(content: bytes, name: str, reading: ReadOptions | None = None) -> Table:
@@ -27,42 +31,33 @@ def read_table(content: bytes, name: str, reading: ReadOptions | None = None) ->
         raise TfvisError("The file is a damaged .gz archive.") from error
     if len(content) > MAX_BYTES:
         raise TfvisError(f"The file is larger than {MAX_BYTES >> 20} MB. Split it.")
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise TfvisError("This is an old (.xls) or encrypted workbook. Save it as .xlsx or CSV.")
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(content, reading)
-    try:
-        return _read_text(content, Path(name.lower().removesuffix(".gz")).suffix, reading)
-    except UnicodeError as error:
-        raise TfvisError(f"The file cannot be decoded: {error}. Name its --encoding.") from error
-
-
-def _read_text(content: bytes, suffix: str, reading: ReadOptions) -> Table:
-    @cache
-    def encoding(rough: bool) -> str:
-        # Two bytes tell enough to count the rows, so a file past a limit is never decoded whole.
-        return reading.encoding or ftfy.guess_bytes(content[:2] if rough else content)[1]
-
-    def lines(rough: bool) -> Iterator[str]:
-        # Files that were joined have a byte order mark at the start of each part.
-        return (line.lstrip("\ufeff").replace("\0", "") for line in _open(content, encoding(rough)))
-
-    sample = _open(content, encoding(True)).read(2**16).lstrip("\ufeff")
-    if len(re.findall("[\0-\x08]", sample)) > 2 + len(sample) // 50:
-        raise TfvisError("The file is not text. Save it as UTF-8, or name its --encoding.")
-    if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*{\s*"[^"\n]*"\s*:', sample):
-        table = read_json(lines, sample)
+    if content.startswith(b"PAR1\x15"):
+        return read_parquet(content)
+    encoding = reading.encoding or _likely_encoding(content)
+    text, suffix = _decoded(content, encoding), Path(name.lower().removesuffix(".gz")).suffix
+    if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*{\s*"[^"\n]*"\s*:', text):
+        table = read_json(text)
     else:
-        table = read_delimited(lines, sample, suffix in (".csv", ".tsv"), reading)
-    words = f"encoding {encoding(False).removeprefix('sloppy-').removesuffix('-variants')}"
-    if encoding(False) in ("sloppy-windows-1252", "macroman") or reading.encoding == "utf-8":
-        utf8 = enumerate(_open(content, "utf-8"), 1)
-        words += next((f", line {n:,} is not UTF-8" for n, line in utf8 if "\ufffd" in line), "")
-    return replace(table, notes=(Note(words, "--encoding"), *table.notes))
+        table = read_delimited(text, suffix in (".csv", ".tsv"), reading)
+    return replace(table, notes=(Note(f"encoding {encoding}", "--encoding"), *table.notes))
 
 
-def _open(content: bytes, encoding: str) -> io.TextIOWrapper:
+def _likely_encoding(content: bytes) -> str:
+    found = chardet.detect(
+        content, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
+
+
+def _decoded(content: bytes, encoding: str) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(content), encoding, "replace", newline="")
-    except LookupError:
+        text = content.removeprefix(b"\xef\xbb\xbf").decode(encoding, "replace")
+    except (LookupError, UnicodeError):
         raise TfvisError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from None
+    start = text[: 2**16]
+    if len(re.findall("[\0-\x08]", start)) > 2 + len(start) // 50:
+        raise TfvisError("The file is not text, or has an unusual encoding.", flag="--encoding")
+    # Files that were joined have a byte order mark at the start of each part.
+    return text.replace("\ufeff", "").replace("\0", "")

@@ -1,13 +1,13 @@
 """A user's table as texts and labels, with an account of how it was read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.tables.columns import Columns
-from tfvis.tables.labels import clean_labels, spelling
+from tfvis.tables.labels import MISSING, clean_labels, spelling, with_several_labels
 from tfvis.tables.table import Note, Table, listed
 from tfvis.text.tokens import Tokenizer
 
@@ -22,23 +22,30 @@ class OwnTexts:
     table: Table
     chosen: Columns
     notes: tuple[Note, ...]
+    spellings: Mapping[str, str]  # how the file most often writes each label that is no number
+    several: str = ""  # why there are no labels, if a text has several
 
     @classmethod
-    def of(cls, table: Table, chosen: Columns, keep_minus_one: bool = False) -> "OwnTexts":
-        label = f"labels in {chosen.label!r}" if chosen.label else "no labels"
+    def of(cls, table: Table, chosen: Columns) -> "OwnTexts":
+        texts, column = joined(table, chosen.text), chosen.label
         notes = [*table.notes, Note(f"text in {listed([*chosen.text])}", "--text-column")]
-        notes += [Note(label, "--label-column"), *chosen.notes]
-        labels = None
-        if chosen.label:
-            cells = table.rows[chosen.label].where(table.problems == "", "")
-            labels = clean_labels(cells, keep_minus_one)
-            for name, count in cells[labels == ""].map(spelling).value_counts().items():
-                words = f"{count:,} row(s) left without a label, since {name!r} means none"
-                if name:
-                    notes.append(Note(words, "--keep-minus-one" if name == "-1" else ""))
+        notes += [Note(f"labels in {column!r}" if column else "no labels", "--label-column")]
+        notes += chosen.notes
         if len(broken := table.problems[table.problems != ""]):
             notes.append(Note(f"{len(broken):,} row(s) unusable, the first since {broken.iloc[0]}"))
-        return cls(joined(table, chosen.text), labels, table.problems, table, chosen, tuple(notes))
+        labels, spellings, several = None, dict[str, str](), ""
+        if column:
+            cells = table.rows[column].where(table.problems == "", "")
+            if example := with_several_labels(cells):
+                several = (
+                    f"{column!r} has several labels for one text, such as {example[:60]}, and "
+                    "tfvis takes one label a text"
+                )
+                notes.append(Note(f"labels not used, since {several}"))
+            else:
+                labels, spellings = clean_labels(_accepted(cells, table, notes))
+                notes += _notes_on_labels(texts, cells, labels)
+        return cls(texts, labels, table.problems, table, chosen, tuple(notes), spellings, several)
 
     @classmethod
     def from_lists(cls, texts: Sequence[str], labels: Sequence[str]) -> "OwnTexts":
@@ -46,11 +53,42 @@ class OwnTexts:
         table = Table(rows, pd.Series("", rows.index, str))
         return cls.of(table, Columns(("text",), "label"))
 
+    def required_labels(self) -> pd.Series:
+        if self.several:
+            raise TfvisError(f"The column {self.several}. Keep the main label of each.")
+        if self.labels is None:
+            doubt = "".join(f"; {note.words}" for note in self.chosen.notes)
+            raise TfvisError(f"No column of labels was found{doubt}.", flag="--label-column")
+        return self.labels
+
     def summary(self, with_flags: bool = True) -> str:
         facts = [
             f"{words} [{flag}]" if flag and with_flags else words for words, flag in self.notes
         ]
         return f"Read {len(self.texts):,} row(s): {'; '.join(facts)}."
+
+
+def _accepted(cells: pd.Series, table: Table, notes: list[Note]) -> pd.Series:
+    """Prodigy keeps a label that was rejected, and says so in the column `answer`."""
+    answers = table.rows.get("answer")
+    if answers is None or cells.name == "answer":
+        return cells
+    if count := int((refused := answers.isin(["reject", "ignore"])).sum()):
+        words = f"{count:,} row(s) left without a label, since 'answer' says reject or ignore"
+        notes.append(Note(words))
+    return cells.mask(refused, "")
+
+
+def _notes_on_labels(texts: pd.Series, cells: pd.Series, labels: pd.Series) -> list[Note]:
+    unused = cells[labels == ""]
+    notes = [
+        Note(f"{count:,} row(s) left without a label, since {name!r} means none")
+        for name, count in unused.map(spelling).value_counts().items()
+        if MISSING.fullmatch(str(name))
+    ]
+    if count := int((labels[(labels != "") & (texts != "")].groupby(texts).nunique() > 1).sum()):
+        notes.append(Note(f"{count:,} text(s) stand in several rows with different labels"))
+    return notes
 
 
 def joined(table: Table, columns: Sequence[str]) -> pd.Series:

@@ -1,15 +1,17 @@
 """A user's table, what the user can say about how to read it, and how large it may be."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import ftfy
+import pandas as pd
 
 from tfvis.errors import TfvisError
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 100 * 2**20, 200_000, 1000, 20_000_000
+MAX_UNPACKED_BYTES = 400 * 2**20
 Grid = Sequence[Sequence[object]]
 TOP_ROWS = 12  # where the header is looked for
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "none": "\0"}
@@ -35,20 +37,49 @@ class Note(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    rows: "pd.DataFrame"  # trimmed strings, under unique names
-    problems: "pd.Series"  # why each row cannot be used, or ""
+    rows: pd.DataFrame  # trimmed strings, under unique names
+    problems: pd.Series  # why each row cannot be used, or ""
     source: Grid = ()  # the header and the same rows, exactly as they came
     notes: tuple[Note, ...] = ()
     sheets: tuple[str, ...] = ()
+    formats: Mapping[int, str] = field(default_factory=dict)  # Excel's, by column of `source`
+    places: Mapping[str, int] = field(default_factory=dict)  # each column's, in `source`
+
+    def with_cells(self, column: str, cells: Mapping[int, str]) -> "Table":
+        """The same table, with new text in some rows of one column."""
+        rows, source, place = self.rows.copy(), list(self.source), self.places.get(column, 0)
+        rows.loc[list(cells), column] = list(cells.values())
+        for row, cell in cells.items() if source else ():
+            old = [*source[row + 1], *[""] * (place - len(source[row + 1]))]
+            source[row + 1] = [*old[:place], cell, *old[place + 1 :]]
+        return replace(self, rows=rows, source=source)
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int, empty_rows: int = 0) -> None:
     if rows > MAX_ROWS:
         raise TfvisError(f"The file has more than {MAX_ROWS:,} rows. Split it.")
     if columns > MAX_COLUMNS:
         raise TfvisError(f"The file has more than {MAX_COLUMNS:,} columns.")
-    if rows * columns > MAX_CELLS:
+    if (rows + empty_rows) * columns > MAX_CELLS:
         raise TfvisError(f"The file has more than {MAX_CELLS:,} cells. Remove unused columns.")
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise TfvisError(f"The file unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
+
+
+def mended(text: str) -> str:
+    """One stray byte makes UTF-8 pass for another encoding. ftfy undoes that."""
+    return text if text.isascii() else ftfy.fix_encoding(text)
+
+
+def one_cell(values: Sequence[object]) -> object:
+    """Nothing, the one value, or several different values as a JSON list."""
+    distinct = list(dict.fromkeys(value for value in values if value is not None))
+    if len(distinct) > 1:
+        return json.dumps(list(values), ensure_ascii=False, default=str)
+    return distinct[0] if distinct else None
 
 
 def listed(names: list[str]) -> str:

@@ -7,7 +7,7 @@ from tfvis.corpus.accuracy import Evaluation, evaluate
 from tfvis.corpus.scored import Scored
 from tfvis.model import Model
 from ui import browser, figure, header, link, tables
-from views.data import labels, row_list, training
+from views.data import row_list, training
 from views.data.upload import OpenFile
 
 _MAX_CLASSES_DRAWN = 40
@@ -19,7 +19,7 @@ def accuracy(model: Model, scored: Scored, file: OpenFile) -> None:
     if file.own.labels is None:
         st.info("Accuracy needs labels. If the file has them, choose their column above.")
         return
-    mapping = labels.for_model(file, model)
+    mapping = file.for_model(model)
     if not mapping:
         st.info("The file's labels are not this model's. Pair them above, or use another model.")
         if training.offered():
@@ -30,10 +30,8 @@ def accuracy(model: Model, scored: Scored, file: OpenFile) -> None:
         f"Right on {result.accuracy:.1%} of {len(result.rows):,} texts. Always answering the "
         f"majority class gives {result.majority:.1%}."
     )
-    if result.seen:
-        st.caption(
-            f"Held-out rows only: the model was trained or selected on {result.seen:,} more."
-        )
+    if result.notes:
+        st.caption(" ".join(result.notes))
     keys = {side: file.key(f"{side}_{model.labels}") for side in _SIDES}
     matrix, groups = st.columns(2, gap="large")
     with matrix:

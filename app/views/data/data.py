@@ -67,7 +67,7 @@ model, library = header.with_title(
 serving = Serving.from_environment()
 if training.offered():
     progress.show_run(library)
-if file := upload.choose(uploads=not serving.classroom):
+if file := upload.choose(model, uploads=not serving.classroom):
     show_file(model, file)
 else:
     training.show_models()

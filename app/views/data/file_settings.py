@@ -5,10 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from tfvis.tables.columns import Columns
-from tfvis.tables.table import DELIMITERS, ReadOptions, Table
+from tfvis.tables import DELIMITERS, Columns, ReadOptions, Table
 
-_ENCODINGS = "utf-8 windows-1252 mac-roman utf-16-le cp1250 cp1251 shift-jis gb18030".split()
+_ENCODINGS = "utf-8 windows-1252 mac-roman utf-16-le cp1250 cp1251 cp932 gb18030".split()
 _SETTINGS = ("encoding", "delimiter", "quotes", "sheet", "header_row", "first_row")
 _FIND_OUT = "find out"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 30

@@ -1,101 +1,143 @@
-"""Controls that say what a file's labels mean: one by one, or by thresholds for ratings."""
+"""What the open file's labels mean: one setting, which scoring and training both follow."""
+
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from tfvis.model import Model
-from tfvis.tables import label_mapping
-from tfvis.tables.label_mapping import SENTIMENT, briefly, labels_of, numbers_of
-from tfvis.tables.own import OwnTexts
-from tfvis.text.markdown import literal
-from views.data.upload import OpenFile
+import tfvis
+from tfvis.tables import OwnTexts, label_mapping
+from tfvis.text import literal
 
-_MOST_CONTROLS = 24
-_FEWEST_RATINGS = 4
+Meanings = Mapping[str, str]  # what a label of the file is read as; "" leaves its rows out
+_MOST_CONTROLS = 12
+_FEWEST_TEXTS = 3  # that training needs of a label
+_LEAVE_OUT = "(leave out)"
 
 
-def for_model(file: OpenFile, model: Model) -> dict[str, str]:
+def choose(own: OwnTexts, model: tfvis.Model, key: str) -> Meanings:
+    """No widget's key names the model, so what is set outlasts a change of model."""
+    found = label_mapping.labels_of(own)
+    if own.labels is None or not found:
+        return {}
+    counts = own.texts.groupby(own.labels).nunique().to_dict()
+    rare = [name for name in found if counts[name] < _FEWEST_TEXTS]
+    doubtful = rare and len(rare) < len(found)
+    with st.expander("What the labels mean", bool(doubtful or not paired(own, {}, model))):
+        meanings = _by_thresholds(own, found, key)
+        others = [name for name in found if name not in meanings]
+        meanings |= _one_by_one(own, others, rare, [*model.labels, *others], key)
+        _describe(own, meanings, model, counts)
+    return meanings
+
+
+def paired(own: OwnTexts, meanings: Meanings, model: tfvis.Model) -> dict[str, str]:
     """The model's label for each of the file's labels that counts."""
-    found = labels_of(file.own)
-    by_number = label_mapping.may_be_sentiment(file.columns.label or "")
-    mapping = label_mapping.guess_mapping(found, model.labels, by_number)
-    key = file.key(f"means_{model.name}")
-    if any(mapping.get(name) != name for name in found):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            if len(numbers_of(found)) >= _FEWEST_RATINGS and model.labels == SENTIMENT:
-                mapping = _thresholds(found, mapping, key)
-            elif len(found) <= _MOST_CONTROLS:
-                mapping = _one_by_one(found, model.labels, mapping, key)
-            elif len(model.labels) <= _MOST_CONTROLS:
-                mapping = _by_class(found, model.labels, mapping, key)
-    if mapping and (left_out := [name for name in found if name not in mapping]):
-        st.caption(literal(f"Rows with these labels are left out: {briefly(left_out)}."))
-    return mapping
+    read = {name: meanings.get(name, name) for name in label_mapping.labels_of(own)}
+    by_number = label_mapping.may_be_sentiment(own.chosen.label or "")
+    kept = [name for name in read if read[name]]  # Without -1, 0 is negative.
+    guess = label_mapping.guess_mapping(kept, model.labels, by_number)
+    guess |= label_mapping.guess_mapping([*filter(None, read.values())], model.labels, False)
+    # A model that learned each rating as a class knows it by its own name.
+    pairs = {name: guess.get(meaning, name) for name, meaning in read.items() if meaning}
+    return {name: label for name, label in pairs.items() if label in model.labels}
 
 
-def for_training(file: OpenFile) -> OwnTexts:
-    """The file's texts, with its ratings in two classes if the user asks for that."""
-    found, key = labels_of(file.own), file.key("classes")
-    if len(numbers_of(found)) < _FEWEST_RATINGS:
-        return file.own
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if not st.toggle("Group the ratings in two classes", key=key, persist_state="session"):
-            return file.own
-        mapping = _thresholds(found, label_mapping.guess_mapping(found, SENTIMENT), key)
-    return label_mapping.renamed(file.own, dict.fromkeys(found, "") | mapping)
-
-
-def _thresholds(found: list[str], guess: dict[str, str], key: str) -> dict[str, str]:
-    defaults = label_mapping.STAR_THRESHOLDS if guess else (None, None)
-    values = numbers_of(found).values()
+def _by_thresholds(own: OwnTexts, found: list[str], key: str) -> dict[str, str]:
+    values = set(label_mapping.numbers_of(found).values())
+    if len(values) < 3 or values == {-1, 0, 1}:
+        return {}
+    is_sentiment = label_mapping.may_be_sentiment(own.chosen.label or "")
+    usual = label_mapping.usual_thresholds(found) if is_sentiment else None
+    row = st.container(horizontal=True, vertical_alignment="bottom")
     low, high = (
-        st.number_input(
+        row.number_input(
             words,
             value=default,
             step=1.0,
             format="%g",
             placeholder=f"{min(values):g} to {max(values):g}",
-            key=f"{key}_{words}",
+            disabled=st.session_state.get(f"apart_{key}", False),
+            key=f"{words}_{key}",
             width=170,
             persist_state="session",
         )
-        for words, default in zip(("Negative up to", "Positive from"), defaults, strict=True)
+        for words, default in zip(
+            ("Negative up to", "Positive from"), usual or (None, None), strict=True
+        )
     )
-    if low is None or high is None:
+    between = row.selectbox(
+        "In between",
+        ["neutral", _LEAVE_OUT],
+        disabled=st.session_state.get(f"apart_{key}", False),
+        key=f"between_{key}",
+        width=170,
+        persist_state="session",
+    )
+    apart = row.checkbox("Each rating is a class", key=f"apart_{key}", persist_state="session")
+    if apart or low is None or high is None:
         return {}
-    return label_mapping.by_thresholds(found, low, high)
+    try:
+        meanings = label_mapping.by_thresholds(found, low, high)
+    except tfvis.TfvisError as error:
+        st.warning(literal(error))
+        return {}
+    return {
+        name: "" if (m, between) == ("neutral", _LEAVE_OUT) else m for name, m in meanings.items()
+    }
 
 
 def _one_by_one(
-    found: list[str], labels: tuple[str, ...], guess: dict[str, str], key: str
+    own: OwnTexts, found: list[str], rare: list[str], targets: Sequence[str], key: str
 ) -> dict[str, str]:
-    options = [None, *labels]
-    chosen = {
-        name: st.selectbox(
-            f"“{literal(name[:24])}” means",
-            options,
-            options.index(guess.get(name)),
-            format_func=lambda label: "(leave out)" if label is None else label,
-            key=f"{key}_{name}",
+    def spelled(name: str) -> str:
+        return own.spellings.get(name, name)
+
+    if len(found) > _MOST_CONTROLS:
+        found = st.multiselect(
+            "Labels to rename, merge or leave out",
+            found,
+            [name for name in rare if name in found][:_MOST_CONTROLS],
+            format_func=spelled,
+            key=f"changed_{key}_{len(found)}",
+            persist_state="session",
+        )
+    meanings, row = {}, st.container(horizontal=True, vertical_alignment="bottom")
+    for name in found:
+        widget = f"means_{key}_{name}"
+        current = st.session_state.get(widget, name)  # It may be another model's label.
+        meaning = row.selectbox(
+            f"“{literal(spelled(name)[:24])}” means",
+            list(dict.fromkeys([name, _LEAVE_OUT, *targets, current])),
+            format_func=spelled,
+            key=widget,
             width=170,
             persist_state="session",
         )
-        for name in found
-    }
-    return {name: label for name, label in chosen.items() if label is not None}
+        if meaning != name:
+            meanings[name] = "" if meaning == _LEAVE_OUT else meaning
+    return meanings
 
 
-def _by_class(
-    found: list[str], labels: tuple[str, ...], guess: dict[str, str], key: str
-) -> dict[str, str]:
-    mapping: dict[str, str] = {}
-    for label in labels:
-        names = st.multiselect(
-            f"Labels that mean “{literal(label[:24])}”",
-            found,
-            [name for name in guess if guess[name] == label],
-            key=f"{key}_{label}",
-            width=300,
-            persist_state="session",
+def _describe(
+    own: OwnTexts, meanings: Meanings, model: tfvis.Model, counts: Mapping[str, int]
+) -> None:
+    found, mapping = label_mapping.labels_of(own), paired(own, meanings, model)
+    lines, classes = [], dict[str, int]()
+    if not mapping:
+        lines.append(f"No label is one of {model.name}'s. Say what each means, or train a model.")
+    elif words := label_mapping.in_words(mapping):
+        lines.append(f"Accuracy reads {words}.")
+    if mapping and (left_out := [name for name in found if name not in mapping]):
+        lines.append(f"Accuracy leaves out {label_mapping.briefly(left_out)}.")
+    for name in found:
+        meaning = meanings.get(name, name)
+        classes[meaning] = classes.get(meaning, 0) + counts[name]
+    if rare := [
+        own.spellings.get(n, n) for n, texts in classes.items() if n and texts < _FEWEST_TEXTS
+    ]:
+        lines.append(
+            f"Training needs {_FEWEST_TEXTS} different texts of each label, so merge these with "
+            f"another or leave them out: {label_mapping.briefly(rare)}."
         )
-        mapping |= dict.fromkeys(names, label)
-    return mapping
+    if lines:
+        st.caption(literal(" ".join(lines)))

@@ -15,7 +15,7 @@ from tfvis.text.markdown import literal
 from tfvis.training.running.background import new_model_folder
 from tfvis.training.running.planning import Choices, plan_for_texts, suggested_start
 from ui import link
-from views.data import labels, progress
+from views.data import progress
 from views.data.upload import OpenFile
 
 _NEW_NETWORKS = {"A new TF-MCCNN (one layer)": "mccnn", "A new TF-DCNN (two layers)": "dcnn"}
@@ -50,7 +50,7 @@ def show_models() -> None:
 
 
 def _form(file: OpenFile, library: Library) -> None:
-    own = labels.for_training(file)
+    own = file.for_training()
     serial, starts = file.upload.serial, [*_NEW_NETWORKS, *library.names]
     suggestion = re.sub(r"\W+", "-", Path(file.upload.name).stem).strip("-")[:50] or "mine"
     with st.container(horizontal=True, vertical_alignment="bottom"):

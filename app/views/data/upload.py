@@ -11,18 +11,27 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from tfvis.errors import TfvisError
-from tfvis.progress import Progress
-from tfvis.tables.columns import Columns, find_columns
-from tfvis.tables.opening import read_table
-from tfvis.tables.own import OwnTexts
-from tfvis.tables.table import MAX_ROWS, ReadOptions, Table
-from tfvis.text.markdown import literal
+import tfvis
+from tfvis.research import SAMPLES
+from tfvis.tables import (
+    MAX_ROWS,
+    Columns,
+    OwnTexts,
+    ReadOptions,
+    Table,
+    find_columns,
+    label_mapping,
+    read_table,
+    table_bytes,
+)
+from tfvis.text import literal
 from ui import link
-from views.data import file_settings
+from views.data import file_settings, labels
 
+Progress = Callable[[float], object]
 T = TypeVar("T")
 _SAMPLE = Path(__file__).with_name("sample.csv")
+_MADE_UP = "Made-up reviews, written and labelled by a language model."
 _SERIALS = count()
 
 
@@ -30,6 +39,7 @@ _SERIALS = count()
 class Upload:
     name: str
     content: bytes
+    sample: str = "off"  # the link's name for it, if it is not the user's own
     serial: int = field(default_factory=lambda: next(_SERIALS))  # keeps files' widgets apart
     sheets: tuple[str, ...] = ()  # kept, so that one that cannot be read can be left again
     raised_doubt: bool = False  # if so, the preview opens by itself
@@ -51,35 +61,49 @@ class Upload:
 class OpenFile:
     upload: Upload
     reading: ReadOptions
-    keep_minus_one: bool
-    own: OwnTexts
+    own: OwnTexts  # with the labels as they are in the file
+    meanings: labels.Meanings
+
+    @property
+    def name(self) -> str:
+        return self.upload.name
+
+    @property
+    def serial(self) -> int:
+        return self.upload.serial
 
     @property
     def columns(self) -> Columns:
         return self.own.chosen
 
+    def for_model(self, model: tfvis.Model) -> dict[str, str]:
+        """The model's label for each of the file's labels that counts."""
+        return labels.paired(self.own, self.meanings, model)
+
+    def for_training(self) -> OwnTexts:
+        return label_mapping.renamed(self.own, self.meanings)
+
     def remember(self, task: str, inputs: object, compute: Callable[[Progress], T]) -> T:
-        choices = (self.reading, self.columns, self.keep_minus_one)
-        return self.upload.remember(task, (choices, inputs), compute)
+        """Put `meanings` among the inputs of a task that depends on them."""
+        return self.upload.remember(task, (self.reading, self.columns, inputs), compute)
 
     def key(self, name: str) -> str:
-        """A widget's key, which changes with the file, its reading and its labels."""
-        choices = (self.reading, self.columns.label, self.keep_minus_one)
-        return f"{name}_{self.upload.serial}_{hash(choices)}"
+        """A widget's key, which changes with the file, its reading and its column of labels."""
+        return f"{name}_{self.serial}_{hash((self.reading, self.columns.label))}"
 
 
-def choose(uploads: bool) -> OpenFile | None:
-    state = st.session_state
-    if link.switch("sample").value and "upload" not in state:
-        state.upload = Upload(_SAMPLE.name, _SAMPLE.read_bytes())
-    if "upload" not in state:
+def choose(model: tfvis.Model, uploads: bool) -> OpenFile | None:
+    """Asks for a file, or shows how the open one is read."""
+    upload = _current()
+    if upload is None:
         _ask(uploads)
         return None
-    upload: Upload = state.upload
     row = st.container(horizontal=True, vertical_alignment="bottom")
     text_slot, label_slot = row.container(), row.container(width=200)
     row.button(f"Close {literal(upload.name[:30])}", icon=":material/close:", on_click=_close)
     account = st.container()
+    if upload.sample != "off":
+        account.caption(SAMPLES[upload.sample].credit if upload.sample in SAMPLES else _MADE_UP)
 
     reading = file_settings.chosen(upload.serial)
     table, found, doubt = upload.remember("Reading", reading, lambda _: _read(upload, reading))
@@ -120,13 +144,43 @@ def choose(uploads: bool) -> OpenFile | None:
         account.warning(literal(unclear or "Choose a column for the text, and another for labels."))
         return None
 
-    keep = bool(state.get(f"minus_one_{key}"))
-    inputs = (reading, columns, keep)
-    own = upload.remember("Joining", inputs, lambda _: OwnTexts.of(table, columns, keep))
+    own = upload.remember("Joining", (reading, columns), lambda _: OwnTexts.of(table, columns))
     account.caption(literal(own.summary(with_flags=False)))
-    if keep or any(note.flag == "--keep-minus-one" for note in own.notes):
-        account.checkbox("-1 is a class", key=f"minus_one_{key}", persist_state="session")
-    return OpenFile(upload, reading, keep, own)
+    if own.several:
+        account.warning(literal(f"The labels are not used: {own.several}."))
+    return OpenFile(upload, reading, own, labels.choose(own, model, f"{upload.serial}_{label}"))
+
+
+def _current() -> Upload | None:
+    """The open file, or the sample that the link names."""
+    upload: Upload | None = st.session_state.get("upload")
+    sample = link.choice("sample", ["off", "on", *SAMPLES], "off").value
+    if sample != "off" and (upload is None or upload.sample not in ("off", sample)):
+        try:
+            upload = st.session_state.upload = _sample(sample)
+        except tfvis.TfvisError as error:
+            link.discard("sample", f"{error} The small sample needs no download.")
+    # The address outlasts the session, so it can tell that a file was lost with it.
+    if upload and upload.sample == "off" and not link.switch("file").value:
+        link.update({"file": True})
+    if link.switch("file").value and upload is None:
+        st.warning(
+            "The file that was open here is gone: it is kept only for its tab, and not after a "
+            "reload, a restart of the app or a long time away. Open it again."
+        )
+    return upload
+
+
+def _sample(name: str) -> Upload:
+    if name not in SAMPLES:
+        return Upload(_SAMPLE.name, _SAMPLE.read_bytes(), name)
+    words = f"Downloading {SAMPLES[name].title}"
+    bar = st.progress(0.0, words)
+    try:
+        rows = SAMPLES[name].load(lambda done: bar.progress(min(done, 1.0), words))
+    finally:
+        bar.empty()
+    return Upload(f"{name}.csv", table_bytes(rows, "csv"), name)
 
 
 def _read(upload: Upload, reading: ReadOptions) -> tuple[Table | None, Columns, str]:
@@ -136,30 +190,42 @@ def _read(upload: Upload, reading: ReadOptions) -> tuple[Table | None, Columns, 
         table = read_table(upload.content, upload.name, reading)
         upload.sheets = table.sheets
         return table, find_columns(table), ""
-    except TfvisError as error:
-        words = str(error).replace("with --text-column", "one or more above")
-        return table, Columns((), None), words.replace("--encoding", "encoding below")
+    except tfvis.TfvisError as error:
+        return table, Columns((), None), str(error)
 
 
 def _ask(uploads: bool) -> None:
     if uploads:
         st.file_uploader(
-            f"CSV, TSV, xlsx, JSON, or plain text with one text a line; up to "
+            "CSV, TSV, Excel, ODS, JSON, Parquet, or plain text with one text a line; up to "
             f"{MAX_ROWS:,} rows. Only this browser tab sees it.",
             key="uploader",
             on_change=_keep_upload,
         )
     else:
-        st.info("Uploads are off in a classroom. The sample still works.")
-    st.button("Try a sample", type="primary", on_click=link.update, args=({"sample": True},))
-    st.caption("The sample is made-up reviews, written and labelled by a language model.")
+        st.info("Uploads are off in a classroom. The samples still work.")
+    offers = {"on": ("Try a sample", _MADE_UP)} | {
+        name: (sample.title, f"Real text, downloaded on first use. {sample.credit}")
+        for name, sample in SAMPLES.items()
+    }
+    for column, (name, (title, credit)) in zip(
+        st.columns(len(offers)), offers.items(), strict=True
+    ):
+        column.button(
+            title,
+            type="primary" if name == "on" else "secondary",
+            on_click=link.update,
+            args=({"sample": name, "file": None},),
+        )
+        column.caption(credit)
 
 
 def _keep_upload() -> None:
-    if file := st.session_state.uploader:
+    if file := st.session_state.get("uploader"):
         st.session_state.upload = Upload(file.name, file.getvalue())
+        link.update({"file": True})
 
 
 def _close() -> None:
-    del st.session_state.upload
-    link.update({"sample": None, "section": None})
+    st.session_state.pop("upload", None)  # A double click calls this twice.
+    link.update({"sample": None, "file": None, "section": None})
