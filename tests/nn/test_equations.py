@@ -275,11 +275,3 @@ def test_the_normalised_step_moves_by_the_gradients_sign_and_hides_it_from_the_o
     torch.optim.AdamW(layers.parameters(), 1.0).step()
     assert conv.tolist() == [[-0.25], [0.25], [0.0], [0.0]]
     assert pool.tolist() == [[0.25, 0.625]]
-
-
-def test_training_leaves_torchs_thread_count_alone():
-    code = (
-        "import torch, tfvis.nn; torch.set_num_threads(1);"
-        "tfvis.nn.TransformableConv1d(1, 1, 3)(torch.ones(1, 1, 3)); print(torch.get_num_threads())"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1"

@@ -1,13 +1,23 @@
-"""Autocast, the compilers, second derivatives, and a machine where numba cannot help."""
+"""Autocast, the compilers, other ways to differentiate, threads, and life without numba."""
 
 import copy
+import subprocess
 import sys
 
 import pytest
 import torch
 from torch import nn
+from torch._subclasses import FakeTensorMode
+from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import make_fx
 
-from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, sampling, transformable_conv1d
+from tfvis.nn import (
+    TransformableConv1d,
+    TransformableMaxPool1d,
+    sampling,
+    threads,
+    transformable_conv1d,
+)
 
 
 @pytest.fixture
@@ -79,6 +89,134 @@ def test_second_derivatives_equal_finite_differences():
     sizes = [(1, 2, 5), (2, 2, 3), (1, 2, 3, 3)]
     inputs = [torch.randn(size).double().requires_grad_() for size in sizes]
     assert torch.autograd.gradgradcheck(transformable_conv1d, inputs, fast_mode=True)
+
+
+@pytest.fixture(params=["layers", "function"])
+def in_training(request, network):
+    """Each way into the compiled loops, as a function of x."""
+    if request.param == "layers":
+        return network.train()
+    weight, offsets = torch.randn(2, 3, 3), torch.randn(2, 3, 12).requires_grad_()
+    return lambda x: transformable_conv1d(x, weight, offsets)
+
+
+@pytest.mark.parametrize("settings", [{}, {"pre_dispatch": True}])
+def test_make_fx_gives_a_graph_that_is_right_for_another_input(in_training, settings):
+    x = torch.randn(2, 3, 14)
+    graph = make_fx(in_training, **settings)(torch.randn_like(x))
+    torch.testing.assert_close(graph(x), in_training(x))
+
+
+def test_tools_that_follow_only_the_backward_pass(in_training):
+    x = torch.randn(2, 3, 14).requires_grad_()
+    output = in_training(x)
+
+    def back(upstream):
+        return torch.autograd.grad(output, x, upstream, retain_graph=True)[0]
+
+    upstreams = torch.randn(2, *output.shape)
+    expected = torch.stack([back(each) for each in upstreams])
+    torch.testing.assert_close(make_fx(back)(upstreams[0])(upstreams[1]), expected[1])
+    torch.testing.assert_close(torch.vmap(back)(upstreams), expected)
+
+
+def test_forward_mode_and_a_vectorized_jacobian_equal_the_jacobian(in_training):
+    x, tangent = torch.randn(2, 1, 3, 14)
+    jacobian = torch.autograd.functional.jacobian
+    expected = jacobian(in_training, x)
+    torch.testing.assert_close(jacobian(in_training, x, vectorize=True), expected)
+    with forward_ad.dual_level():
+        found = forward_ad.unpack_dual(in_training(forward_ad.make_dual(x, tangent))).tangent
+    torch.testing.assert_close(found, (expected * tangent).sum((-3, -2, -1)))
+
+
+def test_a_hessian_through_torch_func_is_the_same_in_training_as_out_of_it(network):
+    x, layer = torch.randn(1, 3, 5), network[0]
+    hessian = torch.func.hessian(lambda x: layer(x).square().sum())
+    expected = hessian(x)
+    layer.train()
+    torch.testing.assert_close(hessian(x), expected)
+
+
+def test_fake_tensors_inside_their_mode_and_outside_it(in_training):
+    x = torch.randn(2, 3, 14).requires_grad_()
+    shape = in_training(x).shape
+    with FakeTensorMode(allow_non_fake_inputs=True) as mode:
+        fake = mode.from_tensor(x)
+        output = in_training(fake)
+        assert (output.shape, torch.autograd.grad(output.sum(), fake)[0].shape) == (shape, x.shape)
+    assert in_training(fake).shape == shape
+
+
+@pytest.mark.filterwarnings("ignore::torch.jit.TracerWarning", "ignore::DeprecationWarning")
+def test_jit_trace_works_and_jit_script_raises(network):
+    x = torch.randn(2, 3, 14)
+    traced = torch.jit.trace(network.train(), torch.randn_like(x), check_trace=False)
+    torch.testing.assert_close(traced(x), network(x))
+    with pytest.raises((RuntimeError, torch.jit.frontend.FrontendError)):
+        torch.jit.script(network)
+
+
+def test_symbolic_tracing_needs_the_layers_as_leaves(network):
+    class Tracer(torch.fx.Tracer):
+        def is_leaf_module(self, module, name):
+            return isinstance(module, TransformableConv1d | TransformableMaxPool1d)
+
+    with pytest.raises(torch.fx.proxy.TraceError):
+        torch.fx.symbolic_trace(network)
+    x, graph = torch.randn(2, 3, 14), torch.fx.GraphModule(network, Tracer().trace(network))
+    torch.testing.assert_close(graph(x), network(x))
+
+
+@pytest.mark.parametrize("openmp", [True, False])
+def test_several_threads_give_what_one_gives(in_training, openmp, monkeypatch):
+    x = torch.randn(5, 3, 14).requires_grad_()
+
+    def with_threads(count):
+        before = torch.get_num_threads()
+        torch.set_num_threads(count)
+        try:
+            output = in_training(x)
+            return output, torch.autograd.grad(output.square().sum(), x)
+        finally:
+            torch.set_num_threads(before)
+
+    if not openmp:
+        monkeypatch.setattr(threads, "_torchs_openmp", lambda: None)
+    torch.testing.assert_close(with_threads(3), with_threads(1))
+
+
+def test_an_interrupt_on_a_thread_reaches_the_caller(monkeypatch):
+    def loop(part, setting):
+        if part == (1, 2):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    with pytest.raises(KeyboardInterrupt):
+        threads.run_loop(loop, None)
+
+
+FORKING = """
+import os, signal, sys, torch
+from tfvis.nn import TransformableConv1d
+
+def gradient():
+    return torch.autograd.grad(conv(x).square().sum(), conv.static_offsets)[0]
+
+torch.set_num_threads(2)
+conv, x = TransformableConv1d(32, 32, 5, predictor="pointer"), torch.randn(16, 32, 40)
+expected = gradient()
+if os.fork() == 0:
+    signal.alarm(60)
+    os._exit(0 if torch.allclose(gradient(), expected, rtol=1e-3, atol=1e-2) else 1)
+print(os.wait()[1], torch.get_num_threads(), "numba.np.ufunc.omppool" in sys.modules)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
+def test_a_forked_child_trains_and_numba_starts_no_openmp():
+    printed = subprocess.check_output([sys.executable, "-c", FORKING], text=True)
+    assert printed.split() == ["0", "2", "False"]
 
 
 def test_training_without_numba(network, monkeypatch):

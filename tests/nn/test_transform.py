@@ -6,7 +6,7 @@ import torch
 from torch import nn
 from torch.nn.utils import parametrizations, prune
 
-from tfvis.nn import TransformableConv1d, normalised_step, transform
+from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, normalised_step, transform
 
 each_predictor = pytest.mark.parametrize("predictor", ["conv", "pointer"])
 
@@ -32,6 +32,17 @@ def deep_network():
     )
 
 
+def dpcnn():
+    return nn.Sequential(
+        nn.Conv2d(1, 4, (3, 5)),
+        nn.ZeroPad2d((0, 0, 1, 1)),
+        nn.Conv2d(4, 4, (3, 1)),
+        nn.MaxPool2d((3, 1), 2),
+        nn.Conv2d(4, 4, (3, 1), padding="same", groups=2),
+        nn.Conv2d(4, 2, (3, 1), 2, (1, 0)),
+    )
+
+
 def double_the_output(layer, inputs, output):
     return 2 * output
 
@@ -47,6 +58,7 @@ def converted(network):
     [
         (KimCNN, torch.arange(18).view(2, 9), ["convs.0", "convs.1", "convs.2"]),
         (deep_network, torch.linspace(-1, 1, 66).view(2, 3, 11), ["0", "2"]),
+        (dpcnn, torch.linspace(-1, 1, 130).view(2, 1, 13, 5), ["0", "2", "4", "5"]),
         (lambda: nn.Conv1d(3, 2, 2), torch.linspace(-1, 1, 15).view(3, 5), [""]),
         (lambda: nn.Conv2d(1, 2, (3, 4), 2), torch.linspace(-1, 1, 72).view(1, 8, 9), [""]),
     ],
@@ -84,6 +96,58 @@ def test_normalised_pruned_and_frozen_weights_stay_so():
     assert torch.equal(network[1].weight_orig.grad != 0, network[1].weight_mask.bool())
     assert network[2].weight.grad is None
     assert network[2].static_offsets.grad.any()
+
+
+@pytest.mark.parametrize("norm", [parametrizations.spectral_norm, nn.utils.spectral_norm])
+def test_a_spectral_norm_takes_the_same_steps_as_in_the_plain_layer(norm):
+    plain, x = norm(nn.Conv1d(8, 8, 5)), torch.randn(2, 8, 12)
+    partly = norm(TransformableConv1d(8, 8, 5, transformable=3))
+    for parameter in plain.parameters():
+        parameter.data.normal_()  # so that the iteration is far from its end
+    partly.load_state_dict(plain.state_dict(), strict=False)
+    network = transform(plain)
+    for _ in range(3):
+        torch.testing.assert_close([network(x), partly(x)], [plain(x)] * 2)
+
+
+def by_type(layer):
+    if isinstance(layer, nn.Conv1d | nn.Conv2d | nn.Linear):
+        nn.init.kaiming_normal_(layer.weight)
+        nn.init.constant_(layer.bias, 0.1)
+
+
+def by_class_name(layer):
+    if "Conv" in type(layer).__name__ or "Linear" in type(layer).__name__:
+        layer.weight.data.normal_()
+        layer.bias.data.zero_()
+
+
+def by_attribute(layer):
+    if hasattr(layer, "weight"):
+        nn.init.xavier_uniform_(layer.weight)
+
+
+def by_parameter_name(layer):
+    for name, parameter in layer.named_parameters():
+        if "weight" in name or "bias" in name:
+            nn.init.normal_(parameter)
+
+
+@each_predictor
+@pytest.mark.parametrize("initialise", [by_type, by_class_name, by_attribute, by_parameter_name])
+def test_an_initialiser_leaves_the_taps_at_rest(initialise, predictor):
+    conv, pool = TransformableConv1d(3, 4, 5, predictor=predictor), TransformableMaxPool1d(4, 3)
+    before, x = conv.weight.clone(), torch.randn(2, 3, 16)
+    network = nn.Sequential(conv, pool).apply(initialise)
+    for layer in network.modules():
+        initialise(layer)
+    assert not torch.equal(conv.weight, before)
+    plain = nn.functional.conv1d(x, conv.weight, conv.bias)
+    torch.testing.assert_close(network(x), nn.functional.max_pool1d(plain, 3))
+
+
+def test_an_initialiser_still_finds_a_converted_conv2d():
+    assert sum(isinstance(layer, nn.Conv2d) for layer in transform(KimCNN()).modules()) == 3
 
 
 def test_a_second_transform_changes_nothing(shaken):

@@ -8,7 +8,13 @@ from torch import Tensor, nn
 from torch.nn.modules.conv import _ConvNd
 from torch.nn.utils.parametrize import is_parametrized, type_before_parametrizations
 
-from tfvis.nn.convolution import Predictor, TransformableConv1d, WholeWordConv2d, check_predictor
+from tfvis.nn.convolution import (
+    Predictor,
+    TransformableConv1d,
+    TransformableConv2d,
+    check_predictor,
+    stored_weight,
+)
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -67,16 +73,18 @@ def _obstacle(layer: _ConvNd, embeddings: set[int]) -> str | None:
         return f"it is a {kind.__name__}, not a Conv1d"
     if "forward" in vars(layer):
         return "its forward method was replaced"
-    if layer.weight.is_complex():
+    if stored_weight(layer).is_complex():
         return "its weights are complex"
-    if kind is nn.Conv2d and not _spans_whole_words(layer, embeddings):
-        return "it is a Conv2d whose kernel does not span a whole word vector"
+    if kind is nn.Conv2d and not _slides_along_a_text(layer, embeddings):
+        return "it is a Conv2d whose kernel is neither (width, embedding) nor (width, 1)"
     return None
 
 
-def _spans_whole_words(layer: _ConvNd, embeddings: set[int]) -> bool:
-    """A wrong guess here changes no output: `WholeWordConv2d` takes an input of any width."""
+def _slides_along_a_text(layer: _ConvNd, embeddings: set[int]) -> bool:
+    """A wrong guess here changes no output: `TransformableConv2d` takes an input of any width."""
     along, across = layer.kernel_size
+    if across == 1 and along > 1:  # as in DPCNN, where an earlier layer has read the word vectors
+        return isinstance(layer.padding, str) or layer.padding[1] == 0
     unpadded = layer.padding == "valid" or layer.padding[1] == 0
     # The vectors may be joined from several tables, or be made outside the module.
     oblong = layer.in_channels == 1 and across not in (1, along)
@@ -85,7 +93,7 @@ def _spans_whole_words(layer: _ConvNd, embeddings: set[int]) -> bool:
 
 def _convert(layer: _ConvNd, predictor: Predictor, reach: int) -> None:
     """In place, so that hooks, tied weights and every reference to the layer still hold."""
-    kind: type = TransformableConv1d if isinstance(layer, nn.Conv1d) else WholeWordConv2d
+    kind: type = TransformableConv1d if isinstance(layer, nn.Conv1d) else TransformableConv2d
     if is_parametrized(layer):  # torch keeps such a weight as a property of the layer's own class
         kind = type(f"Parametrized{kind.__name__}", (kind,), dict(vars(type(layer))))
     layer.__class__ = kind

@@ -1,6 +1,8 @@
 """The transformable convolution layer."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
+from math import prod
 from typing import Any, Literal
 
 import torch
@@ -8,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import conv2d, pad
 
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.predictors import ConvPredictor, Pointer
+from tfvis.nn.predictors import Pointer, WindowPredictor
 from tfvis.nn.products import project
 from tfvis.nn.sampling import Offsets, as_batch, sum_taps, switched_on, zero_past
 
@@ -64,30 +66,38 @@ class TransformableConv1d(nn.Conv1d):
         if not 0 <= moving <= self.out_channels:
             raise ValueError(f"transformable must be from 0 to {self.out_channels}, not {moving}")
         check_predictor(predictor, reach)
-        self.transformable, self.features = moving, self.kernel.shape[1] * self.groups
+        self.transformable, self.features = moving, self.in_channels * prod(self.kernel_size[1:])
         self.layout = layout_of(self)
         # Padding other than zeros is added to the input, which the taps then read as it stands.
         self.read_layout = self.layout
         if self.padding_mode != "zeros":
             self.read_layout = replace(self.layout, padding=0, end_padding=0)
-        self.static_offsets = nn.Parameter(self.weight.new_zeros(moving, len(self.layout.static)))
-        self.predictor: ConvPredictor | Pointer | None = None
+        like = stored_weight(self)
+        self.static_offsets = nn.Parameter(like.new_zeros(moving, len(self.layout.static)))
+        self.predictor: WindowPredictor | Pointer | None = None
         if moving and self.layout.dynamic:
             settings = self.features, moving, self.read_layout, reach
-            made = ConvPredictor(*settings) if predictor == "conv" else Pointer(*settings, at_rest)
-            self.predictor = made.to(self.weight).train(self.training)
+            is_pointer = predictor == "pointer"
+            made = Pointer(*settings, at_rest) if is_pointer else WindowPredictor(*settings)
+            self.predictor = made.to(like).train(self.training)
 
     @property
     def kernel(self) -> Tensor:
-        """The weights as (filters, features / groups, width)."""
+        """The weights as (filters, features / groups, width).
+
+        A pass reads this once: in training, each read moves a `spectral_norm` on by a step.
+        """
         return self.weight
 
     def reset_parameters(self) -> None:
         super().reset_parameters()
         if hasattr(self, "static_offsets"):  # not yet when Conv1d's constructor calls this
-            nn.init.zeros_(self.static_offsets)
-            if self.predictor is not None:
-                self.predictor.reset_parameters()
+            self._put_at_rest()
+
+    def _put_at_rest(self) -> None:
+        nn.init.zeros_(self.static_offsets)
+        if self.predictor is not None:
+            self.predictor.reset_parameters()
 
     def forward(self, x: Tensor, lengths: Tensor | None = None) -> Tensor:
         output = self.trace(x, lengths).output.contiguous()
@@ -110,16 +120,18 @@ class TransformableConv1d(nn.Conv1d):
         padded = self._with_padding_mode(x)
         size = (x.shape[-3], self.layout.output_length(x.shape[-1]), self.layout.width)
 
+        kernel, bias = self.kernel, self.bias
         moving = self._filters_to_interpolate(offsets, nudge)
         if moving:
-            projected = project(padded, self.kernel[:moving], self.groups)
-            moved, output = self._read_moved(padded, projected, size, offsets, nudge)
+            projected = project(padded, kernel[:moving], self.groups)
+            moved, output = self._read_moved(padded, projected, bias, size, offsets, nudge)
         else:
             moved = x.new_zeros(()).expand(*size, self.out_channels)
-            output = self._read_plain(padded, first=0)
+            output = self._read_plain(padded, kernel, bias, first=0)
         if 0 < moving < self.out_channels:
             moved = _widen(moved, self.out_channels)
-            output = torch.cat([output.mT, self._read_plain(padded, first=moving).mT], -1).mT
+            plain = self._read_plain(padded, kernel, bias, first=moving)
+            output = torch.cat([output.mT, plain.mT], -1).mT
 
         if lengths is not None:
             lengths = self.layout.output_lengths(lengths)
@@ -152,7 +164,13 @@ class TransformableConv1d(nn.Conv1d):
         return self.transformable if self.groups == 1 else self.out_channels  # groups stay whole
 
     def _read_moved(
-        self, x: Tensor, projected: Tensor, size: tuple[int, ...], on: Offsets, nudge: Tensor | None
+        self,
+        x: Tensor,
+        projected: Tensor,
+        bias: Tensor | None,
+        size: tuple[int, ...],
+        on: Offsets,
+        nudge: Tensor | None,
     ) -> tuple[Tensor, Tensor]:
         """The offsets and the output of the filters that were projected."""
         filters = projected.shape[-1]
@@ -161,20 +179,20 @@ class TransformableConv1d(nn.Conv1d):
         if nudge is not None:
             moved = moved + nudge.T
         output = sum_taps(projected, moved, self.read_layout, self.training)
-        if self.bias is not None:
-            output = output + self.bias[:filters].to(output.dtype)
+        if bias is not None:
+            output = output + bias[:filters].to(output.dtype)
         if hint is not None:
             output = output + _widen(hint, filters).to(output.dtype)
         return moved, output.mT
 
-    def _read_plain(self, x: Tensor, first: int) -> Tensor:
+    def _read_plain(self, x: Tensor, kernel: Tensor, bias: Tensor | None, first: int) -> Tensor:
         """The output of the filters from `first` on, as `Conv1d` gives it."""
-        bias = None if self.bias is None else self.bias[first:]
+        bias = None if bias is None else bias[first:]
         layout = self.read_layout
         padding = (0, layout.padding) if layout.padding == layout.end_padding else "same"
         settings: tuple[Any, ...] = (1, layout.stride), padding, (1, layout.dilation), self.groups
         # As an image, since `conv1d` would copy word vectors, whose channels come last in memory.
-        output = conv2d(x.flatten(0, -3)[:, :, None], self.kernel[first:, :, None], bias, *settings)
+        output = conv2d(x.flatten(0, -3)[:, :, None], kernel[first:, :, None], bias, *settings)
         return output[:, :, 0].unflatten(0, x.shape[:-2])
 
     def _offsets(
@@ -195,8 +213,8 @@ class TransformableConv1d(nn.Conv1d):
         return f"{super().extra_repr()}, transformable={self.transformable}"
 
 
-class WholeWordConv2d(TransformableConv1d):
-    """What `transform` makes of a `Conv2d(1, filters, (width, embedding))`.
+class TransformableConv2d(TransformableConv1d, nn.Conv2d):  # type: ignore[misc]
+    """What `transform` makes of a `Conv2d` whose kernel is (width, embedding) or (width, 1).
 
     It keeps that layer's weights, input and output in their shapes. Taps move along the text.
     """
@@ -216,6 +234,21 @@ class WholeWordConv2d(TransformableConv1d):
     def forward(self, x: Tensor, lengths: Tensor | None = None) -> Tensor:
         output = super().forward(self.as_sequences(x), lengths)
         return output.unflatten(0, (*x.shape[:-3], -1)).movedim(-3, -1).contiguous()
+
+    def _load_from_state_dict(self, state: dict[str, Tensor], prefix: str, *rest: Any) -> None:
+        # An earlier release left a (width, 1) kernel plain, and so stored no offsets for it.
+        stored = {key.removeprefix(prefix) for key in state if key.startswith(prefix)}
+        if self.kernel_size[1:] == (1,) and stored and "static_offsets" not in stored:
+            self._put_at_rest()
+            for name, parameter in self.named_parameters():
+                if name.startswith(("static_offsets", "predictor.")):
+                    state.setdefault(prefix + name, parameter.detach())
+        super()._load_from_state_dict(state, prefix, *rest)
+
+
+def stored_weight(conv: nn.Module) -> Tensor:
+    """A tensor of the weight's type and device. Reading `weight` itself may compute it anew."""
+    return next(chain(conv.parameters(), conv.buffers()))
 
 
 def layout_of(conv: nn.Conv1d) -> TapLayout:

@@ -1,10 +1,12 @@
 """Faster gradients for training on a CPU, through the compiled loops.
 
 torch would pass over the offsets a dozen times, and keep several tensors of their size. Each
-function here is given `plain`, the same in torch's own operations, for a second derivative.
+function here is given `plain`, the same in torch's own operations, for a backward pass that
+is itself differentiated, batched or traced.
 """
 
 from collections.abc import Callable
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,8 +15,9 @@ from torch import Tensor
 
 from tfvis.nn import loops
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.loops import Grid, run_loop
-from tfvis.nn.products import product
+from tfvis.nn.loops import Grid
+from tfvis.nn.products import product, runs_eagerly
+from tfvis.nn.threads import run_loop
 
 Plain = Callable[..., Tensor]
 Gradients = tuple[Tensor | None, ...]
@@ -37,8 +40,8 @@ class SumTaps(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> Gradients:
-        if torch.is_grad_enabled():
-            return _differentiable_gradients(ctx, upstream)
+        if _needs_plain(upstream):
+            return _plain_gradients(ctx, upstream)
         values, offsets = ctx.saved_tensors
         for_values, for_offsets = torch.zeros_like(values), torch.zeros_like(offsets)
         given = _stack(values, 4), offsets, _stack(upstream.contiguous(), 3)
@@ -57,8 +60,8 @@ class SumWindows(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> Gradients:
-        if torch.is_grad_enabled():
-            return _differentiable_gradients(ctx, upstream)
+        if _needs_plain(upstream):
+            return _plain_gradients(ctx, upstream)
         values, kernel = ctx.saved_tensors
         for_values = torch.zeros_like(values)
         by_text = kernel.new_zeros(values.shape[:-2].numel(), *kernel.shape)
@@ -90,8 +93,8 @@ class Convolve(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> Gradients:
-        if torch.is_grad_enabled():
-            return _differentiable_gradients(ctx, upstream)
+        if _needs_plain(upstream):
+            return _plain_gradients(ctx, upstream)
         x, weight, offsets = ctx.saved_tensors
         filters, channels, width = weight.shape
         upstream, by_channel = upstream.contiguous(), weight.transpose(0, 1).flatten(1)
@@ -124,12 +127,20 @@ def _large_like(tensor: Tensor) -> Tensor:
     return torch.from_numpy(np.empty_like(tensor.detach().numpy()))
 
 
-def _differentiable_gradients(ctx: Any, upstream: Tensor) -> Gradients:
-    """For `create_graph`, which is when a backward pass runs with gradients enabled."""
-    # Views, so that an input from which another was computed is not counted through both.
-    inputs = [each.view_as(each).requires_grad_() for each in ctx.saved_tensors]
-    gradients = torch.autograd.grad(ctx.plain(*inputs), inputs, upstream, create_graph=True)
-    return *gradients, None, None
+def _needs_plain(upstream: Tensor) -> bool:
+    """A backward pass has gradients enabled only with `create_graph`."""
+    return torch.is_grad_enabled() or not runs_eagerly(upstream)
+
+
+def _plain_gradients(ctx: Any, upstream: Tensor) -> Gradients:
+    twice = torch.is_grad_enabled()
+    with torch.enable_grad():
+        # Views, so that an input from which another was computed is not counted through both.
+        inputs = [each.view_as(each) for each in ctx.saved_tensors]
+        output = ctx.plain(*inputs)
+    wanted = list(compress(inputs, ctx.needs_input_grad))
+    found = iter(torch.autograd.grad(output, wanted, upstream, create_graph=twice))
+    return tuple(next(found) if needed else None for needed in ctx.needs_input_grad)
 
 
 def _grid(layout: TapLayout) -> Grid:

@@ -2,40 +2,34 @@
 
 `sum_filters` is `SumTaps`, in its shapes. `sum_rows` is the same sum for `Convolve`, of values
 (filter, tap, batch, length) at offsets (batch, filter, tap, out_length).
+Each call does one thread's part.
 """
 
 from collections.abc import Callable
-from threading import Lock
 
-import numba
 import numpy as np
-import torch
-from numba import njit, prange
-from torch import Tensor
+from numba import njit
 
 from tfvis.nn.geometry import MARGIN
 
 Grid = tuple[int, int, int]  # padding, stride, dilation
+Part = tuple[int, int]  # which one, and of how many
 Loop = Callable[..., None]
 
 _FAR = 2**30  # outside any text, and safe to turn into an integer
-_RUNNING = Lock()  # numba's portable thread pool takes one caller at a time
-
-
-def run_loop(loop: Loop, setting: Grid | int, *tensors: Tensor) -> None:
-    threads = torch.get_num_threads()
-    with _RUNNING:
-        numba.set_num_threads(min(threads, numba.config.NUMBA_NUM_THREADS))
-        if torch.get_num_threads() != threads:  # starting numba resets the OpenMP that they share
-            torch.set_num_threads(threads)
-        loop(setting, *(tensor.detach().numpy() for tensor in tensors))
 
 
 def _compiled(loop: Loop) -> Loop:
     try:
-        return njit(parallel=True, cache=True)(loop)
+        return njit(nogil=True, error_model="numpy", cache=True)(loop)
     except RuntimeError:  # no folder that numba could cache in is writable
-        return njit(parallel=True)(loop)
+        return njit(nogil=True, error_model="numpy")(loop)
+
+
+@njit(inline="always")
+def _share(part: Part, count: int) -> range:
+    number, parts = part
+    return range(count * number // parts, count * (number + 1) // parts)
 
 
 @njit(inline="always")
@@ -47,11 +41,13 @@ def _locate(offset: float, base: int) -> tuple[np.uint64, np.uint64, float]:
 
 
 @_compiled
-def sum_filters(grid: Grid, values: np.ndarray, offsets: np.ndarray, output: np.ndarray) -> None:
+def sum_filters(
+    part: Part, grid: Grid, values: np.ndarray, offsets: np.ndarray, output: np.ndarray
+) -> None:
     padding, stride, dilation = grid
     batch, positions, taps, filters = offsets.shape
     length, zero = np.uint64(values.shape[2]), values.dtype.type(0)
-    for text in prange(batch):
+    for text in _share(part, batch):
         for table in range(len(values)):
             own = values[table, text]
             for position in range(positions):
@@ -68,6 +64,7 @@ def sum_filters(grid: Grid, values: np.ndarray, offsets: np.ndarray, output: np.
 
 @_compiled
 def sum_filters_backward(
+    part: Part,
     grid: Grid,
     values: np.ndarray,
     offsets: np.ndarray,
@@ -78,7 +75,7 @@ def sum_filters_backward(
     padding, stride, dilation = grid
     batch, positions, taps, filters = offsets.shape
     length, zero = np.uint64(values.shape[2]), values.dtype.type(0)
-    for text in prange(batch):
+    for text in _share(part, batch):
         for table in range(len(values)):
             own, for_own = values[table, text], for_values[table, text]
             for position in range(positions):
@@ -134,13 +131,18 @@ def _locate_all(
 
 @_compiled
 def sum_rows(
-    grid: Grid, values: np.ndarray, offsets: np.ndarray, output: np.ndarray, slopes: np.ndarray
+    part: Part,
+    grid: Grid,
+    values: np.ndarray,
+    offsets: np.ndarray,
+    output: np.ndarray,
+    slopes: np.ndarray,
 ) -> None:
     batch, filters, taps, positions = offsets.shape
     length = values.shape[3]
     bases, starts = _bases(grid, taps, positions, length)
     offsets, slopes = offsets.reshape(batch, filters, -1), slopes.reshape(batch, filters, -1)
-    for f in prange(filters):
+    for f in _share(part, filters):
         rows = np.zeros((taps, length + 2 * MARGIN), values.dtype)
         lefts, reads = np.empty(len(bases), np.uint32), np.empty((taps, positions), values.dtype)
         row, read = rows.reshape(-1), reads.reshape(-1)
@@ -160,13 +162,13 @@ def sum_rows(
 
 @_compiled
 def sum_rows_backward(
-    grid: Grid, offsets: np.ndarray, upstream: np.ndarray, for_values: np.ndarray
+    part: Part, grid: Grid, offsets: np.ndarray, upstream: np.ndarray, for_values: np.ndarray
 ) -> None:
     batch, filters, taps, positions = offsets.shape
     length = for_values.shape[3]
     bases, starts = _bases(grid, taps, positions, length)
     offsets = offsets.reshape(batch, filters, -1)
-    for f in prange(filters):
+    for f in _share(part, filters):
         rows = np.empty((taps, length + 2 * MARGIN), offsets.dtype)
         lefts, fractions = np.empty(len(bases), np.uint32), np.empty(len(bases), offsets.dtype)
         row = rows.reshape(-1)
@@ -188,6 +190,7 @@ def sum_rows_backward(
 
 @_compiled
 def sum_windows_backward(
+    part: Part,
     stride: int,
     values: np.ndarray,
     kernel: np.ndarray,
@@ -196,7 +199,7 @@ def sum_windows_backward(
     for_kernel: np.ndarray,
 ) -> None:
     batch, positions, filters = upstream.shape
-    for text in prange(batch):
+    for text in _share(part, batch):
         for position in range(positions):
             for f in range(filters):
                 gradient = upstream[text, position, f]

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from tfvis.nn.geometry import TapLayout
+from tfvis.nn.predictors import ChunkPredictor
 from tfvis.nn.sampling import Offsets, as_batch, sum_taps, switched_on, zero_past
 
 
@@ -36,11 +37,7 @@ class TransformableMaxPool1d(nn.Module):
         self.dynamic = [i for i in range(kernel_size) if i not in self.static]
         moving = channels if transformable else 0
         self.static_offsets = nn.Parameter(torch.zeros(moving, len(self.static)))
-        self.predictor: nn.Linear | None = None
-        if transformable:
-            self.predictor = nn.Linear(channels, len(self.dynamic) * channels)
-            for parameter in self.predictor.parameters():
-                nn.init.zeros_(parameter)
+        self.predictor = ChunkPredictor(channels, len(self.dynamic)) if transformable else None
 
     def forward(self, x: Tensor, lengths: Tensor | None = None) -> Tensor:
         output = self.trace(x, lengths).output.contiguous()

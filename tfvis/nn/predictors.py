@@ -1,20 +1,23 @@
-"""Two ways to predict dynamic offsets from a layer's input.
+"""Ways to predict dynamic offsets from a layer's input.
 
-Each takes x (batch, channels, length) and gives (batch, out_length, dynamic tap, filter).
+A convolution's takes x (batch, channels, length) and gives (batch, out_length, dynamic tap,
+filter). A user's initialiser must leave the taps at rest. So no predictor holds a `Conv1d` or a
+`Linear`, has "Conv" or "Linear" in its name, or calls a parameter "weight" or "bias".
 """
 
+from types import SimpleNamespace
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv2d, pad
+from torch.nn.functional import conv1d, conv2d, linear, pad
 
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.products import product, runs_eagerly
+from tfvis.nn.products import product
 from tfvis.nn.sampling import worth_fusing
 
 
-class ConvPredictor(nn.Module):
+class WindowPredictor(nn.Module):
     """The paper's: a plain convolution, here over a narrow projection and under a tanh bound."""
 
     HIDDEN = 16
@@ -23,26 +26,55 @@ class ConvPredictor(nn.Module):
         super().__init__()
         self.filters, self.layout, self.reach = filters, layout, reach
         # No bias, so that padding stays zero and a batch cannot change a result.
-        self.narrow = nn.Linear(channels, self.HIDDEN, bias=False)
-        self.conv = nn.Conv1d(
-            self.HIDDEN,
-            len(layout.dynamic) * filters,
-            layout.span + 2 * reach,
-            stride=layout.stride,
-            padding=layout.padding + reach,
-        )
+        self.projection = nn.Linear(channels, self.HIDDEN, bias=False).weight
+        conv = nn.Conv1d(self.HIDDEN, len(layout.dynamic) * filters, layout.span + 2 * reach)
+        self.kernel, self.shift = conv.get_parameter("weight"), conv.get_parameter("bias")
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
-        for parameter in self.conv.parameters():
-            nn.init.zeros_(parameter)
+        nn.init.zeros_(self.kernel)
+        nn.init.zeros_(self.shift)
+
+    def _load_from_state_dict(self, state: dict[str, Tensor], prefix: str, *rest: Any) -> None:
+        stored = {"narrow.weight": "projection", "conv.weight": "kernel", "conv.bias": "shift"}
+        _rename(state, prefix, stored)
+        super()._load_from_state_dict(state, prefix, *rest)
 
     def forward(self, x: Tensor, projected: Tensor) -> tuple[Tensor, Tensor | None]:
-        hidden = self.narrow(x.mT).mT
-        if self.layout.end_padding > self.layout.padding:
-            hidden = pad(hidden, (0, self.layout.end_padding - self.layout.padding))
-        raw = self.conv(hidden).mT.unflatten(-1, (len(self.layout.dynamic), self.filters))
-        return self.reach * raw.tanh(), None
+        layout, hidden = self.layout, linear(x.mT, self.projection).mT
+        if layout.end_padding > layout.padding:
+            hidden = pad(hidden, (0, layout.end_padding - layout.padding))
+        raw = conv1d(hidden, self.kernel, self.shift, layout.stride, layout.padding + self.reach)
+        return self.reach * raw.mT.unflatten(-1, (len(layout.dynamic), self.filters)).tanh(), None
+
+    @property
+    def narrow(self) -> Any:  # until web/weights.py reads `projection`
+        return SimpleNamespace(weight=self.projection)
+
+    @property
+    def conv(self) -> Any:  # until web/weights.py reads `kernel` and `shift`
+        return SimpleNamespace(weight=self.kernel, get_parameter=lambda _: self.shift)
+
+
+ConvPredictor = WindowPredictor  # until web/weights.py has moved
+
+
+class ChunkPredictor(nn.Module):
+    """The pooling's: a linear map of each chunk's maximum, which starts at zero."""
+
+    def __init__(self, channels: int, samples: int) -> None:
+        super().__init__()
+        layer = nn.Linear(channels, samples * channels)
+        self.kernel, self.shift = layer.weight, layer.bias
+        nn.init.zeros_(self.kernel)
+        nn.init.zeros_(self.shift)
+
+    def _load_from_state_dict(self, state: dict[str, Tensor], prefix: str, *rest: Any) -> None:
+        _rename(state, prefix, {"weight": "kernel", "bias": "shift"})
+        super()._load_from_state_dict(state, prefix, *rest)
+
+    def forward(self, maxima: Tensor) -> Tensor:
+        return linear(maxima, self.kernel, self.shift)
 
 
 class Pointer(nn.Module):
@@ -158,6 +190,13 @@ class Pointer(nn.Module):
         return torch.stack([-d if self._is_left(tap) else d for tap, d in distances.items()], -2)
 
 
+def _rename(state: dict[str, Tensor], prefix: str, names: dict[str, str]) -> None:
+    """From the keys under which earlier releases stored the same parameters."""
+    for stored, name in names.items():
+        if prefix + stored in state:
+            state[prefix + name] = state.pop(prefix + stored)
+
+
 def _gradient_only(value: Tensor) -> Tensor:
     """Zero, with the gradient of `value`.
 
@@ -171,6 +210,12 @@ def _gradient_only(value: Tensor) -> Tensor:
         twice = twice or torch.is_grad_enabled()  # in a backward pass, only with `create_graph`
         return torch.zeros_like(gradient) if twice else gradient
 
-    if runs_eagerly() and zero.requires_grad:
+    if torch.compiler.is_compiling():
+        return zero
+    # `torch.func` always asks for `create_graph`, but it tells how many derivatives it is taking.
+    if transforms := torch._C._functorch.get_interpreter_stack():
+        derivatives = sum(each.key().name in ("Grad", "Jvp") for each in transforms)
+        return zero.detach() if derivatives > 1 else zero
+    if zero.requires_grad:
         zero.register_hook(drop_if_twice)
     return zero

@@ -4,7 +4,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 from torch.nn.functional import conv2d
+from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 
 _LARGE = 2**24  # multiplications, from which oneDNN repays its set-up
 # The dilation changes nothing, but without one torch hands a 1×1 convolution back to MKL.
@@ -33,7 +35,7 @@ def product(a: Tensor, b: Tensor) -> Tensor:
     AMD processor. So a large product runs as a 1×1 convolution over the rows of `a`.
     """
     if not (
-        runs_eagerly()
+        runs_eagerly(a, b)
         and a.is_cpu
         and a.dtype == torch.float32
         and a.numel() * b.shape[1] >= _LARGE
@@ -58,10 +60,17 @@ def _as_image(rows: Tensor) -> Tensor:
     return rows.view(1, 1, -1, rows.shape[-1]).permute(0, 3, 1, 2)
 
 
-def runs_eagerly() -> bool:
-    """False under torch's compilers and `torch.func`, which follow only torch's own operations."""
+def runs_eagerly(*tensors: Tensor) -> bool:
+    """Whether these are ordinary tensors, and none of torch's tools is following the operations.
+
+    Those tools see only torch's own operations, so they would miss a loop that runs in NumPy.
+    """
     return not (
         torch.compiler.is_compiling()
         or torch.jit.is_tracing()  # type: ignore[attr-defined]
         or torch._C._are_functorch_transforms_active()
+        or is_in_torch_dispatch_mode()  # make_fx, FakeTensorMode, FlopCounterMode
+        or forward_ad._current_level >= 0
+        # torch's own test, before it takes a short cut: fake, batched, functional, meta and so on.
+        or any(torch._C._dispatch_isTensorSubclassLike(each) for each in tensors)
     )

@@ -54,7 +54,7 @@ def sum_taps(values: Tensor, offsets: Tensor, layout: TapLayout, training: bool)
 def worth_fusing(*inputs: Tensor) -> bool:
     """Only for a gradient: the compiled loops are slow to load, so callers import them late."""
     return (
-        runs_eagerly()
+        runs_eagerly(*inputs)
         and torch.is_grad_enabled()
         and any(each.requires_grad for each in inputs)
         and inputs[0].is_cpu

@@ -17,7 +17,7 @@ from tfvis.networks.layer import BankPass
 from tfvis.networks.record import WORDS, ConvRecord, Record, token_spans
 from tfvis.networks.recording import conv_record
 from tfvis.nn.conversion import plain_convolutions
-from tfvis.nn.convolution import TransformableConv1d, WholeWordConv2d, layout_of
+from tfvis.nn.convolution import TransformableConv1d, TransformableConv2d, layout_of
 from tfvis.nn.pooling import TransformableMaxPool1d
 
 
@@ -100,7 +100,7 @@ class _Recorder:
         given = dict(zip(("x", "lengths"), args, strict=False)) | kwargs
         x, lengths = given["x"] if "x" in given else given["input"], given.get("lengths")
         axis = -1
-        if isinstance(layer, WholeWordConv2d):
+        if isinstance(layer, TransformableConv2d):
             x, axis = layer.as_sequences(x), -2
         with torch.enable_grad():
             alignment = self._alignment_of(x)
