@@ -20,12 +20,12 @@ def install() -> None:
 def bring_into_view(result: object = None) -> None:
     """Scrolls to this point of the page when it first appears, and whenever `result` changes."""
     # The browser runs a script again only if its text has changed.
-    _run(f"tfvis.reveal(document.currentScript.parentElement) // {hash(repr(result))}")
+    run(f"tfvis.reveal(document.currentScript.parentElement) // {hash(repr(result))}")
 
 
 def replace_address(query: str) -> None:
-    _run(f"history.replaceState({{}}, '', {json.dumps(f'?{query}')})")
+    run(f"history.replaceState({{}}, '', {json.dumps(f'?{query}')})")
 
 
-def _run(script: str) -> None:
+def run(script: str) -> None:
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)

@@ -1,4 +1,3 @@
-import json
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -37,26 +36,32 @@ def test_typing_changes_only_the_data(random_model):
     assert first == second
 
 
-def test_an_export_has_every_score_and_no_tutorial(random_model):
-    view = random_model().trace("it is not so very good , but " * 5).view()
-    printed = labels(render(sampling_spec([view]), "svg"))
-    scores = [f"{score:+z.1f}".replace("-", "−") for score in view.taps["score"]]
-    assert sorted(label for label in printed if label[:1] in ("+", "−")) == sorted(scores)
-    assert not any("Each tap" in label for label in printed)
+def test_the_peak_stands_over_the_word_that_caused_it(any_model, texts):
+    for text in texts[2:6]:
+        trace = any_model.trace(text)
+        for index in range(6):
+            view = trace.view(filter=index)
+            curve = sampling_spec([view])["datasets"]["curve"]
+            assert {point["place"] - point["position"] for point in curve} == {view.shift}
+            if view.read:
+                assert max(curve, key=lambda point: point["activation"])["place"] in view.read
+            assert trace.view(filter=index, position=0).shift == view.shift
+
+
+def test_a_tap_is_drawn_by_how_much_it_matters(known_model):
+    view = known_model.trace("it is not so good").view(filter=0)
+    marks = sampling_spec([view])["datasets"]
+    assert [tap["weight"] for tap in marks["taps"]] == pytest.approx([0, 0, 0, 1, 1], abs=0.01)
+    assert view.sum == "0.0 + 0.0 + 0.0 + 2.0 + 2.0 − 3.0 (bias) = 1.0"
 
 
 def test_the_printed_scores_and_bias_add_up_to_the_printed_activation(any_model, texts):
-    marks = sampling_spec([any_model.trace(texts[4]).view()])["datasets"]
-    heading = marks["sentences"][0]["heading"].replace("−", "-")
-    activation, bias = map(float, re.search(r"activation (\S+), bias (\S+)$", heading).groups())
-    assert activation > 0
-    assert sum(tap["score"] for tap in marks["taps"]) + bias == pytest.approx(activation, abs=0.06)
-
-
-def test_the_key_speaks_of_the_bias_only_where_it_is_printed(random_model):
-    views = [random_model().trace("it is not so very good").view()]
-    assert "+ bias" in json.dumps(sampling_spec(views)["layer"])
-    assert "+ bias" not in json.dumps(sampling_spec(views, compact=True)["layer"])
+    for text in texts:
+        view = any_model.trace(text).view()
+        terms = re.findall(r"-?[\d.]+", view.sum.replace("− ", "-"))
+        *parts, total = map(float, terms)
+        assert sum(parts) == pytest.approx(total) == round(view.activation, 1)
+        assert parts[-1] == pytest.approx(view.bias, abs=0.05 * len(terms))
 
 
 def test_a_deeper_layer_prints_the_words_that_it_names(random_model):
@@ -65,14 +70,12 @@ def test_a_deeper_layer_prints_the_words_that_it_names(random_model):
     printed = "".join(labels(render(sampling_chart(view), "svg")))
     carrying = view.taps.query("carries != ''")
     assert len(carrying)
-    for score, words in zip(carrying["score"], carrying["carries"], strict=True):
-        assert f"{abs(score):.1f}{words}" in printed
+    assert all(words in printed for words in carrying["carries"])
 
 
 def test_a_layer_that_knows_no_words_says_that_it_shows_positions(known_model):
     view = replace(known_model.trace("not so good").view(), knows_words=False)
-    (sentence,) = sampling_spec([view])["datasets"]["sentences"]
-    assert sentence["heading"].endswith("positions, not words")
+    assert "so it shows positions" in " ".join(labels(render(sampling_chart(view), "svg")))
 
 
 @pytest.mark.parametrize(("text", "direction"), [("good film", 1), ("فيلم جيد", -1)])
@@ -103,6 +106,8 @@ def test_a_long_text_opens_at_the_peak(known_model):
 def test_charts_are_saved(random_model, tmp_path, kind, start):
     save(shapes_chart(random_model().shapes()), tmp_path / f"shapes.{kind}")
     assert (tmp_path / f"shapes.{kind}").read_bytes().startswith(start)
+    with pytest.raises(TfvisError, match="already exists"):
+        save(shapes_chart(random_model().shapes()), tmp_path / f"shapes.{kind}")
 
 
 def test_an_export_is_white_and_captioned(known_model):

@@ -119,7 +119,7 @@ def test_conv2s_words_are_followed_back_to_the_text(known_dcnn):
     assert trace.filter_effects["conv1"][:3] == pytest.approx([18, 12, 0])
     readers = trace.readers_of(trace.ledger[0])
     assert [(each.filter, each.position) for each in readers] == [(0, 2), (1, 6)]
-    assert "18.0 towards negative through the next" in filter_line(trace, filter_view(trace))
+    assert "18.0 towards negative to the next" in filter_line(trace, filter_view(trace))
 
 
 def test_the_line_says_what_part_a_filter_plays(known_model):
@@ -129,10 +129,10 @@ def test_the_line_says_what_part_a_filter_plays(known_model):
         return filter_line(trace, filter_view(trace, index=index))
 
     assert line(trace, 0) == (
-        "Filter 0 read “not … good”. It gives 5.0 towards negative, which is all of that reason."
+        "Filter 0 reads “not … good” across a gap. It gives 5.0 towards negative."
     )
-    assert line(trace, 1).endswith("but is outvoted.")
-    assert "silent" in line(trace, 5)
+    assert line(trace, 1) == "Filter 1 reads “good”. It gives 2.0 towards positive."
+    assert "does not fire" in line(trace, 5)
     muted = trace.changed(mute={("conv1", 0)})
     assert "turned off" in line(muted, 0)
     assert switches_line(trace) == ""

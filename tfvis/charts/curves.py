@@ -6,14 +6,15 @@ from typing import Literal
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.style import AMBER, BLUE, FIT_WIDTH, GREY, INK, RED, AnyChart
+from tfvis.charts.palette import GREY, INK, TAP
+from tfvis.charts.style import FIT_WIDTH, AnyChart
 
 _LINES = {  # colour, dash, point
-    "model": (BLUE, [1, 0], "circle"),
-    "dynamic offsets off": (RED, [6, 3], "triangle-down"),
-    "plain twin": (AMBER, [2, 2], "square"),
-    "control": (GREY, [8, 3, 2, 3], "diamond"),
-    "two plain layers": (GREY, [6, 3], "triangle-up"),
+    "model": (TAP, [1, 0], "circle"),
+    "dynamic offsets off": (INK, [6, 3], "triangle-down"),
+    "plain twin": (GREY, [1, 0], "square"),
+    "control": (TAP, [2, 3], "diamond"),
+    "two plain layers": (GREY, [2, 3], "triangle-up"),
 }
 
 
@@ -58,7 +59,7 @@ def path_chart(path: pd.DataFrame) -> AnyChart:
     x = alt.X("epoch:Q", axis=alt.Axis(tickCount=5), scale=alt.Scale(nice=False))
     y = alt.Y("location:Q", title="location", axis=alt.Axis(tickMinStep=1, grid=False))
     regular = base.mark_rule(color=GREY, strokeDash=[3, 3]).encode(y="mean(base):Q", detail="tap:N")
-    lines = base.mark_line(color=RED).encode(x, y, detail="tap:N")
+    lines = base.mark_line(color=TAP).encode(x, y, detail="tap:N")
     return (regular + lines).properties(height=130, autosize=FIT_WIDTH)
 
 
@@ -73,7 +74,7 @@ def offsets_chart(counts: pd.DataFrame) -> AnyChart:
     )
     chart = (
         alt.Chart(shares)
-        .mark_circle(color=BLUE, opacity=0.7)
+        .mark_circle(color=TAP, opacity=0.7)
         .encode(
             alt.X("offset:Q", title="offset, in positions", axis=alt.Axis(tickMinStep=1)),
             alt.Y("tap:O"),
@@ -94,7 +95,7 @@ def confusion_chart(confusion: pd.DataFrame) -> AnyChart:
         tooltip=["truth:N", alt.Tooltip("label:N", title="predicted"), "texts:Q"],
     )
     shade = alt.Opacity("texts:Q", scale=alt.Scale(range=[0.04, 0.7], zero=True), legend=None)
-    cells = base.mark_rect(color=BLUE, cursor="pointer").encode(shade)
+    cells = base.mark_rect(color=GREY, cursor="pointer").encode(shade)
     cells = cells.add_params(alt.selection_point("picked", fields=["truth", "label"], toggle=False))
     numbers = base.mark_text(color=INK, fontSize=14 if classes < 9 else 9).encode(text="texts:Q")
     return (cells + numbers).properties(height=min(600, 44 * classes), autosize=FIT_WIDTH)

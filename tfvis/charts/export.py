@@ -1,6 +1,5 @@
 """Charts as files that are ready to print, made with no network and no browser."""
 
-import textwrap
 from base64 import b64encode
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,25 +7,30 @@ from pathlib import Path
 import regex
 import vl_convert
 
-from tfvis.charts.style import AnyChart, Spec, to_spec
+from tfvis.charts.style import AnyChart, Spec, caption_lines, to_spec
 from tfvis.errors import TfvisError
-from tfvis.files import write_atomically
+from tfvis.files import write_file
 
 FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 _WIDTH = 480  # pixels; in a column of 8.5 cm, 12 px type comes to 6 pt
-_CAPTION_CHARACTERS = 76
 _PPI = 288
 # Labels are measured in the first font, and the next two have its widths. An SVG's viewer that has
-# none of them uses a wider one, for which the legend leaves room.
+# none of them uses a wider one, for which the legend and the margins leave room.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _LEGEND_GAP = 36
+_MARGINS = {"left": 24, "right": 24, "top": 10, "bottom": 10}
 _EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Emoji_Component}--\p{ASCII}]", regex.V1)
 
 
-def save(chart: AnyChart | Spec, path: str | Path, caption: str | Sequence[str] = ()) -> None:
+def save(
+    chart: AnyChart | Spec,
+    path: str | Path,
+    caption: str | Sequence[str] = (),
+    overwrite: bool = False,
+) -> None:
     """Write a chart as SVG, PNG or PDF, by the path's ending."""
     path = Path(path)
-    write_atomically(path, render(chart, path.suffix.lower().lstrip("."), caption))
+    write_file(path, render(chart, path.suffix.lower().lstrip("."), caption), overwrite)
 
 
 def render(chart: AnyChart | Spec, kind: str, caption: str | Sequence[str] = ()) -> bytes:
@@ -51,14 +55,18 @@ def _for_print(spec: Spec, caption: Sequence[str]) -> Spec:
         "legend": fonts | {"columnPadding": _LEGEND_GAP},
         "view": {"stroke": None, "continuousWidth": _WIDTH},
     }
-    printed = spec | {"background": "white", "padding": 10, "config": config, "autosize": "pad"}
+    printed = spec | {
+        "background": "white",
+        "padding": _MARGINS,
+        "config": config,
+        "autosize": "pad",
+    }
     if "mark" in spec or "layer" in spec:
         printed.setdefault("width", _WIDTH)
     if not caption:
         return printed
-    lines = [line for text in caption for line in textwrap.wrap(text, _CAPTION_CHARACTERS)]
     style = {"orient": "bottom", "anchor": "start", "fontSize": 12, "fontWeight": "normal"}
-    return printed | {"title": {"text": lines, "offset": 10} | style}
+    return printed | {"title": {"text": caption_lines(caption), "offset": 10} | style}
 
 
 def _with_emoji_as_picture(svg: str) -> str:

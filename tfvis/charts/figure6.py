@@ -5,7 +5,8 @@ import math
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.style import FIT_WIDTH, GREY, INK, RED, key, pixels, plain_x
+from tfvis.charts.palette import GREY, INK, TAP
+from tfvis.charts.style import FIT_WIDTH, key, pixels, plain_x
 
 _PANEL_HEIGHT = 92
 _LIFT = 20  # regular positions stand above the axis, so that taps which cross can be followed
@@ -53,10 +54,10 @@ def shapes_chart(
             alt.Chart(panels)
             .mark_text(dy=-16 - _LIFT, color=INK, fontSize=12)
             .encode(plain_x("middle"), pixels("y"), text="panel:N"),
-            regular.mark_rule(color=RED, opacity=0.6).encode(x2="x:Q", y2="y:Q"),
+            regular.mark_rule(color=TAP, opacity=0.6).encode(x2="x:Q", y2="y:Q"),
             regular.mark_point(color=GREY, size=60, opacity=1),
-            learned.mark_circle(color=RED, size=80, opacity=1).encode(plain_x("x")),
-            key([("regular position", "circle", GREY), ("learned location", _DOT, RED)]),
+            learned.mark_circle(color=TAP, size=80, opacity=1).encode(plain_x("x")),
+            key([("regular position", "circle", GREY), ("learned location", _DOT, TAP)]),
         ]
     )
     return chart.properties(

@@ -9,17 +9,8 @@ from typing import TYPE_CHECKING
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.style import (
-    AMBER,
-    BLUE,
-    FIT_WIDTH,
-    GREY,
-    INK,
-    KIND_COLOURS,
-    KIND_SHAPES,
-    RED,
-    AnyChart,
-)
+from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
+from tfvis.charts.style import FIT_WIDTH, AnyChart
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -33,7 +24,7 @@ def heatmap(activations: pd.DataFrame, view: FilterView, outlined: int | None) -
     x = alt.X("position:O", axis=_word_axis(view, orient="top", labelAlign="left"))
     every_fourth = alt.Axis(values=activations["filter"].unique()[::4].tolist(), labelFontSize=11)
     y = alt.Y("filter:O", title=f"{view.layer} filter", axis=every_fourth)
-    shade = alt.Scale(range=["rgba(224,69,43,0.03)", RED], domainMin=0, interpolate="rgb")
+    shade = alt.Scale(range=[f"{ACTIVATION}08", ACTIVATION], domainMin=0, interpolate="rgb")
     cells = (
         alt.Chart(activations)
         .mark_rect(cursor="pointer")
@@ -68,22 +59,19 @@ def pooling_chart(pooling: PoolingView, view: FilterView) -> AnyChart:
     points = alt.Chart(samples.assign(top=top)).encode(
         tooltip=["chunk:O", "sample:O", "kind:N", alt.Tooltip("base:Q", title="regular"), *numbers]
     )
-    legend = alt.Legend(
-        title=None, orient="top", values=sorted(set(samples["kind"])), symbolOpacity=1
-    )
-    colour = alt.Color("kind:N", scale=KIND_COLOURS, legend=legend)
+    kind = alt.Shape("kind:N", legend=alt.Legend(title=None, orient="top", symbolOpacity=1))
     winners = points.transform_filter("datum.winner").encode(x("location"), y("value"))
     chart = alt.layer(
         alt.Chart(chunks).mark_rect(color=GREY, opacity=0.12).encode(x("min"), x2="max:Q"),
-        alt.Chart(pooling.curve).mark_line(color=RED).encode(x("position"), y("activation")),
-        points.mark_rule(opacity=0.4).encode(
-            x("base"), y("top"), colour, x2="location:Q", y2="value:Q"
+        alt.Chart(pooling.curve).mark_line(color=ACTIVATION).encode(x("position"), y("activation")),
+        points.mark_rule(color=TAP, opacity=0.4).encode(
+            x("base"), y("top"), x2="location:Q", y2="value:Q"
         ),
         points.mark_point(color=GREY, opacity=1).encode(x("base"), y("top")),
-        points.mark_point(filled=True, size=55, opacity=1).encode(
-            x("location"), y("value"), colour, alt.Shape("kind:N", scale=KIND_SHAPES, legend=legend)
+        points.mark_point(color=TAP, filled=True, size=55, opacity=1).encode(
+            x("location"), y("value"), kind
         ),
-        winners.mark_point(color=AMBER, size=330, strokeWidth=2.5, opacity=1),
+        winners.mark_point(color=INK, size=330, strokeWidth=2.5, opacity=1),
         winners.mark_text(text="winner", align="left", dx=13, dy=-8, color=INK, fontSize=12),
     )
     return _fitted(chart, 190)
@@ -98,10 +86,10 @@ def whole_text_chart(curve: pd.DataFrame, shown: pd.Series) -> go.Figure:
         y=curve["activation"],
         text=[html.escape(label[:80], quote=False) for label in curve["words"]],
         hovertemplate="%{text}<br>position %{x}: %{y:.2f}<extra></extra>",
-        line={"color": RED, "width": 1},
+        line={"color": ACTIVATION, "width": 1},
     )
     figure = go.Figure(line)
-    figure.add_vrect(shown.min(), shown.max(), fillcolor=BLUE, opacity=0.2, line_width=0)
+    figure.add_vrect(shown.min(), shown.max(), fillcolor=GREY, opacity=0.2, line_width=0)
     margin = {"l": 0, "r": 0, "t": 4, "b": 0}
     return figure.update_layout(height=90, margin=margin, yaxis={"fixedrange": True, "nticks": 2})
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.style import AMBER, BLUE, FIT_WIDTH, AnyChart
+from tfvis.charts.palette import GREY, TAP
+from tfvis.charts.style import FIT_WIDTH, AnyChart
 
 
 def learning_chart(curves: Mapping[str, Sequence[Mapping[str, float]]]) -> AnyChart:
@@ -30,7 +31,7 @@ def learning_chart(curves: Mapping[str, Sequence[Mapping[str, float]]]) -> AnyCh
     base = alt.Chart(table).encode(
         x,
         y,
-        alt.Color("model:N", scale=alt.Scale(domain=names, range=[BLUE, AMBER]), legend=legend),
+        alt.Color("model:N", scale=alt.Scale(domain=names, range=[TAP, GREY]), legend=legend),
     )
     points = base.mark_point(size=50, opacity=1).encode(
         alt.Shape("model:N", scale=alt.Scale(domain=names), legend=legend),

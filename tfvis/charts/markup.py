@@ -1,55 +1,148 @@
-"""Pictures that are mostly text, as HTML: probabilities and each word's effect."""
+"""Pictures that are mostly text, as HTML. Their styles are inline, so they need no style sheet."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from tfvis.charts.style import AMBER, BLUE, GREY
+from tfvis.charts.palette import GREY, TAP, class_colour
 
+if TYPE_CHECKING:
+    from tfvis.text.typed import TypedText
+
+WHOLE_TEXT = 45  # tokens; of a longer text, only the places of its marks are shown
+CONTEXT = 4  # tokens on each side of such a place
+_LONGEST_LABEL = 40
 _LABELS_SHOWN = 6
+_ARC = (
+    f"border-top:2px solid {TAP};border-radius:50% 50% 0 0/0.7em 0.7em 0 0;"
+    "padding-top:0.45em;line-height:2.3"
+)
+
+
+class Mark(NamedTuple):
+    colour: str = TAP
+    sign: str = ""  # printed after the marked words
+
+
+def marked_sentence(
+    typed: TypedText,
+    marks: Mapping[int, Mark],
+    arc: Sequence[int] = (),
+    whole: int = WHOLE_TEXT,
+) -> str:
+    """The text as typed, with `marks` on its tokens and an arc over the two tokens in `arc`.
+
+    Of a text with more than `whole` tokens, only the marked places are shown.
+    """
+    marks = {half: mark for token, mark in marks.items() for half in typed.with_verbs([token])}
+    ends = typed.with_verbs(arc)
+    under_arc = range(ends[0], ends[-1] + 1) if ends else range(0)
+    count = len(typed.located)
+    shown = list(range(min(count, whole)))
+    if count > whole and marks:
+        near = {token + step for token in marks for step in range(-CONTEXT, CONTEXT + 1)}
+        shown = sorted(token for token in near.union(under_arc) if 0 <= token < count)
+    spaces = {
+        token: _space(typed, before, token)
+        for before, token in zip([-1, *shown], shown, strict=False)
+    }
+    html = ""
+    for (mark, _), tokens in groupby(shown, lambda token: (marks.get(token), token in under_arc)):
+        first, *others = run = list(tokens)
+        words = clipped(typed.words[first])
+        words += "".join(spaces[token] + clipped(typed.words[token]) for token in others)
+        html += spaces[first]
+        if under_arc and first == under_arc[0]:
+            html += f'<span class="arc" style="{_ARC}">'
+        html += _marked(words, mark) if mark else escape(words)
+        if under_arc and run[-1] == under_arc[-1]:
+            html += "</span>"
+    if shown and shown[-1] < count - 1:
+        html += " [ … ]"
+    return f'<span dir="auto" style="overflow-wrap:anywhere">{html}</span>'
 
 
 def probability_row(labels: Sequence[str], runs: Mapping[str, np.ndarray]) -> str:
-    """Each run's probabilities, side by side. The likeliest label is bold, on a blue bar."""
+    """Each run's probabilities, side by side. The likeliest label is bold."""
     likeliest = np.argsort(-np.max(list(runs.values()), 0), kind="stable")[:_LABELS_SHOWN]
     groups = []
     for title, chances in runs.items():
-        bars = (_bar(labels[i], chances[i], i == chances.argmax()) for i in sorted(likeliest))
+        bars = (_bar(labels, i, chances) for i in sorted(likeliest))
         heading = f'<span style="font-size:0.875rem">{escape(title)}</span>'
         groups.append(_flex([heading, *bars], gap="4px 8px"))
     return _flex(groups, gap="6px 28px")
 
 
-def coloured_text(effects: pd.DataFrame, label: str) -> str:
-    """Each word is shaded by the log-odds that it adds, and shows the number."""
+def coloured_text(effects: pd.DataFrame, labels: Sequence[str], side: str, rival: str) -> str:
+    """`effects` comes from `Trace.word_effects`. A word has the colour of the class it helps."""
     largest = max(float(effects["effect"].abs().max()), 1e-6)
+    way = direction(labels, side, rival)
 
     def shaded(text: str, effect: float, note: str = "", title: str = "") -> str:
-        colour = f"{BLUE if effect > 0 else AMBER}{round(150 * abs(effect) / largest):02x}"
-        style = f"background:{colour};text-align:center;padding:2px 6px;border-radius:4px"
+        colour = class_colour(labels, side if effect > 0 else rival)
+        fill = f"{colour}{round(150 * abs(effect) / largest):02x}"
+        style = f"background:{fill};text-align:center;padding:2px 6px;border-radius:4px"
         return (
             f'<span title="{escape(title)}" style="{style}">{escape(text)}'
             f'<small style="display:block">{note}</small></span>'
         )
 
     words = [
-        shaded(word[:40], effect, f"{effect:+.1f}", f"Without it: {label} {without:.0%}")
+        shaded(clipped(word), effect, signed(way * effect), f"Without it: {side} {without:.0%}")
         for _, word, effect, without in effects.itertuples(index=False)
     ]
-    legend = [shaded(f"+ towards {label}", largest), shaded("− away from it", -largest)]
+    legend = [
+        shaded(f"{signed(way * effect)[0]} speaks for {clipped(label)}", effect * largest)
+        for label, effect in ((side, 1), (rival, -1))
+        if (effects["effect"].round(1) * effect > 0).any()
+    ]
     key = f'<div style="margin-top:8px;font-size:0.85em">{_flex(legend, "4px")}</div>'
     return _flex(words, "4px 2px") + key
 
 
-def _bar(label: str, chance: float, wins: bool) -> str:
-    colour, weight = (f"{BLUE}66", 700) if wins else (f"{GREY}55", 400)
+def direction(labels: Sequence[str], side: str, rival: str) -> int:
+    """The sign that is printed on an effect towards `side`.
+
+    Between two classes, the earlier one is minus whatever the answer is, as negative is on a scale.
+    """
+    return -1 if rival in labels and labels.index(side) < labels.index(rival) else 1
+
+
+def signed(number: float) -> str:
+    return f"{number:+.1f}".replace("-", "−") if round(number, 1) else "0.0"
+
+
+def clipped(text: str, limit: int = _LONGEST_LABEL) -> str:
+    text = " ".join(text[: 2 * limit].split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _space(typed: TypedText, before: int, token: int) -> str:
+    if token > before + 1:
+        return " [ … ] "
+    return " " if token and typed.located[before].end < typed.located[token].start else ""
+
+
+def _marked(words: str, mark: Mark) -> str:
+    colour = mark.colour
+    style = f"color:inherit;font-weight:600;background:{colour}47;border-bottom:2px solid {colour}"
+    return f'<mark data-sign="{mark.sign}" style="{style}">{escape(words)}</mark>'
+
+
+def _bar(labels: Sequence[str], index: int, chances: np.ndarray) -> str:
+    colour, chance = class_colour(labels, labels[index]), chances[index]
     style = (
-        f"background:linear-gradient(90deg,{colour} {chance:.1%},{GREY}1c {chance:.1%});"
-        f"font-weight:{weight};padding:4px 10px;border-radius:6px;min-width:8em"
+        f"background:linear-gradient(90deg,{colour}66 {chance:.1%},{GREY}1c {chance:.1%});"
+        f"font-weight:{700 if index == chances.argmax() else 400};"
+        "padding:4px 10px;border-radius:6px;min-width:8em"
     )
-    return f'<span style="{style}">{escape(label[:40])} {chance:.1%}</span>'
+    return f'<span style="{style}">{escape(clipped(labels[index]))} {chance:.1%}</span>'
 
 
 def _flex(parts: Sequence[str], gap: str) -> str:

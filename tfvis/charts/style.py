@@ -1,15 +1,16 @@
-"""Colours that colour-blind readers can tell apart, on a light page or a dark one."""
+"""What all the charts share."""
 
+import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
 
-RED, BLUE, AMBER, GREY = "#e0452b", "#2f86d6", "#b97f00", "#8a8f98"
-INK = "currentColor"  # the page's own text colour, so that no chart needs to know the theme
-KIND_COLOURS = alt.Scale(domain=["dynamic", "static", "fixed"], range=[BLUE, INK, GREY])
-KIND_SHAPES = alt.Scale(
-    domain=["dynamic", "static", "fixed"], range=["square", "triangle-down", "triangle-down"]
-)
+from tfvis.charts import palette
+
+RED, BLUE, AMBER = palette.ACTIVATION, palette.TAP, palette.NEGATIVE
+GREY, INK = palette.GREY, palette.INK
+_CAPTION_CHARACTERS = 76
 FIT_WIDTH = alt.AutoSizeParams(type="fit-x", contains="padding")  # height is the plot's own
 Spec = dict[str, Any]
 AnyChart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart
@@ -65,6 +66,16 @@ def key(entries: list[tuple[str, str, str]], title: str | None = None) -> alt.Ch
         )
     )
     return chart
+
+
+def caption_lines(caption: Sequence[str]) -> list[str]:
+    return [line for text in caption for line in textwrap.wrap(text, _CAPTION_CHARACTERS)]
+
+
+def captioned(spec: Spec, caption: Sequence[str]) -> alt.LayerChart:
+    chart: alt.LayerChart = alt.LayerChart.from_dict(spec, validate=False)
+    title = alt.Title(caption_lines(caption), fontSize=12, fontWeight="normal", anchor="start")
+    return chart.properties(title=title)
 
 
 def to_spec(chart: AnyChart | Spec) -> Spec:

@@ -295,6 +295,6 @@ class Trace:
         return render(sampling_chart(self.view()), "svg").decode()
 
     def _repr_html_(self) -> str | None:
-        from tfvis.charts.account import account_html
+        from tfvis.charts import account_html
 
         return account_html(self.account()) + self._repr_svg_() if self.labels else None

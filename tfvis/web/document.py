@@ -67,7 +67,7 @@ def page_html(model: Model, twin: Model | None = None, text: str = OPENING_TEXT)
         scripts,
         hashes=" ".join(map(_policy_hash, scripts.values())),
         name=escape(model.name),
-        style=_read(_HERE / "page.css") + _read(_HERE.parent / "charts/account.css"),
+        style=_read(_HERE / "page.css") + _read(_HERE.parent / "charts/reasons/account.css"),
         card=card_html(model),
         notices=escape(_read(_HERE / "notices.txt")),
         rules=json.dumps(shared_rules()).replace("<", "\\u003c"),

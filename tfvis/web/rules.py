@@ -5,7 +5,9 @@ from functools import cache
 from html.entities import html5
 from typing import Any
 
-from tfvis.charts import account as drawing
+from tfvis.charts import markup
+from tfvis.charts.reasons import html as drawing
+from tfvis.charts.reasons import rows
 from tfvis.charts.style import AMBER, BLUE
 from tfvis.explain import account, captures, ledger, naming
 from tfvis.explain.views import filter_line, filter_view
@@ -39,9 +41,9 @@ def shared_rules() -> dict[str, Any]:
         "noEffect": filter_line.NO_EFFECT,
         "wordWindow": filter_view.WORD_WINDOW,
         "stretch": filter_view.STRETCH,
-        "wholeText": drawing.WHOLE_TEXT,
-        "context": drawing.CONTEXT,
-        "shortestScale": drawing.SHORTEST_SCALE,
+        "wholeText": markup.WHOLE_TEXT,
+        "context": markup.CONTEXT,
+        "shortestScale": rows.SHORTEST_SCALE,
         "skipNote": drawing.SKIP,
         "parts": [(name, drawing.NOTES[name]) for name in (account.THE_REST, account.BASELINE)],
         "colours": {"earlier": AMBER, "later": BLUE},

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from tfvis.charts.account import account_html
+from tfvis.charts import account_html
 from tfvis.corpus.scored import Scored
 from tfvis.explain.firings import Firing
 from tfvis.model import Model

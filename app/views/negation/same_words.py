@@ -5,7 +5,7 @@ from functools import lru_cache
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.charts.account import reasons_caption, reasons_spec
+from tfvis.charts import reasons_notes, reasons_spec
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.explain.views.sheets import account_table
@@ -76,7 +76,7 @@ def _draw_side(model: Model, title: str, text: str, gap: int, truth: str) -> Non
     sampling = sampling_spec([view], compact=True, keyed=False)
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.markdown(f"{title}: **{literal(trace.answer)}** {verdict}", width="stretch")
-        caption = reasons_caption(account)
+        caption = reasons_notes(account)
         figure.downloads(reasons, f"{side}-reasons", caption, account_table(account), "Reasons")
         figure.downloads(
             sampling, f"{side}-figure5", view.caption, sampling_numbers([view]), "Taps"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from tfvis.charts.account import account_html
+from tfvis.charts import account_html
 from tfvis.explain.account import Account
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")

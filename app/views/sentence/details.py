@@ -88,8 +88,9 @@ def _words(trace: Trace, view: FilterView) -> None:
     labels = trace.labels
     label = link.choice("class", labels, labels[trace.predicted], ["model"])
     st.selectbox("To the class", labels, width=220, **label.widget())
-    effects = trace.word_effects(label.value, tokens=view.tokens)
-    st.html(coloured_text(effects, label.value))
+    towards = trace.towards(label.value)
+    effects = towards.word_effects(tokens=view.tokens)
+    st.html(coloured_text(effects, labels, towards.side, towards.rival))
     part = " Only the part in view is shown." if view.is_excerpt else ""
     st.caption(
         "Each number is the fall in the class's log-odds when that word is deleted and the model "

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from tfvis.charts.account import reasons_caption, reasons_spec
+from tfvis.charts import reasons_notes, reasons_spec
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.layers import whole_text_chart
 from tfvis.errors import TfvisError
@@ -41,7 +41,7 @@ with st.container():
     if view.is_excerpt:
         st.plotly_chart(whole_text_chart(whole_text(trace, view), view.curve["position"]))
         notes.append(
-            f"This is {view.excerpt}, shaded in the strip of the whole text. A click on a reason, "
+            "It is shaded in the strip of the whole text. A click on a reason, "
             "or the position slider below, moves the view."
         )
     if notes:
@@ -52,7 +52,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     figure.downloads(
         reasons_spec(account),
         "reasons",
-        reasons_caption(account),
+        reasons_notes(account),
         lambda: account_table(account),
         label="Download the reasons",
     )

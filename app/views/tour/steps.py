@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from tfvis.charts.account import account_html
+from tfvis.charts import account_html
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.markup import probability_row
 from tfvis.errors import TfvisError

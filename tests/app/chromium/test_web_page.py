@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from tfvis import TfvisError
-from tfvis.charts.account import account_html
+from tfvis.charts import account_html
 from tfvis.charts.export import render
 from tfvis.charts.figure5.marks import sampling_spec
 from tfvis.cli.main import tfvis

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 WORD_LINE = 13  # pixels
+MATTERS = 0.25  # of the largest score among a filter's taps
 _CHUNK_LINES = 7
-_CARRIED_WORDS = 26  # pixels
+_CARRIED_WORDS = 14  # pixels
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,9 @@ class Bands:
     plot_top: int
     baseline: int
     bottom: int
-    headed: bool = True
-    least_share: float = 0.1  # of the filter's positive score, for a tap's score to be printed
 
     def for_chunks(self) -> Bands:
-        """With room for words under the taps' scores, and for a column of words at each place."""
+        """With room for the words that taps carry, and for a column of words at each place."""
         baseline = self.baseline + _CARRIED_WORDS
         return replace(
             self,
@@ -46,74 +45,91 @@ class Bands:
         )
 
 
-FULL = Bands(filter=29, heads=58, plot_top=104, baseline=176, bottom=244, least_share=0)
-STACKED = Bands(filter=27, heads=50, plot_top=88, baseline=126, bottom=190)
-COMPACT = Bands(filter=9, heads=28, plot_top=50, baseline=70, bottom=112, headed=False)
+FULL = Bands(filter=10, heads=46, plot_top=76, baseline=166, bottom=234)
+STACKED = Bands(filter=26, heads=50, plot_top=72, baseline=116, bottom=178)
+COMPACT = Bands(filter=8, heads=27, plot_top=44, baseline=66, bottom=112)
 
 
 def lay_out(views: Sequence[FilterView], bands: Bands) -> dict[str, list[Row]]:
     """The sentences start under each other, and share one scale of activation."""
     origins = [int(view.units["position"].iloc[0]) for view in views]
-    places = [
-        place - origin
-        for view, origin in zip(views, origins, strict=True)
-        for place in _places(view)
-    ]
-    highest = max(float(view.curve["activation"].max()) for view in views) or 1.0
+    extents = [_extent(view) for view in views]
+    start = min(first - origin for (first, _), origin in zip(extents, origins, strict=True))
+    stop = max(last - origin for (_, last), origin in zip(extents, origins, strict=True))
+    curves = [_curve(view, *extent) for view, extent in zip(views, extents, strict=True)]
+    highest = max(point["activation"] for curve in curves for point in curve) or 1.0
     characters = max(map(_characters_a_word, views))
     marks: dict[str, list[Row]] = {"sentences": [], "curve": [], "taps": [], "words": []}
-    for row, (view, origin) in enumerate(zip(views, origins, strict=True)):
+    for row, view in enumerate(views):
         frame = {
             "row": row,
-            "left": origin + min(places) - 0.5,
-            "slots": max(places) - min(places) + 1.0,
+            "left": origins[row] + start - 0.5,
+            "slots": stop - start + 1.0,
             "flipped": _runs_right_to_left(view),
+            "highest": highest,
         }
-        letter = f"({chr(ord('a') + row % 26)}) " if len(views) > 1 else ""
-        marks["sentences"].append(frame | _sentence(view, letter) | {"highest": highest})
-        marks["curve"] += [frame | point | {"highest": highest} for point in _curve(view)]
+        sentence = _sentence(view, *extents[row])
+        if len(views) > 1:
+            sentence["note"] = view.prediction
+        if len(views) > 1 and bands.filter >= STACKED.filter:
+            sentence["heading"] = f"({chr(ord('a') + row % 26)}) Filter {view.filter}"
+        marks["sentences"].append(frame | sentence)
+        marks["curve"] += [frame | point for point in curves[row]]
         marks["taps"] += [frame | tap for tap in _taps(view)]
         marks["words"] += [frame | word | {"characters": characters} for word in _words(view)]
     return marks
 
 
-def _places(view: FilterView) -> list[float]:
-    """Every place at which something is drawn."""
-    taps = view.taps
-    columns = (view.curve["position"], view.units["position"], taps["base"], taps["location"])
-    return [place for column in columns for place in column.tolist()]
+def _extent(view: FilterView) -> tuple[float, float]:
+    """The first place and the last: of the words, the taps, and the firings in the padding."""
+    columns = (view.units["position"], view.taps["base"], view.taps["location"])
+    places = [place for column in columns for place in column.tolist()]
+    places.append(view.position + view.shift)
+    if not view.is_excerpt:
+        places += [position + view.shift for position, value in _rows(view.curve) if value > 0]
+    return min(places), max(places)
 
 
-def _sentence(view: FilterView, letter: str) -> Row:
-    heading = f"{letter}Filter {view.filter} centred on {_short(view.centred_on, 24)}"
-    heading += f": activation {view.activation:.2f}, bias {view.bias:+z.1f}".replace("-", "−")
-    if not view.knows_words:
-        heading += ". Below are positions, not words"
-    bases = view.taps["base"].tolist()
-    note = view.prediction if letter else ""
-    return {"heading": heading, "note": note, "first": bases[0], "last": bases[-1]}
+def _sentence(view: FilterView, first: float, last: float) -> Row:
+    """The filter's first tap and its last, and the padding before the words and after them."""
+    bases, words = view.taps["base"].tolist(), view.units["position"].tolist()
+    return {
+        "heading": "",
+        "note": "",
+        "first": bases[0],
+        "last": bases[-1],
+        "before": max(0.0, words[0] - first) if view.tokens.start == 0 else 0.0,
+        "after": max(0.0, last - words[-1]) if view.tokens.stop == view.token_count else 0.0,
+        "start": words[0] - 0.5,
+        "end": words[-1] + 0.5,
+    }
 
 
-def _curve(view: FilterView) -> list[Row]:
-    words = dict(zip(view.units["position"].tolist(), view.units["words"].tolist(), strict=True))
+def _curve(view: FilterView, first: float, last: float) -> list[Row]:
+    """Each activation is drawn `shift` places from the filter's centre."""
     return [
         {
             "position": position,
+            "place": position + view.shift,
             "activation": activation,
-            "centre": _short(" ".join(words.get(position, ["(padding)"])), 120),
             "chosen": position == view.position,
         }
         for position, activation in _rows(view.curve)
+        if first <= position + view.shift <= last
     ]
 
 
 def _taps(view: FilterView) -> list[Row]:
     names = view.taps.columns.tolist()
     taps = [dict(zip(names, row, strict=True)) for row in _rows(view.taps)]
-    return [
-        tap | {"reads": _short(tap["reads"], 120), "carries": _short(tap["carries"], 40)}
-        for tap in taps
-    ]
+    largest = max(abs(tap["score"]) for tap in taps) or 1.0
+    for tap in taps:
+        weight = abs(tap["score"]) / largest
+        is_against = tap["score"] < 0 and weight >= MATTERS
+        tap["reads"] = _short(tap["reads"], 120)
+        tap["label"] = _short(tap.pop("carries"), 24) or ("against" if is_against else "")
+        tap |= {"weight": weight, "sum": view.sum}
+    return taps
 
 
 def _words(view: FilterView) -> list[Row]:

@@ -8,25 +8,24 @@ from typing import TYPE_CHECKING
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.figure5.layout import COMPACT, FULL, STACKED, Bands, Row, lay_out
-from tfvis.charts.figure5.template import KEY, sampling_template
-from tfvis.charts.style import Spec
+from tfvis.charts.figure5.layout import COMPACT, FULL, STACKED, Row, lay_out
+from tfvis.charts.figure5.template import sampling_template
+from tfvis.charts.style import Spec, captioned
 
 if TYPE_CHECKING:
     from tfvis.explain.views.filter_view import FilterView
 
 # In print, in pixels
-_WORD_SLOT, _CHUNK_SLOT = 33, 84
-_NARROWEST, _WIDEST = 480, 800
+_WORD_SLOT, _CHUNK_SLOT = 40, 84
+_NARROWEST, _WIDEST = 620, 800
 
 
 def sampling_chart(*views: FilterView) -> alt.LayerChart:
     """Figure 5 for one `trace.view()`, or for several stacked."""
     spec = sampling_spec(views)
     spec |= spec.pop("usermeta")["print"]
-    chart: alt.LayerChart = alt.LayerChart.from_dict(spec, validate=False)
-    caption = list(dict.fromkeys(view.caption for view in views))
-    return chart.properties(title=alt.Title(caption, fontSize=12, anchor="start"))
+    captions = [view.caption for view in views] + [note for view in views for note in view.notes]
+    return captioned(spec, list(dict.fromkeys(captions)))
 
 
 def sampling_spec(views: Sequence[FilterView], compact: bool = False, keyed: bool = True) -> Spec:
@@ -37,23 +36,16 @@ def sampling_spec(views: Sequence[FilterView], compact: bool = False, keyed: boo
     if any(view.chunked for view in views):
         bands = bands.for_chunks()
     marks = lay_out(views, bands)
-    return sampling_template(bands, tuple(KEY) if keyed else ()) | {
+    return sampling_template(bands, keyed) | {
         "datasets": marks,
         "height": len(views) * bands.bottom,
-        "usermeta": {"print": _in_print(marks, bands)},
+        "usermeta": {"print": {"width": _printed_width(marks)}},
     }
 
 
-def _in_print(marks: dict[str, list[Row]], bands: Bands) -> Spec:
-    """What a saved file has instead: room for its words, and a key of only what is drawn."""
-    drawn = {"activation", "regular"} | {tap["kind"] for tap in marks["taps"]}
-    if not all(word["known"] for word in marks["words"]):
-        drawn.add("unknown")
-    entries = tuple(entry for entry in KEY if entry in drawn)
-    template = sampling_template(bands, entries, tutorial=False)
+def _printed_width(marks: dict[str, list[Row]]) -> int:
     slot = _CHUNK_SLOT if any(word["chunked"] for word in marks["words"]) else _WORD_SLOT
-    width = round(slot * marks["sentences"][0]["slots"])
-    return {"layer": template["layer"], "width": min(max(width, _NARROWEST), _WIDEST)}
+    return int(min(max(slot * marks["sentences"][0]["slots"], _NARROWEST), _WIDEST))
 
 
 def sampling_numbers(views: Sequence[FilterView]) -> pd.DataFrame:
@@ -61,7 +53,8 @@ def sampling_numbers(views: Sequence[FilterView]) -> pd.DataFrame:
     parts = []
     for sentence, view in enumerate(views, 1):
         words = view.units.set_index("position")["words"].map(" ".join)
-        curve = view.curve.assign(words=view.curve["position"].map(words))
+        curve = view.curve.assign(drawn_at=view.curve["position"] + view.shift)
+        curve["words"] = curve["drawn_at"].map(words)
         taps = view.taps.assign(position=view.position, activation=view.activation, bias=view.bias)
         rows = pd.concat([curve, taps.astype({"tap": "Int64", "base": "Int64"})])
         rows.insert(0, "filter", view.filter)

@@ -9,44 +9,38 @@ from typing import Any
 
 import altair as alt
 
-from tfvis.charts.figure5.layout import WORD_LINE, Bands
-from tfvis.charts.style import AMBER, BLUE, FIT_WIDTH, GREY, INK, RED, Spec, key, to_spec
+from tfvis.charts.figure5.layout import MATTERS, WORD_LINE, Bands
+from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
+from tfvis.charts.style import FIT_WIDTH, Spec, key, to_spec
 
 _LEFT, _RIGHT = 30, 4  # margins, in pixels
 _SLOT = f"((width - {_LEFT + _RIGHT}) / datum.slots)"  # pixels a position
 _CHARACTER = 0.56  # its width, as a part of the font's size
 _LINE = "M-1,0H1M0,-1M0,1"  # as tall as the other symbols, so that their labels line up
-KEY = {
-    "activation": ("activation", _LINE, RED),
-    "regular": ("regular position", "circle", GREY),
-    "dynamic": ("dynamic tap", "square", BLUE),
-    "static": ("static tap", "triangle-down", INK),
-    "fixed": ("fixed tap", "triangle-down", GREY),
-    "unknown": ("unknown word", "diamond", AMBER),
-}
-_TUTORIAL = "Each tap scores one place. Scores + bias = activation."
-_TUTORIAL_WITHOUT_BIAS = "Each tap reads one place. The number is its score."
+# Every figure draws all three, so the key need not change as the text does.
+_KEY = [
+    ("a tap's regular place", "circle", GREY),
+    ("where it reads: wider counts for more", "square", TAP),
+    ("the filter's activation", _LINE, ACTIVATION),
+]
 _TAP_TOOLTIP = [
+    alt.Tooltip("reads:N"),
+    alt.Tooltip("score:Q", format="+.1f"),
+    alt.Tooltip("sum:N", title="all taps"),
     alt.Tooltip("tap:Q"),
     alt.Tooltip("kind:N"),
     alt.Tooltip("base:Q", title="regular position"),
     alt.Tooltip("offset:Q", format="+.2f"),
-    alt.Tooltip("location:Q", title="read at", format=".2f"),
-    alt.Tooltip("reads:N"),
-    alt.Tooltip("score:Q", format="+.2f"),
 ]
+_QUIET: dict[str, Any] = {"tooltip": None, "aria": False}
 
 
 @cache
-def sampling_template(
-    bands: Bands, entries: tuple[str, ...] = tuple(KEY), tutorial: bool = True
-) -> Spec:
-    """`entries` are those of the key, if it has one."""
-    layers = [*_backdrop(bands), *_taps(bands), *_curve(bands), _scores(bands), *_words(bands)]
+def sampling_template(bands: Bands, keyed: bool = True) -> Spec:
+    layers = [*_padding(bands), *_backdrop(bands), *_taps(bands), *_curve(bands), _words(bands)]
     layers += _notes(bands)
-    if entries:
-        hint = _TUTORIAL if bands.headed else _TUTORIAL_WITHOUT_BIAS  # the heading holds the bias
-        layers.append(key([KEY[entry] for entry in entries], hint if tutorial else None))
+    if keyed:
+        layers.append(key(_KEY))
     chart = alt.layer(*layers).properties(
         autosize=FIT_WIDTH,
         height=bands.bottom,
@@ -73,17 +67,35 @@ def _at(**channels: int | str) -> dict[str, Any]:
     return {name: alt.value(alt.ExprRef(str(place))) for name, place in channels.items()}
 
 
+def _padding(bands: Bands) -> list[alt.Chart]:
+    """The zeros before the words and after them."""
+    sides = (
+        _part("sentences")
+        .transform_fold(["before", "after"])
+        .transform_filter("datum.value > 0")
+        .transform_calculate(edge="datum.key == 'after' ? datum.end : datum.start - datum.value")
+    )
+    wash = sides.mark_rect(fill=GREY, fillOpacity=0.1, **_QUIET).encode(
+        **_at(x=_across("datum.edge"), x2=_across("datum.edge + datum.value")),
+        **_at(y=_down(bands, bands.plot_top), y2=_down(bands, bands.baseline)),
+    )
+    text = alt.ExprRef(f"datum.value * {_SLOT} > 46 ? 'padding' : ''")
+    label = sides.mark_text(text=text, color=GREY, fontSize=11, **_QUIET).encode(
+        **_at(x=_across("datum.edge + datum.value / 2"), y=_down(bands, bands.baseline + 13))
+    )
+    return [wash, label]
+
+
 def _backdrop(bands: Bands) -> list[alt.Chart]:
     cells = (
         _part("curve")
         .mark_rect(fill=GREY, fillOpacity=0.001, cursor="pointer", aria=False)
         .encode(
-            **_at(x=_across("datum.position - 0.5"), x2=_across("datum.position + 0.5")),
+            **_at(x=_across("datum.place - 0.5"), x2=_across("datum.place + 0.5")),
             **_at(y=_down(bands, bands.plot_top), y2=_down(bands, bands.baseline + 24)),
             tooltip=[
-                alt.Tooltip("centre:N", title="filter centred on"),
-                alt.Tooltip("position:Q"),
-                alt.Tooltip("activation:Q", format=".3f"),
+                alt.Tooltip("activation:Q", format=".2f"),
+                alt.Tooltip("position:Q", title="with the filter's centre at"),
             ],
         )
         .add_params(alt.selection_point("picked", fields=["row", "position"], toggle=False))
@@ -91,17 +103,16 @@ def _backdrop(bands: Bands) -> list[alt.Chart]:
     levels = _part("sentences").transform_calculate(zero="0").transform_fold(["zero", "highest"])
     level, middle = _height(bands, "datum.value"), _down(bands, bands.filter)
     label = alt.ExprRef("datum.value ? format(datum.value, datum.value < 100 ? '.1f' : 'd') : '0'")
-    quiet: dict[str, Any] = {"tooltip": None, "aria": False}
     return [
         cells,
-        levels.mark_rule(color=GREY, opacity=0.35, **quiet).encode(
-            **_at(x=_LEFT, x2=f"width - {_RIGHT}", y=level, y2=level)
-        ),
-        levels.mark_text(text=label, align="right", color=RED, fontSize=11, **quiet).encode(
+        levels.mark_rule(
+            color=GREY, opacity=alt.ExprRef("datum.value ? 0.15 : 0.5"), **_QUIET
+        ).encode(**_at(x=_LEFT, x2=f"width - {_RIGHT}", y=level, y2=level)),
+        levels.mark_text(text=label, align="right", color=ACTIVATION, fontSize=11, **_QUIET).encode(
             **_at(x=_LEFT - 4, y=level)
         ),
         _part("sentences")
-        .mark_rule(color=GREY, opacity=0.2, strokeWidth=16, strokeCap="round", clip=True, **quiet)
+        .mark_rule(color=GREY, opacity=0.2, strokeWidth=16, strokeCap="round", clip=True, **_QUIET)
         .encode(**_at(x=_across("datum.first"), x2=_across("datum.last"), y=middle, y2=middle)),
     ]
 
@@ -112,91 +123,56 @@ def _height(bands: Bands, activation: str) -> str:
 
 
 def _taps(bands: Bands) -> list[alt.Chart]:
-    def by_kind(dynamic: object, other: object) -> alt.ExprRef:
-        return alt.ExprRef(f"datum.kind == 'dynamic' ? {dynamic} : {other}")
-
+    """A tap that scores against its filter is a hollow column."""
     taps = _part("taps").encode(tooltip=_TAP_TOOLTIP)
-    colour = by_kind(f"'{BLUE}'", f"datum.kind == 'static' ? '{INK}' : '{GREY}'")
-    strength = "0.35 + 0.65 * min(1, datum.share * 3)"
     start, read = _across("datum.base"), _across("datum.location")
     top, head = _down(bands, bands.filter), _down(bands, bands.heads)
+    half = f"max(0.5, datum.weight * clamp({_SLOT} * 0.3, 4, 20))"
+    strength = alt.ExprRef(f"0.2 + 0.8 * min(1, datum.weight / {2 * MATTERS})")
     slope = f"atan2({bands.heads - bands.filter}, {read} - {start}) * 180 / PI"
-    below_score = _down(bands, f"(datum.kind == 'dynamic' ? {bands.heads} : {bands.plot_top})")
-    common: dict[str, Any] = {"aria": False, "clip": True}
+    common: dict[str, Any] = {"color": TAP, "opacity": strength, "aria": False, "clip": True}
     return [
-        taps.mark_rule(
-            color=colour,
-            strokeWidth=by_kind(f"clamp({_SLOT} * 0.5, 6, 30)", 1),
-            strokeDash=by_kind([1, 0], [2, 3]),
-            opacity=by_kind("0.18 + 0.5 * min(1, datum.share * 2)", strength),
+        taps.mark_rect(
+            fillOpacity=alt.ExprRef("datum.score > 0 ? 0.55 : 0.001"),
+            stroke=TAP,
+            strokeWidth=alt.ExprRef("datum.score > 0 ? 0 : 1"),
             **common,
-        ).encode(**_at(x=read, x2=read, y=below_score, y2=_down(bands, bands.baseline))),
-        taps.mark_rule(
-            color=colour, strokeWidth=1.6, opacity=alt.ExprRef(strength), **common
-        ).encode(**_at(x=start, x2=read, y=top, y2=head)),
+        ).encode(
+            **_at(x=f"{read} - {half}", x2=f"{read} + {half}"),
+            **_at(y=head, y2=_down(bands, bands.baseline)),
+        ),
+        taps.mark_rule(strokeWidth=alt.ExprRef("1 + datum.weight"), **common).encode(
+            **_at(x=start, x2=read, y=top, y2=head)
+        ),
         taps.mark_point(
             shape="triangle-right",
-            angle=by_kind(slope, 90),
+            angle=alt.ExprRef(slope),
             filled=True,
-            size=by_kind(80, 110),
-            color=colour,
-            opacity=by_kind(1, strength),
+            size=alt.ExprRef(f"datum.weight < {MATTERS} ? 0 : 90"),
             **common,
         ).encode(**_at(x=read, y=head)),
-        taps.mark_point(color=GREY, size=60, strokeWidth=1.8, opacity=1, **common).encode(
+        taps.mark_point(**common | {"color": GREY, "size": 60, "opacity": 1}).encode(
             **_at(x=start, y=top)
         ),
+        taps.mark_text(color=INK, fontSize=11, clip=True, aria=False).encode(
+            **_at(x=read, y=f"{head} + 13 + datum.tap % 2 * {(bands.plot_top - bands.heads) // 3}"),
+            text="label:N",
+        ),
     ]
-
-
-def _scores(bands: Bands) -> alt.Chart:
-    """Scores that would touch go down in steps, so the same ones are printed at every width."""
-    in_order: dict[str, Any] = {"sort": [alt.SortField("location")], "groupby": ["row"]}
-    apart = f"(datum.location - datum.before) * {_SLOT} > (datum.size + datum.size_before) / 2"
-    score = "format(abs(datum.score) < 0.05 ? 0 : datum.score, '+.1f')"
-    step = "(datum.step - 1) % 3 * (datum.worded ? 23 : 11)"
-    chart: alt.Chart = (
-        _part("taps")
-        .transform_filter(f"datum.share >= {bands.least_share} || datum.carries")
-        .transform_calculate(size=f"max(29, length(datum.carries) * 11 * {_CHARACTER})")
-        .transform_window(before="lag(location)", size_before="lag(size)", **in_order)
-        .transform_calculate(apart=f"{apart} ? 1 : 0", words="length(datum.carries)")
-        .transform_window(crowd="sum(apart)", ignorePeers=True, **in_order)
-        .transform_window(
-            step="row_number()",
-            worded="max(words)",
-            sort=in_order["sort"],
-            groupby=["row", "crowd"],
-        )
-        .mark_text(
-            text=alt.ExprRef(f"datum.carries ? [{score}, datum.carries] : {score}"),
-            color=INK,
-            fontSize=11,
-            lineHeight=11,
-            clip=True,
-            aria=False,
-        )
-        .encode(
-            **_at(x=_across("datum.location"), y=_down(bands, f"{bands.heads + 14} + {step}")),
-            tooltip=_TAP_TOOLTIP,
-        )
-    )
-    return chart
 
 
 def _curve(bands: Bands) -> list[alt.Chart]:
-    place = _at(x=_across("datum.position"), y=_height(bands, "datum.activation"))
+    place = _at(x=_across("datum.place"), y=_height(bands, "datum.activation"))
     curve = _part("curve").encode(**place)
-    size = alt.ExprRef("datum.chosen ? 130 : 18")
     return [
-        curve.mark_line(color=RED, strokeWidth=2, tooltip=None, aria=False).encode(detail="row:N"),
-        curve.transform_filter("datum.chosen || datum.activation > 0").mark_circle(
-            color=RED, opacity=1, size=size, tooltip=None, aria=False
+        curve.mark_line(color=ACTIVATION, strokeWidth=2.5, **_QUIET).encode(detail="row:N"),
+        curve.transform_filter("datum.chosen").mark_circle(
+            color=ACTIVATION, opacity=1, size=110, **_QUIET
         ),
     ]
 
 
-def _words(bands: Bands) -> list[alt.Chart]:
+def _words(bands: Bands) -> alt.Chart:
     """Words that do not fit side by side slant, and are cut short at the foot of their row."""
     fitting_font = f"({_SLOT} / datum.characters / {_CHARACTER})"
     slanted = f"(!datum.chunked && {fitting_font} < 10.5)"
@@ -207,7 +183,7 @@ def _words(bands: Bands) -> list[alt.Chart]:
         color=INK,
         baseline="middle",
         fontSize=alt.ExprRef(
-            f"datum.chunked ? 12 : {slanted} ? min(12, {_SLOT}) : min(16, {fitting_font})"
+            f"datum.chunked ? 12 : {slanted} ? min(12, {_SLOT}) : min(18, {fitting_font})"
         ),
         angle=alt.ExprRef(f"{slanted} ? -asin({sine}) * 180 / PI : 0"),
         align=alt.ExprRef(f"{slanted} ? 'right' : 'center'"),
@@ -218,33 +194,22 @@ def _words(bands: Bands) -> list[alt.Chart]:
         ),
         fontWeight=alt.ExprRef("datum.read ? 'bold' : 'normal'"),
         fontStyle=alt.ExprRef("datum.known ? 'normal' : 'italic'"),
+        opacity=alt.ExprRef("datum.known ? 1 : 0.6"),
         tooltip=None,
         clip=True,
     )
-    unknown = (
-        _part("words")
-        .transform_filter("!datum.known")
-        .mark_point(shape="diamond", filled=True, color=AMBER, size=90, opacity=1, aria=False)
-    )
     line = _down(bands, f"{bands.baseline + 13} + datum.line * {WORD_LINE}")
-    return [
-        words.encode(**_at(x=x, y=line), text="word:N"),
-        unknown.encode(
-            **_at(x=x, y=_down(bands, bands.baseline)), tooltip=alt.value("unknown to the model")
-        ),
-    ]
+    chart: alt.Chart = words.encode(**_at(x=x, y=line), text="word:N")
+    return chart
 
 
 def _notes(bands: Bands) -> list[alt.Chart]:
     """A row with no heading shares its top line with the filter, so its note takes the far side."""
     sentences, y = _part("sentences"), _down(bands, 8)
     style: dict[str, Any] = {"color": INK, "fontSize": 13, "tooltip": None}
-    on_left = "false" if bands.headed else f"{_across('datum.last')} > width * 0.6"
-    note = sentences.mark_text(align=alt.ExprRef(f"{on_left} ? 'left' : 'right'"), **style).encode(
-        **_at(x=f"{on_left} ? {_LEFT} : width - {_RIGHT}", y=y), text="note:N"
-    )
-    if not bands.headed:
-        return [note]
-    room = alt.ExprRef(f"width - {_LEFT + _RIGHT} - length(datum.note) * 13 * {_CHARACTER}")
-    heading = sentences.mark_text(align="left", limit=room, **style)
-    return [heading.encode(**_at(x=_LEFT, y=y), text="heading:N"), note]
+    on_left = f"!datum.heading && {_across('datum.last')} > width * 0.6"
+    note = sentences.mark_text(align=alt.ExprRef(f"{on_left} ? 'left' : 'right'"), **style)
+    return [
+        sentences.mark_text(align="left", **style).encode(**_at(x=_LEFT, y=y), text="heading:N"),
+        note.encode(**_at(x=f"{on_left} ? {_LEFT} : width - {_RIGHT}", y=y), text="note:N"),
+    ]

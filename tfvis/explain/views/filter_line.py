@@ -14,17 +14,32 @@ NO_EFFECT = 0.05  # in log-odds; anything less would be written as 0.0
 
 
 def filter_line(trace: Trace, view: FilterView) -> str:
-    """Plain text."""
+    """Plain text. It speaks of the reason that holds the firing, so it agrees with the bars."""
     name = f"Filter {view.filter}"
     if (view.layer, view.filter) in trace.change.mute:
         return f"{name} is turned off, so it adds nothing to the answer."
     if view.activation <= 0:
-        where = "on this text" if view.at_peak else "here"
-        return f"{name} is silent {where}: its taps' scores and its bias add up to zero or less."
-    found = f"read “{view.pattern}”" if view.pattern else "fired on no word in particular"
-    if view.at_peak:
-        return f"{name} {found}. It {_part(trace, view)}."
-    return f"{name} {found} here. Over the whole text, it {_part(trace, view)}."
+        return f"{name} does not fire {'on this text' if view.at_peak else 'here'}."
+    for reason in trace.ledger if trace.labels else ():
+        for firing in reason.firings:
+            if firing[1:4] == (view.layer, view.filter, view.position):
+                found = _found(trace, view, firing.tokens, reason)
+                return f"{name} {found}. {_part(trace, view, firing.effect, reason)}."
+    found = _found(trace, view, view.read, None)
+    if not trace.labels:
+        return f"{name} {found}."
+    if trace.layer(view.layer).gradient is not None:
+        return f"{name} {found} here, but pooling keeps only a stronger firing."
+    effect = float(trace.filter_effects[view.layer][view.filter])
+    if abs(effect) < NO_EFFECT:
+        return f"{name} {found}. It barely affects the answer."
+    passes = (
+        f"In all, it passes {abs(effect):.1f} towards {trace.favoured(effect)} to the next layer"
+    )
+    opposed = (reason for reason in trace.shown_reasons if reason.effect * effect < 0)
+    if any(set(view.read).intersection(reason.tokens) for reason in opposed):
+        passes += ", where other filters outweigh it"
+    return f"{name} {found}. {passes}."
 
 
 def switches_line(trace: Trace) -> str:
@@ -35,30 +50,34 @@ def switches_line(trace: Trace) -> str:
     return f"This is with {describe_switches(trace)}. Otherwise it says {ordinary.answer}."
 
 
-def _part(trace: Trace, view: FilterView) -> str:
-    effect = float(trace.filter_effects[view.layer][view.filter])
+def _found(trace: Trace, view: FilterView, named: tuple[int, ...], reason: Reason | None) -> str:
+    """Of words that stand apart, the ledger names both only if the answer needs both."""
+    if not named:
+        return "fires on no word in particular"
+    found = f"reads “{trace.typed.spell(named)}”"
+    if reason is not None and reason.skip and reason.tokens == named:
+        return f"{found} across a gap"
+    if reached := set(view.read).difference(trace.typed.with_verbs(named)):
+        return f"{found}, and reaches “{trace.typed.spell(sorted(reached))}”"
+    return found
+
+
+def _part(trace: Trace, view: FilterView, effect: float, reason: Reason) -> str:
     if abs(effect) < NO_EFFECT:
-        return "barely affects the answer"
-    part = f"gives {abs(effect):.1f} towards {trace.favoured(effect)}"
-    if trace.layer(view.layer).gradient is None:
-        part += " through the next layer's filters"
-    if effect * trace.margin < 0:
-        return f"{part}, but is outvoted"
-    reason = _only_reason(trace, view)
-    if reason is None or not reason.tokens or reason.effect * effect <= 0:
-        return part
+        return "It barely affects the answer"
+    own, whole = f"{abs(effect):.1f}", f"{abs(reason.effect):.1f}"
     spelled = trace.typed.spell(reason.tokens)
-    whole = "that reason" if spelled == view.pattern else f"the reason “{spelled}”"
-    if abs(reason.effect - effect) < NO_EFFECT:
-        return f"{part}, which is all of {whole}"
-    return f"{part}; with other filters, {whole} comes to {abs(reason.effect):.1f}"
-
-
-def _only_reason(trace: Trace, view: FilterView) -> Reason | None:
-    """The reason that holds all of the filter's firings, if one does."""
-    holding = [
-        reason
-        for reason in trace.ledger
-        if any((each.layer, each.filter) == (view.layer, view.filter) for each in reason.firings)
-    ]
-    return holding[0] if len(holding) == 1 else None
+    if not spelled or abs(reason.effect) < NO_EFFECT:
+        cancelled = ", which other filters cancel" if spelled else ""
+        return f"It gives {own} towards {trace.favoured(effect)}{cancelled}"
+    towards = f"towards {trace.labels[reason.towards]}"
+    if effect * reason.effect < 0:
+        return (
+            f"It holds “{spelled}” back by {own}, but other filters bring it to {whole} {towards}"
+        )
+    whose = "" if spelled == view.pattern else f" for “{spelled}”"
+    if own == whole:
+        return f"It gives {own} {towards}{whose}"
+    if abs(effect) < abs(reason.effect):
+        return f"It gives {own} of the {whole} {towards}{whose}"
+    return f"It gives {own} {towards}{whose}, which other filters cut to {whole}"

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
-from tfvis.explain.naming import named_words, word_credit
-from tfvis.explain.taps import Taps, read_taps
+from tfvis.explain.naming import named_words, ranked_words, word_credit
+from tfvis.explain.taps import NO_WORD, Taps, read_taps
 
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
@@ -36,9 +36,11 @@ class FilterView:
     prediction: str
     position: int  # of the filter's centre tap
     at_peak: bool
+    shift: int  # from the centre tap to the place that the filter leans on most, at its peak
     activation: float
     bias: float  # with the taps' scores it adds up to the activation, if the filter fires
-    pattern: str
+    read: tuple[int, ...]  # the tokens that it scored
+    pattern: str  # the same, spelled
     chunked: bool  # a position stands for several tokens
     knows_words: bool  # if not, each position is labelled with its number
     units: pd.DataFrame  # in the window: position, words (as typed), known, read
@@ -57,22 +59,41 @@ class FilterView:
         return f"“{words.iloc[0][0]}”" if len(words) else "the padding"
 
     @property
+    def sum(self) -> str:
+        """Such as "14.1 + 8.0 − 18.7 (bias) = 3.4". The bias takes the rounding."""
+        if self.activation <= 0:
+            return "the scores and the bias come to zero or less"
+        scores = [round(score, 1) for score in self.taps["score"].tolist()]
+        bias = round(self.activation, 1) - sum(scores)
+        terms = " ".join(f"{term:+z.1f}" for term in (*scores, bias)).removeprefix("+")
+        return f"{terms.replace('+', '+ ').replace('-', '− ')} (bias) = {self.activation:.1f}"
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the figure needs to be told."""
+        notes = []
+        if not self.knows_words:
+            notes.append("This layer's input cannot be traced to words, so it shows positions.")
+        elif self.chunked:
+            notes.append(
+                f"{self.layer} reads pooled positions. Under each are the words it covers."
+            )
+        if not all(map(all, self.units["known"].tolist())):
+            notes.append("The model does not know the words in faint italics.")
+        if self.is_excerpt:
+            first, last = self.tokens[0] + 1, self.tokens[-1] + 1
+            notes.append(
+                f"This is an excerpt: tokens {first:,} to {last:,} of {self.token_count:,}."
+            )
+        return notes
+
+    @property
     def is_excerpt(self) -> bool:
         return self.knows_words and len(self.tokens) < self.token_count
 
     @property
-    def excerpt(self) -> str:
-        first, last = self.tokens[0] + 1, self.tokens[-1] + 1
-        return f"an excerpt: tokens {first:,} to {last:,} of {self.token_count:,}"
-
-    @property
     def caption(self) -> str:
-        parts = [self.model, self.layer, f"filter {self.filter}", self.switches]
-        if self.is_excerpt:
-            parts.append(self.excerpt)
-        if not self.knows_words:
-            parts.append("by position, since this layer's input cannot be traced to words")
-        return ", ".join(parts)
+        return f"{self.model}, {self.layer}, filter {self.filter}, {self.switches}"
 
 
 def describe_switches(trace: Trace) -> str:
@@ -111,7 +132,9 @@ def filter_view(
     size = _CHUNK_WINDOW if chunked else WORD_WINDOW
     window = _window(position, tap_table["location"].tolist(), everywhere, size)
     shown = range(max(0, window.start), min(len(units), window.stop))
-    in_window = (positions >= window.start) & (positions < window.stop)
+    shift = _shift(trace, taps if position == peak else _taps_at(trace, layer, index, peak))
+    reach = range(window.start - max(0, shift), window.stop - min(0, shift))
+    in_window = (positions >= reach.start) & (positions < reach.stop)
     return FilterView(
         model=trace.name,
         layer=layer,
@@ -120,8 +143,10 @@ def filter_view(
         prediction=trace.answer,
         position=position,
         at_peak=position == peak,
+        shift=shift,
         activation=float(taps.activation[0]),
         bias=float(taps.bias[0]),
+        read=read,
         pattern=trace.typed.spell(read),
         chunked=chunked,
         knows_words=conv.spans is not None,
@@ -147,6 +172,21 @@ def _taps_at(trace: Trace, layer: str, index: int, position: int) -> Taps:
     output = conv.positions.searchsorted([position])
     fires = bool(conv.activation[0, output[0], index] > 0)
     return read_taps(trace.record, layer, np.array([0]), np.array([index]), output, past_relu=fires)
+
+
+def _shift(trace: Trace, peak: Taps) -> int:
+    """To the peak's best word or, if it names none, to the input that scores highest."""
+    if peak.activation[0] <= 0:
+        return 0
+    best = NO_WORD
+    if trace.layer(peak.layer).reads_words:
+        best = ranked_words(trace.record, peak)[0, 0]
+    if best == NO_WORD:
+        credit = np.bincount(peak.sides.ravel(), peak.parts.ravel())
+        if credit.max() <= 0:
+            return 0
+        best = int(credit.argmax())
+    return int(best - peak.position[0])
 
 
 def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:

@@ -1,0 +1,95 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from tfvis import charts
+from tfvis.charts import palette
+from tfvis.charts.reasons.rows import small_answers
+from tfvis.explain.views.filter_line import filter_line
+
+THREE = ("negative", "neutral", "positive")
+KINDS = [(("negative", "positive"), None), (THREE, 1.1), (tuple("abcd"), None)]
+
+
+def parsed(html):
+    return ElementTree.fromstring(re.sub(r"<style>.*</style>", "", html, flags=re.S))
+
+
+def figures(account):
+    cells = parsed(charts.account_html(account)).findall(".//*[@class='figure']")
+    return [float(cell.text.replace("−", "-")) for cell in cells]
+
+
+@pytest.mark.parametrize(("labels", "band"), KINDS)
+def test_the_printed_figures_add_up_and_match_the_chart(random_model, texts, labels, band):
+    model = random_model("mccnn", labels=labels, band=band)
+    for text in texts:
+        for versus in (None, labels[-1]):
+            account = model.trace(text).account(labels[0] if versus else None, versus)
+            *parts, total = figures(account)
+            assert sum(parts) == pytest.approx(total, abs=1e-9)
+            assert abs(total) == round(abs(account.margin), 1)
+            bars = charts.reasons_spec(account)["datasets"]["bars"]
+            assert [bar["length"] for bar in bars] == [*parts, total]
+
+
+@pytest.mark.parametrize(("labels", "band"), KINDS[:2])
+def test_negative_keeps_its_sign_and_colour_in_every_picture(random_model, texts, labels, band):
+    model = random_model("mccnn", labels=labels, band=band)
+    looks = {"negative": ("−", palette.NEGATIVE), "positive": ("+", palette.POSITIVE)}
+    for text in texts:
+        for label in looks:
+            trace = model.trace(text).towards(label)
+            for bar in charts.reasons_spec(trace.account())["datasets"]["bars"]:
+                if bar["towards"] in looks:
+                    assert (bar["figure"][0], bar["colour"]) == looks[bar["towards"]]
+            html = charts.coloured_text(trace.word_effects(), labels, trace.side, trace.rival)
+            shades = re.findall(r"background:(#\w{6})[^<]*<small[^>]*>([+−])", html)
+            assert {(sign, colour) for colour, sign in shades} <= set(looks.values())
+
+
+@pytest.mark.parametrize("labels", [THREE, tuple("abcdef"), (*THREE, "mixed"), ("ham", "spam")])
+def test_each_class_has_a_colour_of_its_own(labels):
+    colours = {palette.class_colour(labels, label) for label in labels}
+    assert len(colours - {palette.TAP, palette.ACTIVATION}) == len(labels)
+
+
+def test_a_neutral_total_lies_inside_the_band(random_model):
+    account = random_model("mccnn", labels=THREE, band=40).trace("it is good").account()
+    html = parsed(charts.account_html(account))
+    band = float(re.search(r"[\d.]+", html.find("*[@class='why']").get("style"))[0])
+    total = html.find(".//*[@class='total']")
+    assert float(re.search(r"width:([\d.]+)", total.find(".//i").get("style"))[1]) < band < 50
+    assert "".join(total.itertext()).endswith("neutral")
+    assert "Neutral, because" in "".join(html.itertext())
+    assert "neutral ±40.0" in charts.render(charts.reasons_chart(account), "svg").decode()
+
+
+def test_a_capture_has_an_arc_and_its_four_answers(known_model):
+    trace = known_model.trace("it is not so good <b>")
+    capture, account = trace.ledger[0], trace.account()
+    html = parsed(charts.account_html(account))
+    assert "".join(html.find(".//*[@class='text']").itertext()) == "it is not so good <b>"
+    assert "".join(html.find(".//*[@class='arc']").itertext()) == "not so good"
+    texts = ["it is not so good", "it is not so zzz", "it is zzz so good", "it is zzz so zzz"]
+    chances = known_model.predict(texts).filter(like="p_").max(axis=1).tolist()
+    answers = small_answers(account, capture)
+    assert [answer.probability for answer in answers] == pytest.approx(chances, abs=1e-4)
+    assert [answer.label for answer in answers] == trace.pair_test(capture)["label"].tolist()
+    assert len(html.findall(".//*[@class='pair']/span")) == 4
+
+
+def test_a_filters_line_never_contradicts_its_bar(random_model, texts):
+    model, checked = random_model("mccnn"), 0
+    for trace in map(model.trace, texts):
+        for reason in trace.shown_reasons:
+            for firing in reason.firings:
+                line = filter_line(
+                    trace, trace.view(filter=firing.filter, position=firing.position)
+                )
+                if "barely" not in line:
+                    checked += 1
+                    assert f"{abs(reason.effect):.1f}" in line
+                    assert re.findall(r"towards (\w+)", line) == [trace.labels[reason.towards]]
+    assert checked > 10
