@@ -18,7 +18,7 @@ def test_it_leads_with_the_answer_and_its_reasons_then_the_most_active_filter(op
     assert f"Filter {taps['filter'][taps['activation'].idxmax()]} read" in app.words()
     assert f"positive {trace.probabilities['positive']:.1%}" in app.words()
     assert f"<bdi>{lead['pattern']}</bdi>" in app.words()
-    assert f">{lead['effect']:.1f}</span> <bdi>positive" in app.words()
+    assert f">{lead['effect']:+.1f}</span> <bdi>positive" in app.words()
 
 
 def test_a_switch_shows_both_predictions_and_joins_the_link(open_link):

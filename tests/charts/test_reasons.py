@@ -6,7 +6,7 @@ import pytest
 from tfvis import charts
 from tfvis.charts import palette
 from tfvis.charts.reasons.rows import small_answers
-from tfvis.explain.views.filter_line import filter_line
+from tfvis.explain.views.lines import filter_line
 
 THREE = ("negative", "neutral", "positive")
 KINDS = [(("negative", "positive"), None), (THREE, 1.1), (tuple("abcd"), None)]

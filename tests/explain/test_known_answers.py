@@ -3,9 +3,9 @@
 import pytest
 import torch
 
-from tfvis.explain.views.filter_line import filter_line, switches_line
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.filters import rank_filters
+from tfvis.explain.views.lines import filter_line, switches_line
 
 
 @pytest.fixture

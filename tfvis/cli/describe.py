@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offsets") -> None:
     """Print the answer for TEXT, its reasons, and where one filter read."""
     from tfvis.explain.views.filter_view import filter_view
-    from tfvis.explain.views.printout import printout
+    from tfvis.explain.views.terminal import printout
     from tfvis.model import load
 
     trace = load(model).trace(text, offsets=offsets)

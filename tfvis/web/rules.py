@@ -10,7 +10,7 @@ from tfvis.charts.reasons import html as drawing
 from tfvis.charts.reasons import rows
 from tfvis.charts.style import AMBER, BLUE
 from tfvis.explain import account, captures, ledger, naming
-from tfvis.explain.views import filter_line, filter_view
+from tfvis.explain.views import filter_view, lines
 from tfvis.nn.predictors import Pointer
 from tfvis.text import tokens
 from tfvis.text.vocabulary import UNKNOWN
@@ -38,7 +38,7 @@ def shared_rules() -> dict[str, Any]:
         "smallEffect": account.SMALL_EFFECT,
         "smallShare": account.SMALL_SHARE,
         "standsOut": account.STANDS_OUT,
-        "noEffect": filter_line.NO_EFFECT,
+        "noEffect": lines.NO_EFFECT,
         "wordWindow": filter_view.WORD_WINDOW,
         "stretch": filter_view.STRETCH,
         "wholeText": markup.WHOLE_TEXT,

@@ -8,8 +8,8 @@ import streamlit as st
 from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES
 from tfvis.errors import TfvisError
 from tfvis.explain.trace import Trace
-from tfvis.explain.views.filter_line import filter_line
 from tfvis.explain.views.filter_view import filter_view
+from tfvis.explain.views.lines import filter_line
 from tfvis.model import Model
 from tfvis.text.markdown import literal
 from ui import header, link

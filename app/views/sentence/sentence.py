@@ -6,8 +6,8 @@ from tfvis.charts import reasons_notes, reasons_spec
 from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
 from tfvis.charts.layers import whole_text_chart
 from tfvis.errors import TfvisError
-from tfvis.explain.views.filter_line import switches_line
 from tfvis.explain.views.layer_views import whole_text
+from tfvis.explain.views.lines import switches_line
 from tfvis.explain.views.sheets import account_table
 from ui import figure, header
 from views.sentence.answer import draw_answer

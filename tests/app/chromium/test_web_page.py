@@ -15,8 +15,8 @@ from tfvis.charts import account_html
 from tfvis.charts.export import render
 from tfvis.charts.figure5.marks import sampling_spec
 from tfvis.cli.main import tfvis
-from tfvis.explain.views.filter_line import filter_line, switches_line
 from tfvis.explain.views.filter_view import filter_view
+from tfvis.explain.views.lines import filter_line, switches_line
 from tfvis.model import load
 from tfvis.networks.architectures import build_network
 from tfvis.research.datasets.readers import load_dataset

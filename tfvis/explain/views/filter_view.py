@@ -180,7 +180,7 @@ def _shift(trace: Trace, peak: Taps) -> int:
         return 0
     best = NO_WORD
     if trace.layer(peak.layer).reads_words:
-        best = ranked_words(trace.record, peak)[0, 0]
+        best = ranked_words(trace.record, peak).tokens[0, 0]
     if best == NO_WORD:
         credit = np.bincount(peak.sides.ravel(), peak.parts.ravel())
         if credit.max() <= 0:

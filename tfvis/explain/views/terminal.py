@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tfvis.explain.views.filter_line import filter_line
 from tfvis.explain.views.filter_view import FilterView
 from tfvis.explain.views.filters import capture_table
+from tfvis.explain.views.lines import filter_line
 
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
