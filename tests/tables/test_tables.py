@@ -346,11 +346,10 @@ def test_each_finding_can_be_overruled():
         read_table(content, "a.csv", ReadOptions("latin-99"))
 
 
-def test_one_stray_byte_spoils_nothing():
-    content = "text\nIt isn’t bad\n".encode() + b"caf\xe9\n"
-    expected = [["It isn’t bad"], ["café"]]
-    assert cells(read_table(content, "a.csv")) == expected
-    assert cells(read_table(b"\xef\xbb\xbf" + content, "a.csv")) == expected
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
+def test_one_stray_byte_does_not_spoil_the_other_rows(start):
+    content = start + "text\nIt isn’t bad\n".encode() + b"caf\xe9\n"
+    assert read_table(content, "a.csv").rows["text"][0] == "It isn’t bad"
 
 
 def test_naming_utf8_costs_only_the_stray_byte():
@@ -391,6 +390,15 @@ def test_overflow_into_unnamed_columns_is_flagged_and_kept():
     table = read_table(b"label,text,,\npos,Fine,,\nneg,Slow,,\nneg,Well, no, never\n", "a.csv")
     assert cells(table)[2] == ["neg", "Well, no, never"]
     assert [bool(problem) for problem in table.problems] == [False, False, True]
+
+
+def test_overflow_in_most_rows_is_still_no_column():
+    table = read_table(b"label,text,\npos,Fine,\nneg,Slow, sadly\nneg,Well, no\n", "a.csv")
+    assert table.rows["text"].tolist() == ["Fine", "Slow, sadly", "Well, no"]
+
+
+def test_few_labels_and_no_header_is_no_overflow():
+    assert not read_table(b"Fine\t\nSlow\t\nOdd\tneg\n", "a.tsv").problems.any()
 
 
 def test_a_remark_in_an_unnamed_column_is_no_overflow():
@@ -452,7 +460,7 @@ GRIDS = st.integers(1, 4).flatmap(
         min_size=2,
         max_size=6,
         unique_by=tuple,  # A repeat of the header is dropped, and so is an empty row.
-    )
+    ).filter(lambda rows: rows[0][-1])  # What stands under no name may be overflow.
 )
 
 

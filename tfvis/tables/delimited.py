@@ -13,7 +13,7 @@ from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 
 from tfvis.tables.columns import is_classes, is_name, is_numbers
-from tfvis.tables.header_row import table_from_grid
+from tfvis.tables.header_row import make_table, table_from_grid
 from tfvis.tables.table import (
     DELIMITERS,
     MAX_COLUMNS,
@@ -55,13 +55,14 @@ def read_delimited(text: str, is_csv: bool, reading: ReadOptions) -> Table:
     except csv.Error:
         grid = _checked(_with_lone_quotes(io.StringIO(text, newline=""), **dialect))
     grid = [list(map(mended, row)) for row in grid]
+    if fasttext:
+        lines = filter(str.strip, map("".join, grid))
+        rows = [[_FASTTEXT.sub("", line), one_cell(_FASTTEXT.findall(line))] for line in lines]
+        note = Note("fastText labels split off", "--delimiter")
+        return make_table(["text", "label"], rows, [""] * len(rows), [note])
     notes = [Note("one text a line" if name == "none" else f"{name}-separated", "--delimiter")]
     if joined := sum("\n" in "".join(row) for row in grid):
         notes.append(Note(f"{joined:,} row(s) with a line break in quotes", "--no-quotes"))
-    if fasttext:
-        lines = map("".join, grid)
-        grid = [[_FASTTEXT.sub("", line), one_cell(_FASTTEXT.findall(line))] for line in lines]
-        notes, plain = [Note("fastText labels split off", "--delimiter")], False
     return table_from_grid(grid, reading, notes, plain, mark)
 
 

@@ -52,8 +52,9 @@ def table_from_grid(
     problems = [""] * len(rows)
     for index, width in _overflowing(names, rows) if mark else ():
         cells = list(map(str, rows[index]))
+        end = max(place for place, cell in enumerate(cells, 1) if cell)
         problems[index] = f"a text with {mark!r} in it needs quotes: the row has too many cells"
-        rows[index] = [*cells[: width - 1], mark.join(cells[width - 1 :]).rstrip(mark)]
+        rows[index] = [*cells[: width - 1], mark.join(cells[width - 1 : end])]
     return make_table(names, rows, problems, notes)
 
 
@@ -74,11 +75,13 @@ def _totals(rows: Grid) -> list[str]:
 def _overflowing(names: Sequence[object], rows: Grid) -> Iterator[tuple[int, int]]:
     """Each row that a delimiter in its text has pushed too far right, and the right width.
 
-    Unnamed last columns hold such overflow, unless most rows use them, or the row is in line.
+    A header's unnamed last columns hold such overflow, unless most rows have a cell of their own
+    there, or the row's last named cell is one that other rows have.
     """
     width = len(names)
-    while width > 1 and not names[width - 1]:
-        if 2 * sum(any(row[width - 1 :]) for row in rows) > len(rows):
+    while any(names) and not names[width - 1]:
+        cells = [str(row[width - 1]) for row in rows if len(row) >= width]
+        if 2 * sum(cell[:1] not in ("", " ") for cell in cells) > len(rows):
             break
         width -= 1
     too_wide = [any(map(as_text, row[width:])) for row in rows]

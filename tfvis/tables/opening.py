@@ -17,8 +17,8 @@ from tfvis.tables.workbook import read_workbook
 
 # What spreadsheets write. With more to choose from, short Western files are mistaken for them.
 _ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1251 cp932 gb18030 "
-    "cp949 big5"
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1251 cp932 "
+    "gb18030 cp949 big5"
 ).split()
 
 
@@ -48,7 +48,7 @@ def _likely_encoding(content: bytes) -> str:
     found = chardet.detect(
         content, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, compat_names=False
     )
-    return found["encoding"] or "utf-8"
+    return (found["encoding"] or "utf-8").replace("ascii", "utf-8")
 
 
 def _decoded(content: bytes, encoding: str) -> str:
