@@ -10,6 +10,8 @@ from tfvis.text.negators import NEGATORS
 SHORTEST_SLIP, LONGEST_SLIP = 4, 24  # in letters, as typed
 MOST_STRETCHES = 4
 OPPOSITE_PREFIXES = ("un", "in", "im", "il", "ir")
+COINING_PREFIXES, COINING_SUFFIXES = ("un", "non", "re"), ("less", "ful", "ness", "ish", "able")
+SHORTEST_STEM = 3
 _STRETCH = re.compile(r"(.)\1{2,}")
 
 
@@ -32,23 +34,22 @@ def unslipped(word: str, ranks: Mapping[str, int]) -> str | None:
     if not near:
         return None
     best = min(near, key=ranks.__getitem__)
-    # "nhappy" is as near to "unhappy" as to "happy", and "unvaluable" is not "invaluable".
+    # "nhappy" is as near to "unhappy" as to "happy".
     if any(prefix + best in near for prefix in OPPOSITE_PREFIXES):
         return None
-    if word.startswith("un") and word[2:] in ranks and not best.startswith("un"):
-        return None
-    return best
+    return None if _is_coined(word, best, ranks) else best
 
 
 def slips(word: str) -> list[str]:
     """With one letter dropped, swapped with the next, replaced or added."""
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     dropped = [(head, tail[1:]) for head, tail in cuts[:-1]]
-    return [
-        *(head + tail for head, tail in dropped),
-        *(head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]),
-        *[f"{head}{letter}{tail}" for head, tail in dropped + cuts for letter in ascii_lowercase],
-    ]
+    found = [head + tail for head, tail in dropped]
+    found += [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]]
+    for head, tail in dropped + cuts:
+        # Every letter between head and tail, without a loop over the letters.
+        found += (head + f"{tail} {head}".join(ascii_lowercase) + tail).split()
+    return found
 
 
 def _negates_by_chance(word: str, known: str) -> bool:
@@ -56,3 +57,12 @@ def _negates_by_chance(word: str, known: str) -> bool:
     if known not in NEGATORS or set(word) == set(known):
         return False
     return len(known) <= SHORTEST_SLIP or word[0] != known[0]
+
+
+def _is_coined(word: str, known: str, ranks: Mapping[str, int]) -> bool:
+    """Made from another word, as "hatless" and "unvaluable" are: not "hapless", "invaluable"."""
+    if len(word) != len(known) or sorted(word) == sorted(known):
+        return False
+    stems = [word.removeprefix(prefix) for prefix in COINING_PREFIXES]
+    stems += [word.removesuffix(suffix) for suffix in COINING_SUFFIXES]
+    return any(len(stem) >= SHORTEST_STEM and stem in ranks for stem in stems)

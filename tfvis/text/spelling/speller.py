@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import Protocol
 
 from tfvis.text.spelling.guesses import unslipped, unstretched
-from tfvis.text.spelling.lists import word_list
+from tfvis.text.spelling.lists import ENGLISH, FOREIGN
 from tfvis.text.vocabulary import Vocabulary
 
 LONGEST_WORD = 60
@@ -44,7 +44,6 @@ class Speller:
         """The word to read, by the index of each misspelt token."""
         addresses = _addresses(text)
         corrections, words, foreign = {}, 0, 0
-        foreign_words = word_list("foreign")
         for sentence in _sentences(text, tokens, addresses):
             in_title_case = None
             for index in sentence:
@@ -52,7 +51,7 @@ class Speller:
                 form = token.form
                 if form in self._ranks:
                     words += 1
-                    foreign += form in foreign_words
+                    foreign += form in FOREIGN
                     continue
                 typed, guess = text[token.start : token.end], self._guess(form)
                 if not typed.islower() and form.isascii():
@@ -62,7 +61,7 @@ class Speller:
                     if _is_name(typed, form, expected) and not unstretched(form, self._ranks):
                         continue
                 words += 1
-                foreign += form in foreign_words or not (guess or form in word_list("english"))
+                foreign += form in FOREIGN or not (guess or form in ENGLISH)
                 if guess:
                     corrections[index] = guess
         return corrections if foreign <= FOREIGN_SHARE * words else {}
@@ -73,9 +72,9 @@ class Speller:
             return ""
         guess = self._guesses.get(form)
         if guess is None:
-            if form in word_list("english"):
-                return ""
-            guess = unstretched(form, self._ranks) or unslipped(form, self._ranks) or ""
+            guess = ""
+            if form not in ENGLISH:
+                guess = unstretched(form, self._ranks) or unslipped(form, self._ranks) or ""
             if len(self._guesses) >= _REMEMBERED:
                 self._guesses.clear()
             self._guesses[form] = guess
@@ -115,8 +114,6 @@ def _in_title_case(text: str, words: Sequence[Located]) -> bool:
 
 def _is_name(typed: str, form: str, capital_expected: bool) -> bool:
     """For a word that has a capital letter."""
-    if form in word_list("names"):
-        return True
     if 2 * sum(map(str.isupper, typed)) > len(typed):  # shouted, or an acronym
         return len(form) <= LONGEST_ACRONYM
     return not capital_expected or typed[2:] != typed[2:].lower()  # as in PayPal
