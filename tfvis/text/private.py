@@ -11,10 +11,9 @@ _DIGITS_IN_A_ROW, _DIGITS_IN_ALL = 5, 6
 
 _ENDINGS = (
     "com|org|net|edu|gov|mil|int|info|biz|xyz|app|dev|online|site|shop|store|tech|cloud|blog"
-    "|club|link|email|example|test|invalid|local|internal|corp|lan"
-    # Any country's, but for those that are more often a word after a full stop with no space.
-    "|(?!am|an|as|at|be|by|do|go|he|if|in|is|it|me|my|no|of|oh|ok|on|or|so|to|up|us|we)[a-z]{2}"
+    "|club|link|email|example|test|invalid|local|internal|corp|lan|[a-z]{2}"
 )
+_SURE_ENDINGS = (".com", ".org", ".net")
 _REST = r"""[^\s<>"]*"""
 # Each lookbehind lets a search start only at the start of a run, which keeps the time linear.
 _EMAIL = re.compile(
@@ -29,6 +28,8 @@ _QUERY = re.compile(rf"[?#]\w{_REST}")
 # Groups with a digit in each, and any letters that are tied to them: ORD-2024-77, (555) 867 5309.
 _GROUP = r"(?:[^\W\d]++-){0,3}[^\W\d]*+\d\w*+(?:-\w++)*+"
 _NUMBER = re.compile(rf"(?:[+(]{{1,2}}|(?<!\w)){_GROUP}(?:(?:[ \t().-]{{1,4}}|/){_GROUP})*+")
+_NEXT_SENTENCE = re.compile(r"[^\W\d]+\.[A-Z][a-z]+")  # "late.It" only lacks a space
+_IBAN = re.compile(r"(?<!\w)[a-z]{2}\d\d [a-z]{4}(?: \d{1,4}){3,6}")  # its bank's code has no digit
 _DIGITS = re.compile(r"\d+")
 _ANY_SIGN = re.compile(r"[\d@]|\.\w|://|[\[(]at")
 
@@ -43,6 +44,8 @@ def private_spans(text: str) -> list[tuple[int, int]]:
     for start, end in sorted(_found(plain.text)):
         trimmed = plain.text[start:end].rstrip(".,;:!?')]")
         start, end = plain.as_typed(start, start + len(trimmed))
+        if _NEXT_SENTENCE.fullmatch(text, start, end) and not trimmed.endswith(_SURE_ENDINGS):
+            continue
         if spans and start <= spans[-1][1]:
             start, earlier_end = spans.pop()
             end = max(end, earlier_end)
@@ -71,7 +74,7 @@ def learnable_words(text: str, tokenizer: Tokenizer) -> list[str]:
 
 
 def _found(text: str) -> Iterator[tuple[int, int]]:
-    for pattern in (_EMAIL, _URL):
+    for pattern in (_EMAIL, _URL, _IBAN):
         yield from (match.span() for match in pattern.finditer(text))
     for match in _DOTTED.finditer(text):
         if _HOST.search(match["host"]) or (match["path"] and _HOST_OF_A_PATH.search(match["host"])):

@@ -47,7 +47,8 @@ TYPING = (
     Rewrite(")", regex.compile(r"[:;]-?\)+"), "🙂".format),
     Rewrite("(", regex.compile(r":-?\(+(?!\w)"), "🙁".format),
 )
-HEARTS = (
+HASTY_TYPING = (
+    Rewrite("'t", regex.compile(r"'(?<=[a-z][a-mo-z]')t\b"), "n't".format),  # did't, doens't
     Rewrite("</3", regex.compile(r"</3+(?!\w)"), "💔".format),
     Rewrite("<3", regex.compile(rf"(?<![0-24-9])<3+{NO_AMOUNT}"), "❤".format),
 )

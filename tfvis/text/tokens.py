@@ -9,7 +9,7 @@ import regex
 
 from tfvis.errors import TfvisError
 from tfvis.text.ignoring import Phrases
-from tfvis.text.rewrites import HEARTS, MARKUP, TYPING, Mapped, Rewrite
+from tfvis.text.rewrites import HASTY_TYPING, MARKUP, TYPING, Mapped, Rewrite
 from tfvis.text.spelling.speller import Speller
 from tfvis.text.vocabulary import Vocabulary
 
@@ -131,7 +131,7 @@ class Tokenizer:
 TOKENIZERS = {
     1: Tokenizer(1),
     2: Tokenizer(2, before=MARKUP, after=TYPING),
-    3: Tokenizer(3, before=MARKUP, after=TYPING + HEARTS, forgives_spelling=True),
+    3: Tokenizer(3, before=MARKUP, after=TYPING + HASTY_TYPING, forgives_spelling=True),
 }
 LATEST_TOKENIZER = TOKENIZERS[max(TOKENIZERS)]
 

@@ -1,8 +1,6 @@
 """Python's constants and tables, for the JavaScript. model/rules.js names the same fields."""
 
-import html
 from functools import cache
-from html.entities import html5
 from typing import Any
 
 from tfvis.charts import markup
@@ -12,20 +10,14 @@ from tfvis.charts.style import AMBER, BLUE
 from tfvis.explain import account, captures, ledger, naming
 from tfvis.explain.views import filter_view, lines
 from tfvis.nn.predictors import Pointer
-from tfvis.text import tokens
 from tfvis.text.vocabulary import UNKNOWN
+from tfvis.web.tokenizer import text_rules
 
 
 @cache
 def shared_rules() -> dict[str, Any]:
-    letters = map(chr, range(0x10000))
     return {
-        "maxTokens": tokens.MAX_TOKENS,
-        "maxCharacters": tokens.MAX_CHARACTERS,
-        "foldings": {c: c.casefold() for c in letters if c.casefold() != c.lower()},
-        "entities": {name: meaning for name, meaning in html5.items() if name.endswith(";")},
-        # From U+00A0 on, a number simply means its character.
-        "lowEntities": [html.unescape(f"&#{number};") for number in range(0xA0)],
+        "text": text_rules(),
         "unknownRow": UNKNOWN,
         "keyLimit": Pointer.KEY_LIMIT,
         "mostWords": naming.MOST_WORDS,

@@ -12,7 +12,7 @@ MOST_STRETCHES = 4
 OPPOSITE_PREFIXES = ("un", "in", "im", "il", "ir")
 COINING_PREFIXES, COINING_SUFFIXES = ("un", "non", "re"), ("less", "ful", "ness", "ish", "able")
 SHORTEST_STEM = 3
-_STRETCH = re.compile(r"(.)\1{2,}")
+_STRETCH, _DOUBLE = re.compile(r"(.)\1{2,}"), re.compile(r"(.)\1")
 
 
 def unstretched(word: str, ranks: Mapping[str, int]) -> str | None:
@@ -41,7 +41,7 @@ def unslipped(word: str, ranks: Mapping[str, int]) -> str | None:
 
 
 def slips(word: str) -> list[str]:
-    """With one letter dropped, swapped with the next, replaced or added."""
+    """With one letter dropped, swapped, replaced or added, or the wrong one doubled."""
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     dropped = [(head, tail[1:]) for head, tail in cuts[:-1]]
     found = [head + tail for head, tail in dropped]
@@ -49,6 +49,9 @@ def slips(word: str) -> list[str]:
     for head, tail in dropped + cuts:
         # Every letter between head and tail, without a loop over the letters.
         found += (head + f"{tail} {head}".join(ascii_lowercase) + tail).split()
+    for double in _DOUBLE.finditer(word):  # "dissapoint" is two edits away, but one mistake
+        single = word[: double.start()] + word[double.start() + 1 :]
+        found += [single[: at + 1] + single[at:] for at in range(len(single))]
     return found
 
 
@@ -61,7 +64,7 @@ def _negates_by_chance(word: str, known: str) -> bool:
 
 def _is_coined(word: str, known: str, ranks: Mapping[str, int]) -> bool:
     """Made from another word, as "hatless" and "unvaluable" are: not "hapless", "invaluable"."""
-    if len(word) != len(known) or sorted(word) == sorted(known):
+    if len(word) != len(known) or set(word) == set(known):
         return False
     stems = [word.removeprefix(prefix) for prefix in COINING_PREFIXES]
     stems += [word.removesuffix(suffix) for suffix in COINING_SUFFIXES]
