@@ -59,3 +59,11 @@ def test_real_text_with_no_network_keeps_the_sample(open_link, monkeypatch):
     app = open_link("data").press("Film reviews")
     assert "no network" in app.words() + "".join(toast.value for toast in app.toast)
     assert "Read 40 row" in app.press("Try a sample").words()
+
+
+def test_a_meaning_outlasts_a_model_that_lacks_it(open_link):
+    app = upload(open_link, b"text,label\ngood,up\nbad,down\n")
+    app = labelled(app.selectbox, "“up” means").select("positive").run()
+    for model in ("trec-tf-dcnn", "sst2-mccnn"):
+        app = app.selectbox(key="model").select(model).run()
+    assert "up as positive" in app.words()

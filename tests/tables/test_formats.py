@@ -78,14 +78,16 @@ def test_an_empty_list_is_no_label_and_a_longer_one_is_several():
         labelled(["a"], ["b"], ["c", "d"]).required_labels()
     assert read(
         b"__label__a __label__b it was only so so\n__label__a it was fine on the whole\n", "a.txt"
-    ).several
+    ).refusal
 
 
 def test_a_rejected_label_is_none():
-    content = FRAME.assign(label="good", answer=["accept", "reject", "ignore"])
+    content = FRAME.assign(answer=["accept", "reject", "ignore"])
     own = read(table_bytes(content, "jsonl"), "a.jsonl")
     assert own.labels.tolist() == ["good", "", ""]
     assert "2 row(s) left without a label, since 'answer'" in own.summary()
+    with pytest.raises(TfvisError, match="choose 'answer' instead"):
+        read(table_bytes(content.assign(label="good"), "jsonl"), "a.jsonl").required_labels()
 
 
 @pytest.mark.parametrize("kind", MEDIA_TYPES)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.tables.columns import Columns
-from tfvis.tables.labels import MISSING, clean_labels, spelling, with_several_labels
+from tfvis.tables.labels import clean_labels, spelling, with_several_labels
 from tfvis.tables.table import Note, Table, listed
 from tfvis.text.tokens import Tokenizer
 
@@ -23,7 +23,7 @@ class OwnTexts:
     chosen: Columns
     notes: tuple[Note, ...]
     spellings: Mapping[str, str]  # how the file most often writes each label that is no number
-    several: str = ""  # why there are no labels, if a text has several
+    refusal: str = ""  # why the chosen column's labels cannot be used
 
     @classmethod
     def of(cls, table: Table, chosen: Columns) -> "OwnTexts":
@@ -33,19 +33,18 @@ class OwnTexts:
         notes += chosen.notes
         if len(broken := table.problems[table.problems != ""]):
             notes.append(Note(f"{len(broken):,} row(s) unusable, the first since {broken.iloc[0]}"))
-        labels, spellings, several = None, dict[str, str](), ""
+        labels, spellings, refusal = None, dict[str, str](), ""
         if column:
-            cells = table.rows[column].where(table.problems == "", "")
-            if example := with_several_labels(cells):
-                several = (
-                    f"{column!r} has several labels for one text, such as {example[:60]}, and "
-                    "tfvis takes one label a text"
-                )
-                notes.append(Note(f"labels not used, since {several}"))
+            cells, rejected = (
+                table.rows[column].where(table.problems == "", ""),
+                _rejected(table, column),
+            )
+            if refusal := _why_unusable(cells, rejected):
+                notes.append(Note(f"labels not used, since {refusal}"))
             else:
-                labels, spellings = clean_labels(_accepted(cells, table, notes))
-                notes += _notes_on_labels(texts, cells, labels)
-        return cls(texts, labels, table.problems, table, chosen, tuple(notes), spellings, several)
+                labels, spellings = clean_labels(cells.mask(rejected, ""))
+                notes += _notes_on_labels(texts, cells, labels, rejected)
+        return cls(texts, labels, table.problems, table, chosen, tuple(notes), spellings, refusal)
 
     @classmethod
     def from_lists(cls, texts: Sequence[str], labels: Sequence[str]) -> "OwnTexts":
@@ -54,8 +53,8 @@ class OwnTexts:
         return cls.of(table, Columns(("text",), "label"))
 
     def required_labels(self) -> pd.Series:
-        if self.several:
-            raise TfvisError(f"The column {self.several}. Keep the main label of each.")
+        if self.refusal:
+            raise TfvisError(f"The labels cannot be used, since {self.refusal}.")
         if self.labels is None:
             doubt = "".join(f"; {note.words}" for note in self.chosen.notes)
             raise TfvisError(f"No column of labels was found{doubt}.", flag="--label-column")
@@ -68,23 +67,31 @@ class OwnTexts:
         return f"Read {len(self.texts):,} row(s): {'; '.join(facts)}."
 
 
-def _accepted(cells: pd.Series, table: Table, notes: list[Note]) -> pd.Series:
-    """Prodigy keeps a label that was rejected, and says so in the column `answer`."""
-    answers = table.rows.get("answer")
-    if answers is None or cells.name == "answer":
-        return cells
-    if count := int((refused := answers.isin(["reject", "ignore"])).sum()):
-        words = f"{count:,} row(s) left without a label, since 'answer' says reject or ignore"
-        notes.append(Note(words))
-    return cells.mask(refused, "")
+def _rejected(table: Table, column: str) -> pd.Series:
+    """Prodigy keeps a label that was not accepted, and says so in the column `answer`."""
+    answers = table.rows.get("answer", pd.Series("", table.rows.index))
+    is_prodigy = column != "answer" and set(answers) <= {"accept", "reject", "ignore"}
+    return answers.ne("accept") & is_prodigy
 
 
-def _notes_on_labels(texts: pd.Series, cells: pd.Series, labels: pd.Series) -> list[Note]:
-    unused = cells[labels == ""]
+def _why_unusable(cells: pd.Series, rejected: pd.Series) -> str:
+    if example := with_several_labels(cells):
+        several = f"{cells.name!r} has several labels for one text, such as {example[:60]}"
+        return f"{several}, and tfvis takes one label a text"
+    if rejected.any() and cells.nunique() == 1:
+        offered = f"{cells.name!r} holds only the label that was offered"
+        return f"{offered}: choose 'answer' instead, which says whether it was accepted"
+    return ""
+
+
+def _notes_on_labels(
+    texts: pd.Series, cells: pd.Series, labels: pd.Series, rejected: pd.Series
+) -> list[Note]:
+    unused = cells[(labels == "") & ~rejected].map(spelling).value_counts().items()
+    causes = {f"{name!r} means none": count for name, count in unused if name not in ("", "[]")}
+    causes["'answer' says reject or ignore"] = int(rejected.sum())
     notes = [
-        Note(f"{count:,} row(s) left without a label, since {name!r} means none")
-        for name, count in unused.map(spelling).value_counts().items()
-        if MISSING.fullmatch(str(name))
+        Note(f"{n:,} row(s) left without a label, since {why}") for why, n in causes.items() if n
     ]
     if count := int((labels[(labels != "") & (texts != "")].groupby(texts).nunique() > 1).sum()):
         notes.append(Note(f"{count:,} text(s) stand in several rows with different labels"))

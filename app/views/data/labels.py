@@ -10,6 +10,7 @@ from tfvis.text import literal
 
 Meanings = Mapping[str, str]  # what a label of the file is read as; "" leaves its rows out
 _MOST_CONTROLS = 12
+_MOST_LABELS = 1000  # With more, the column holds no classes.
 _FEWEST_TEXTS = 3  # that training needs of a label
 _LEAVE_OUT = "(leave out)"
 
@@ -19,7 +20,7 @@ def choose(own: OwnTexts, model: tfvis.Model, key: str) -> Meanings:
     found = label_mapping.labels_of(own)
     if own.labels is None or not found:
         return {}
-    counts = own.texts.groupby(own.labels).nunique().to_dict()
+    counts = {str(name): n for name, n in own.texts.groupby(own.labels).nunique().items()}
     rare = [name for name in found if counts[name] < _FEWEST_TEXTS]
     doubtful = rare and len(rare) < len(found)
     with st.expander("What the labels mean", bool(doubtful or not paired(own, {}, model))):
@@ -92,6 +93,8 @@ def _one_by_one(
     def spelled(name: str) -> str:
         return own.spellings.get(name, name)
 
+    if len(found) > _MOST_LABELS:
+        return {}
     if len(found) > _MOST_CONTROLS:
         found = st.multiselect(
             "Labels to rename, merge or leave out",

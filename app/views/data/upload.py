@@ -146,8 +146,8 @@ def choose(model: tfvis.Model, uploads: bool) -> OpenFile | None:
 
     own = upload.remember("Joining", (reading, columns), lambda _: OwnTexts.of(table, columns))
     account.caption(literal(own.summary(with_flags=False)))
-    if own.several:
-        account.warning(literal(f"The labels are not used: {own.several}."))
+    if own.refusal:
+        account.warning(literal(f"The labels are not used, since {own.refusal}."))
     return OpenFile(upload, reading, own, labels.choose(own, model, f"{upload.serial}_{label}"))
 
 
@@ -180,7 +180,7 @@ def _sample(name: str) -> Upload:
         rows = SAMPLES[name].load(lambda done: bar.progress(min(done, 1.0), words))
     finally:
         bar.empty()
-    return Upload(f"{name}.csv", table_bytes(rows, "csv"), name)
+    return Upload(f"{name}.jsonl", table_bytes(rows, "jsonl"), name)
 
 
 def _read(upload: Upload, reading: ReadOptions) -> tuple[Table | None, Columns, str]:
