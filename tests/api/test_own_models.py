@@ -1,6 +1,4 @@
-"""Training as its users meet it: in Python, from another model, interrupted, in the background."""
-
-from dataclasses import replace
+"""Training as its users meet it: in Python, interrupted, in the background."""
 
 import numpy as np
 import pandas as pd
@@ -8,18 +6,14 @@ import pytest
 import torch
 
 import tfvis
+from tfvis.cards import card
 from tfvis.networks.checkpoint.read import load_checkpoint
-from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, work_folder
+from tfvis.networks.checkpoint.removal import MEASURED, STATE_FILE
+from tfvis.networks.checkpoint.shelf import work_folder
 from tfvis.networks.checkpoint.write import save_checkpoint
-from tfvis.tables.own import OwnTexts
-from tfvis.text.labelled import Dataset, Labelled
-from tfvis.text.tokens import TOKENIZERS
-from tfvis.training import loop
-from tfvis.training.origin import pair_labels
-from tfvis.training.recipe import recipe_path
-from tfvis.training.running.background import RunSlot
-from tfvis.training.running.planning import Choices, plan_for_texts
-from tfvis.training.state import STATE_FILE
+from tfvis.tables import OwnTexts
+from tfvis.training import Choices, RunSlot, plan, trainer
+from tfvis.training.recipe import RECIPES
 
 THINGS = ["kettle", "toaster", "blender", "phone", "cable", "zorbomatic"]
 BAD = [f"The {a} is {b}." for a in THINGS for b in ("awful", "useless", "terrible", "poor")]
@@ -34,43 +28,45 @@ def tiny(tmp_path):
     return {"vectors": tmp_path / "vectors.txt", "epochs": 3}
 
 
-def test_a_small_file_keeps_the_starting_models_negation(tmp_path, caplog):
-    labels = np.repeat([1, 0], len(BAD))  # 1 is a complaint, whatever its name suggests
-    model = tfvis.train(TEXTS, labels, start=DEFAULT_MODEL, out=tmp_path / "mine", epochs=2)
-    denials = ["It is not bad.", "It is not, in the end, very good.", "It is bad.", "It is good."]
-    assert model.predict(denials)["label"].tolist() == ["0", "1", "1", "0"]
-    assert "“0” starts as “positive”, “1” starts as “negative”" in caplog.text
-    saved = load_checkpoint(tmp_path / "mine")
-    assert "zorbomatic" in saved.vocabulary
-    assert saved.recipe["started_from"].startswith(DEFAULT_MODEL)
+def test_it_learns_every_row_and_keeps_the_answers_from_before(tiny, tmp_path, caplog):
+    texts, labels = [*TEXTS, *["Great."] * 100], [*LABELS, *["Yes"] * 100]
+    tfvis.train(texts, labels, out=tmp_path / "mine", **tiny)
+    model = tfvis.load(tmp_path / "mine")
+    truth = dict(zip(map(model.row_hash, texts), map(str.lower, labels), strict=True))
+    right = [model.labels[answer.argmax()] == truth[row] for row, answer in model.held_out.items()]
+    assert model.seen == truth.keys()
+    assert model.metrics["texts"] == {"train": 49, "test": len(right), "copies": 99}
+    assert model.metrics["test_accuracy"] == round(100 * np.mean(right), 1)
+    assert model.metrics["baseline_accuracy"] == 100
+    assert model.spellings["yes"] == "Yes"
+    for report in (caplog.text, card(model)):
+        assert "TF-IDF with logistic regression, gets 100.0%" in report
+        assert "99 row(s) were copies" in report
+        assert "precision" in report.lower()
 
 
-@pytest.mark.parametrize(
-    ("texts", "pairing"),
-    [
-        ({"pos": GOOD, "neg": BAD}, (1, 0)),
-        ({"1": BAD[:12], "2": BAD[12:], "3": BAD + GOOD, "4": GOOD, "5": GOOD}, (0, 0, None, 1, 1)),
-        ({"kitchen": BAD[:12] + GOOD[:12], "office": BAD[12:] + GOOD[12:]}, (None, None)),
-        ({"negative": GOOD, "positive": BAD}, (0, 1)),
-    ],
-)
-def test_labels_are_paired_by_name_or_else_by_the_models_answers(texts, pairing):
-    rows = [Labelled(text, label) for label, some in enumerate(texts.values()) for text in some]
-    start = load_checkpoint("sst2-mccnn", with_atlas=False)
-    assert pair_labels(start, Dataset(tuple(texts), rows, [], [])) == pairing
+@pytest.mark.parametrize("from_a_model", [False, True])
+def test_addresses_and_long_numbers_are_never_learned(random_model, tiny, tmp_path, from_a_model):
+    with tiny["vectors"].open("a") as vectors:
+        vectors.write("5550142987 1 1 0\n")
+    save_checkpoint(random_model(), tmp_path / "start")
+    contact = " Ask Okonkwo: jdoe@zenmail.example, https://qcorp.example/xtrack or 5550142987"
+    options = {"start": tmp_path / "start", "epochs": 1} if from_a_model else tiny
+    model = tfvis.train([text + contact for text in TEXTS], LABELS, **options)
+    assert {"okonkwo", "zorbomatic"} <= model.own_words
+    assert "the" not in model.own_words
+    for part in ("jdoe", "zenmail", "qcorp", "xtrack", "5550142987"):
+        assert part not in model.vocabulary
 
 
-def test_a_started_model_keeps_its_tokenizer_and_is_never_measured_on_seen_rows(
-    random_model, tmp_path
-):
-    save_checkpoint(replace(random_model(), tokenizer=TOKENIZERS[1]), tmp_path / "0")
-    for step in (1, 2):
-        start, out = tmp_path / str(step - 1), tmp_path / str(step)
-        tfvis.train(TEXTS, LABELS, start=start, out=out, seed=step, epochs=1)
-    first, second = (load_checkpoint(tmp_path / name) for name in "12")
-    assert second.tokenizer.version == 1
-    assert second.seen > first.seen
-    assert second.metrics["texts"]["test"] == len(TEXTS) - len(second.seen)
+def test_an_ignored_phrase_is_neither_learned_nor_read(tiny, tmp_path):
+    signed = [f"{text} Sent from my Qphone" for text in BAD] + GOOD
+    tfvis.train(signed, LABELS, ignore="sent from my qphone", out=tmp_path / "mine", **tiny)
+    model = tfvis.load(tmp_path / "mine")
+    plain, with_phrase = model.predict([GOOD[0], f"{GOOD[0]} SENT FROM MY QPHONE"])["p_yes"]
+    assert plain == pytest.approx(with_phrase)
+    assert "qphone" not in model.vocabulary
+    assert "**Ignores:** “sent from my qphone”" in card(model)
 
 
 def test_a_new_models_activations_are_its_effects(tiny):
@@ -83,13 +79,6 @@ def test_a_new_models_activations_are_its_effects(tiny):
     )
     assert abs(before - after) == pytest.approx(activations[strongest], abs=1e-3)
     assert activations[strongest] > 0.01
-
-
-@pytest.mark.parametrize(("start", "focused"), [(DEFAULT_MODEL, True), ("sst2-tf-mccnn", False)])
-def test_a_started_model_has_the_focus_losses_only_if_its_start_had(start, focused, tmp_path):
-    own = OwnTexts.from_lists(TEXTS, LABELS)
-    (recipe,) = plan_for_texts(Choices(start=start), tmp_path, own, "mine.csv").recipes.values()
-    assert (recipe.training.tail_weight > 0) == recipe.training.scale_filters == focused
 
 
 def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
@@ -111,6 +100,8 @@ def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
         ([], [], {}, "labels"),
         (TEXTS, LABELS, {"epochs": 0}, "epochs"),
         (TEXTS, LABELS, {"vectors": "nowhere.txt"}, "vectors"),
+        (TEXTS, LABELS, {"ignore": [" "]}, "phrase to ignore"),
+        (TEXTS, LABELS, {"start": "sst2-dcnn", "fresh": True}, "choose one"),
         (TEXTS, LABELS, {"out": 3}, "out is a folder"),
         (TEXTS, LABELS, {"start": "sst2-dcnn", "architecture": "dcnn"}, "its own architecture"),
     ],
@@ -121,35 +112,38 @@ def test_bad_input_raises_our_error(texts, labels, options, message):
 
 
 @pytest.mark.parametrize(
-    ("optimizer", "torn"), [("adam", False), ("adadelta", False), ("adam", True)]
+    ("setting", "torn"), [("", False), ("optimizer = 'adadelta'\npatience = 9", False), ("", True)]
 )
-def test_an_interrupted_run_ends_in_the_same_model(tiny, tmp_path, monkeypatch, optimizer, torn):
+def test_an_interrupted_run_ends_in_the_same_model(tiny, tmp_path, monkeypatch, setting, torn):
     def train(name):
         tfvis.train(TEXTS, LABELS, out=tmp_path / "models" / name, recipe=recipe, **tiny)
         return load_checkpoint(tmp_path / "models" / name).network.state_dict()
 
     def save_then_stop_once(*state):
-        saves.append(save_state(*state))
+        save_state(*state)
+        saves.append(len(state[-1].checks))
         if len(saves) == 1:
             raise KeyboardInterrupt
 
-    recipe, text = tmp_path / "recipe.toml", recipe_path("file-dcnn").read_text()
-    recipe.write_text(text.replace("[training]", f"[training]\noptimizer = '{optimizer}'"))
-    unbroken, saves, save_state = train("unbroken"), [], loop.save_state
-    monkeypatch.setattr(loop, "save_state", save_then_stop_once)
+    recipe, text = tmp_path / "recipe.toml", RECIPES["file-dcnn"].read_text()
+    recipe.write_text(text.replace("[training]", f"[training]\n{setting}"))
+    unbroken, saves, save_state = train("unbroken"), [], trainer.save_state
+    monkeypatch.setattr(trainer, "save_state", save_then_stop_once)
     with pytest.raises(KeyboardInterrupt):
         train("resumed")
     if torn:
-        state = work_folder(tmp_path / "models/resumed") / STATE_FILE
+        state = work_folder(tmp_path / "models/resumed") / MEASURED / STATE_FILE
         state.write_bytes(state.read_bytes()[:-100])
     torch.testing.assert_close(train("resumed"), unbroken)
-    assert len(saves) == (4 if torn else 3)
+    assert saves[:2] == [1, 1 if torn else 2]
     assert sorted(path.name for path in (tmp_path / "models").iterdir()) == ["resumed", "unbroken"]
 
 
-def test_one_background_run_at_a_time_and_its_error_comes_back(tiny, tmp_path):
+def test_one_background_run_at_a_time_and_its_error_comes_back(tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "random.py").write_text("raise SystemExit(3)")  # must not stand in for Python's
     own = OwnTexts.from_lists(TEXTS, LABELS)
-    job, slot = plan_for_texts(Choices(**tiny), tmp_path / "mine", own, "mine.csv"), RunSlot()
+    job, slot = plan(Choices(**tiny), tmp_path / "mine", own), RunSlot()
     run = slot.start(job)
     with pytest.raises(tfvis.TfvisError, match="Another training run"):
         slot.start(job)

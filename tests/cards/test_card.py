@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from tfvis.cards.card import card, held_out_summary
+from tfvis.cards import card, held_out_summary
 from tfvis.networks.checkpoint.read import load_checkpoint
 
 
@@ -31,6 +31,20 @@ def test_what_is_recorded_is_still_said(model):
     metrics = {key: value for key, value in model.metrics.items() if key != "test_recall"}
     lost = set(card(model).splitlines()) - set(card(replace(model, metrics=metrics)).splitlines())
     assert [line.split(":")[0] for line in lost] == ["- **Recall"]
+
+
+@pytest.mark.parametrize(
+    ("baseline", "differs", "majority", "said"),
+    [
+        (80.0, True, 50.0, "The baseline wins. "),
+        (71.0, False, 50.0, "The baseline wins, though that may be chance."),
+        (60.0, True, 75.0, "gives 75.0%, which beats this model."),
+    ],
+)
+def test_a_simpler_rival_that_wins_is_named(model, baseline, differs, majority, said):
+    rivals = {"baseline_accuracy": baseline, "baseline_differs": differs, "test_majority": majority}
+    metrics = model.metrics | rivals | {"test_accuracy": 70.0, "baseline_interval": [55, 85]}
+    assert said in held_out_summary(replace(model, metrics=metrics))
 
 
 def test_a_model_that_started_from_another_says_so(model):

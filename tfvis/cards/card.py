@@ -1,33 +1,26 @@
 """A model's card, written from what its checkpoint records."""
 
 import re
-from collections.abc import Callable
 
 from tfvis.cards import sentiment, shipped
+from tfvis.cards.report import class_table, held_out_summary, if_recorded
 from tfvis.model import Model
-from tfvis.text.markdown import literal
+from tfvis.text.markdown import literal, table
 
 
 def card(model: Model) -> str:
     """Markdown."""
     if not (model.recipe or model.metrics):
         return f"{_network(model)}\n\nThis checkpoint records no recipe or figures."
-    sections = (_description, _facts, *shipped.SECTIONS, *sentiment.SECTIONS, _weakest_class)
-    return "\n\n".join(filter(None, (_if_recorded(section, model) for section in sections)))
-
-
-def held_out_summary(model: Model) -> str:
-    """Plain text, with no words of the user's in it."""
-    parts = [_if_recorded(part, model) for part in (_accuracy, _offsets_off)]
-    return " ".join(filter(None, parts)) or "No accuracy is recorded."
-
-
-def _if_recorded(part: Callable[[Model], str], model: Model) -> str:
-    """A recipe and metrics are mere records. Where one lacks something, the card says less."""
-    try:
-        return part(model)
-    except (LookupError, TypeError, ValueError, AttributeError):
-        return ""
+    sections = (
+        _description,
+        _facts,
+        _classes,
+        *shipped.SECTIONS,
+        *sentiment.SECTIONS,
+        _weakest_class,
+    )
+    return "\n\n".join(filter(None, (if_recorded(section, model) for section in sections)))
 
 
 def _description(model: Model) -> str:
@@ -40,6 +33,7 @@ def _facts(model: Model) -> str:
     facts = {
         "Network": _network,
         "Data": _data,
+        "Ignores": _ignored,
         "Recipe": _recipe,
         "Guide": shipped.guide,
         "Accuracy": held_out_summary,
@@ -47,7 +41,7 @@ def _facts(model: Model) -> str:
         "Reasons": _reasons,
         "Taps": _taps,
     }
-    texts = {name: _if_recorded(fact, model) for name, fact in facts.items()}
+    texts = {name: if_recorded(fact, model) for name, fact in facts.items()}
     return "\n".join(f"- **{name}:** {text}" for name, text in texts.items() if text)
 
 
@@ -69,16 +63,29 @@ def _data(model: Model) -> str:
     data, origin = model.recipe["data"], model.recipe.get("started_from")
     if data["dataset"] != "file":
         return shipped.training_text(model)
-    texts = f"{model.metrics['texts']['train']:,} training texts from {literal(data['file'])}."
+    texts = f"{model.metrics['texts']['train']:,} training texts from a user's file."
+    if model.held_out:
+        texts += " It was measured without the held-out ones, and then trained again on all."
+    if model.own_words:
+        texts += f" {len(model.own_words):,} of its words came from a user's rows."
     return f"{texts} It started from {literal(origin)}." if origin else texts
+
+
+def _ignored(model: Model) -> str:
+    return ", ".join(f"“{literal(phrase)}”" for phrase in model.ignore)
 
 
 def _recipe(model: Model) -> str:
     training, metrics = model.recipe["training"], model.metrics
+    epochs = f"{metrics.get('chosen_epoch', training['epochs']):.3g} epochs"
+    if "dev_accuracy" in metrics:
+        epochs = (
+            f"epoch {metrics['chosen_epoch']:.3g} of at most {training['epochs']}, chosen on dev "
+            f"({metrics['dev_accuracy']}%)"
+        )
     sentences = [
         f"{training['optimizer'].title()} at {training['learning_rate']}, batches of "
-        f"{training['batch_size']}, seed {training['seed']}; epoch {metrics['chosen_epoch']:.3g} "
-        f"of at most {training['epochs']}, chosen on dev ({metrics['dev_accuracy']}%)."
+        f"{training['batch_size']}, seed {training['seed']}; {epochs}."
     ]
     if training.get("tail_weight"):
         sentences.append("The loss favoured answers that rest on a few filters.")
@@ -89,35 +96,26 @@ def _recipe(model: Model) -> str:
     return " ".join(sentences)
 
 
-def _accuracy(model: Model) -> str:
-    metrics = model.metrics
-    return (
-        f"{metrics['test_accuracy']}% on {metrics['texts']['test']:,} held-out texts; always "
-        f"answering the majority class gives {metrics['test_majority']}%."
-    )
-
-
-def _offsets_off(model: Model) -> str:
-    if not model.network.config.has_offsets:
+def _classes(model: Model) -> str:
+    if "test_classes" not in model.metrics:
         return ""
-    verdict = (
-        "the model relies on its offsets, though a plain twin may do as well"
-        if model.metrics["offsets_matter"]
-        else "the offsets add nothing that these texts can measure"
-    )
-    return f"With offsets off it is {model.metrics['test_offsets_off']}%: {verdict}."
+    scores = class_table(model).astype(object).fillna("–")
+    header = ["Label", "Held-out texts", "Precision (%)", "Recall (%)", "F1", "The baseline's F1"]
+    return table(header, ([literal(label), *rest] for label, *rest in scores.to_numpy()))
 
 
 def _recall(model: Model) -> str:
+    if "test_classes" in model.metrics:
+        return ""
     recall = model.metrics["test_recall"]
     return ", ".join(f"{literal(label)} {found}%" for label, found in recall.items()) + "."
 
 
 def _reasons(model: Model) -> str:
     return (
-        "On dev texts, the top three reasons give {top_three_reasons}% of all effects, and the "
+        "The top three reasons give {top_three_reasons}% of a text's effects, and the "
         "most active filter a median of {most_active_filter}%. {filters_that_matter} filters reach "
-        "an effect of 0.5 in at least 1% of them."
+        "an effect of 0.5 in at least 1% of texts."
     ).format(**model.metrics["readability"])
 
 
@@ -125,7 +123,7 @@ def _taps(model: Model) -> str:
     if not model.network.config.has_offsets:
         return ""
     crowded = model.metrics["dev_crowded_taps"]
-    return f"The most active filter has two taps on one word in {crowded}% of dev texts."
+    return f"The most active filter has two taps on one word in {crowded}% of texts."
 
 
 def _weakest_class(model: Model) -> str:

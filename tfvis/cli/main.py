@@ -1,12 +1,13 @@
 """The `tfvis` command."""
 
+import errno
 import io
 import os
 import sys
 
 import click
 
-from tfvis.cli import describe, page, reproduce, score, serve, train
+from tfvis.cli import describe, measure, page, reproduce, score, serve, train
 from tfvis.errors import TfvisError
 
 
@@ -29,6 +30,7 @@ for _command in (
     train.train,
     train.recipe,
     train.atlas,
+    measure.measure,
     reproduce.reproduce,
 ):
     tfvis.add_command(_command)
@@ -44,11 +46,15 @@ def main() -> None:
         _fail("Interrupted.", 130)
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
-    except BrokenPipeError:
-        os._exit(1)
     except TfvisError as error:
         _fail(f"{error} See {error.flag}." if error.flag else str(error), 1)
     except OSError as error:
+        # The reader has seen enough, as with `| head`. Windows reports that as EINVAL.
+        if isinstance(error, BrokenPipeError) or (error.errno, error.filename) == (
+            errno.EINVAL,
+            None,
+        ):
+            os._exit(1)
         _fail(str(error), 1)
     except ModuleNotFoundError as error:
         extra = "cluster" if error.name == "distributed" else "train"

@@ -7,11 +7,19 @@ import click
 
 from tfvis.cli import options
 from tfvis.errors import TfvisError
-from tfvis.networks.checkpoint.shelf import default_destination, locate, shipped
+from tfvis.files import check_destination
+from tfvis.networks.checkpoint.shelf import ATLAS, default_destination, locate, shipped
 
 if TYPE_CHECKING:
+    from tfvis.model import Model
     from tfvis.tables.own import OwnTexts
-    from tfvis.training.running.jobs import Job
+
+_FOR_A_FILE = {
+    "start": "--from",
+    "architecture": "--architecture",
+    "recipe": "--recipe",
+    "ignore": "--ignore",
+}
 
 
 @click.command()
@@ -20,6 +28,17 @@ if TYPE_CHECKING:
     "--out", type=options.PATH, help="The checkpoint folder (default: where the app looks)."
 )
 @click.option("--from", "start", metavar="MODEL", help="For a file: go on from this trained model.")
+@click.option(
+    "--fresh",
+    is_flag=True,
+    help="Start afresh. A small sentiment file otherwise starts from the default model.",
+)
+@click.option(
+    "--ignore",
+    multiple=True,
+    metavar="PHRASE",
+    help="For a file: take this phrase out of all that the model reads. May be repeated.",
+)
 @click.option(
     "--architecture", type=click.Choice(["dcnn", "mccnn"]), help="For a file (default: mccnn)."
 )
@@ -31,7 +50,7 @@ if TYPE_CHECKING:
 @click.option("--seed", type=click.IntRange(0, 2**31))
 @click.option("--epochs", type=click.IntRange(1))
 @click.option("--device", default="cpu", show_default=True)
-@click.option("--overwrite", is_flag=True, help="Replace a checkpoint that is already there.")
+@options.overwrite
 @options.data_dir
 @options.table
 def train(source: str, out: Path | None, device: str, overwrite: bool, **given: Any) -> None:
@@ -44,19 +63,15 @@ def train(source: str, out: Path | None, device: str, overwrite: bool, **given: 
     # Before torch is imported, so that a bad file is refused at once.
     own = options.read_texts(path, **given) if is_table else None
 
-    from tfvis.cards.card import held_out_summary
+    from tfvis.cards import training_report
 
-    name = Path(source.removesuffix(".gz")).stem
-    job = _plan(source, own, out or default_destination(name, given["twin"]), given)
-    job.check(device, overwrite)
-    if own is not None:
-        click.echo(own.summary(), err=True)
-    for note in job.notes:
-        click.echo(f"Note: {note}", err=True)
-    for folder, model in job.run(given["data_dir"], device, overwrite).items():
-        click.echo(f"Saved {folder}\n{held_out_summary(model)}")
-        recall = ", ".join(f"{k} {v}%" for k, v in model.metrics["test_recall"].items())
-        click.echo(f"Recall: {recall}")
+    out = out or default_destination(Path(source.removesuffix(".gz")).stem, given["twin"])
+    if own is None:
+        models = _on_public_data(source, out, device, overwrite, given)
+    else:
+        models = _on_own_texts(own, out, device, overwrite, given)
+    for folder, model in models.items():
+        click.echo(f"Saved {folder}\n{training_report(model)}")
         if folder.name in shipped() and folder.resolve() != shipped()[folder.name]:
             click.echo(
                 f"Note: {folder.name} means a shipped model. Open yours as {folder.resolve()}",
@@ -64,45 +79,80 @@ def train(source: str, out: Path | None, device: str, overwrite: bool, **given: 
             )
 
 
-def _plan(source: str, own: "OwnTexts | None", folder: Path, given: dict[str, Any]) -> "Job":
-    from tfvis.training.recipe import recipe_path
-    from tfvis.training.running.planning import Choices, plan_for_dataset, plan_for_texts
+def _on_own_texts(
+    own: "OwnTexts", out: Path, device: str, overwrite: bool, given: dict[str, Any]
+) -> "dict[Path, Model]":
+    from tfvis.training import Choices, plan
+    from tfvis.training.running.claims import check_run
 
-    chosen = {name: given[name] for name in Choices.model_fields}
-    if own is not None:
-        return plan_for_texts(Choices.checked(**chosen), folder, own, Path(source).name)
-    recipe_path(source)  # a mistyped name is the likelier mistake, so it is reported first
-    if given["recipe"]:
-        raise TfvisError(f"{source} is itself a recipe, so it needs no --recipe.")
-    return plan_for_dataset(
-        Choices.checked(**chosen | {"recipe": source}), folder, given["data_dir"]
-    )
+    job = plan(Choices.checked(**{name: given[name] for name in Choices.model_fields}), out, own)
+    check_run(job.recipes, device, overwrite)  # first, so that a refusal is the only line
+    click.echo(own.summary(), err=True)
+    for note in job.notes:
+        click.echo(f"Note: {note}", err=True)
+    return job.run(device, overwrite)
+
+
+def _on_public_data(
+    source: str, out: Path, device: str, overwrite: bool, given: dict[str, Any]
+) -> "dict[Path, Model]":
+    from tfvis.model import Model
+    from tfvis.research.training import recipe_path, train_recipe
+    from tfvis.training.recipe import RECIPES
+
+    path = RECIPES.get(source) or recipe_path(source)  # a mistyped name is reported first
+    if _is_for_a_file(path):
+        raise TfvisError(
+            f"{source} is a recipe for a file. Run: tfvis train FILE --recipe {source}"
+        )
+    for name, flag in _FOR_A_FILE.items():
+        if given[name]:
+            raise TfvisError(f"{source} is a recipe, and {flag} is only for a file of your own.")
+    chosen = {name: given[name] for name in ("twin", "seed", "epochs", "vectors", "data_dir")}
+    models = train_recipe(source, out, device=device, overwrite=overwrite, **chosen)
+    return {folder: Model.of(model) for folder, model in models.items()}
+
+
+def _is_for_a_file(recipe: Path) -> bool:
+    from tfvis.training.recipe import read_recipe
+
+    try:
+        return bool(read_recipe(str(recipe)))
+    except TfvisError:
+        return False
 
 
 @click.command()
 @click.argument("name", required=False)
 def recipe(name: str | None) -> None:
     """Print a built-in recipe, to copy and edit. With no NAME, list them."""
-    from tfvis.training.recipe import recipe_names, recipe_path
+    from tfvis.research.training import recipe_names, recipe_path
+    from tfvis.training.recipe import RECIPES
 
-    click.echo(recipe_path(name).read_text("utf-8").rstrip() if name else "\n".join(recipe_names()))
+    if name:
+        click.echo((RECIPES.get(name) or recipe_path(name)).read_text("utf-8").rstrip())
+    else:
+        click.echo("\n".join([*RECIPES, *recipe_names()]))
 
 
 @click.command()
 @click.argument("model")
 @click.argument("file", type=options.PATH, required=False)
+@options.overwrite
 @options.data_dir
 @options.table
-def atlas(model: str, file: Path | None, data_dir: Path | None, **table: Any) -> None:
+def atlas(
+    model: str, file: Path | None, overwrite: bool, data_dir: Path | None, **table: Any
+) -> None:
     """Add a filter atlas to a checkpoint, from FILE or else from its recipe's dataset."""
     from tfvis.corpus.atlas.build import build_atlas
     from tfvis.model import Model
     from tfvis.networks.checkpoint.read import load_checkpoint
     from tfvis.networks.checkpoint.write import save_atlas
-    from tfvis.research.datasets.readers import load_dataset
     from tfvis.tables.own import tokens_or_problem
 
     checkpoint = Model.of(load_checkpoint(model, with_atlas=False))
+    check_destination(locate(model) / ATLAS, overwrite)
     dataset = checkpoint.recipe.get("data", {}).get("dataset", "file")
     if file:
         own = options.read_texts(file, **table)
@@ -116,7 +166,9 @@ def atlas(model: str, file: Path | None, data_dir: Path | None, **table: Any) ->
     elif dataset == "file":
         raise TfvisError(f"Name the file that {checkpoint.name} was trained on.")
     else:
-        texts = [row.text for row in load_dataset(dataset, data_dir).train]
+        from tfvis.research.training import atlas_texts
+
+        texts = atlas_texts(checkpoint, data_dir)
     built = build_atlas(checkpoint, texts)
-    save_atlas(built, locate(model))
+    save_atlas(built, locate(model), overwrite)
     click.echo(f"Added an atlas of {len(built.filters)} filters, from {built.texts:,} texts.")

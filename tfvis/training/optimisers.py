@@ -1,7 +1,8 @@
 """Updates: an adaptive optimiser for the weights, the normalised gradient for static offsets."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -29,12 +30,29 @@ class Updater:
     def step(self, progress: float) -> None:
         for group, rate in zip(self._groups(), self.rates, strict=True):
             group["lr"] = rate * rate_factor(self.settings.schedule, progress)
-        for optimiser in self.optimisers:
-            optimiser.step()
+        with self._sides_damped():
+            for optimiser in self.optimisers:
+                optimiser.step()
         for layer in self.network.convs.values():
             normalised_step(layer, self.settings.static_step, self.settings.static_limit)
         for pool in self.network.pools.values():
             normalised_step(pool, self.settings.pooling_static_step)
+
+    @contextmanager
+    def _sides_damped(self) -> Iterator[None]:
+        """A few rows teach which words matter, but hardly which words stand beside them.
+
+        An adaptive optimiser undoes any scaling of the gradient, so the step itself is scaled.
+        """
+        damping = self.settings.side_damping
+        convs = (
+            [conv for _, conv in self.network.convs["conv1"].numbered_banks()] if damping else []
+        )
+        before = [conv.weight.detach().clone() for conv in convs]
+        yield
+        for conv, old in zip(convs, before, strict=True):
+            old[..., conv.layout.centre] = conv.weight.data[..., conv.layout.centre]
+            conv.weight.data.lerp_(old, damping)
 
     def state(self) -> dict[str, Tensor]:
         return {

@@ -1,51 +1,27 @@
-"""Going on from a trained model: its network, with new words and the new labels."""
+"""Going on from a trained model: its network with new words and labels, and what it rehearses."""
 
 import random
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
+from tfvis.model import Model
 from tfvis.networks.architectures import Network, build_network
-from tfvis.networks.batches import all_logits
-from tfvis.networks.checkpoint.contents import Checkpoint
-from tfvis.research.added_text.generator import generate
-from tfvis.research.added_text.writer import NOT_NEUTRAL, Lexicon
-from tfvis.text.labelled import Dataset
-from tfvis.text.vocabulary import Vocabulary
-from tfvis.training.corpus import Corpus, Example
-from tfvis.training.recipe import Recipe
-from tfvis.training.start import with_own_words
+from tfvis.networks.config import NetworkConfig
+from tfvis.text.negators import NEGATORS
+from tfvis.text.vocabulary import UNKNOWN, Vocabulary
+from tfvis.training.examples import Example
 
-_ROWS_TRIED = 2_000  # shared among the labels
-_CLEAR_LEANING = 0.1  # in probability
-_REHEARSED = 1_000  # sentences an epoch
-_COMMON_WORDS, _WORDS_A_KIND = 4_000, 200
+_COMMON_WORDS, _WORDS_A_SIDE = 4_000, 100
+_SUBJECTS = ("it is", "this is", "it was", "that 's", "they are", "the thing is", "", "")
+_NEGATORS = ("not", "not", "not", "n't", "never")
+_GAPS = ("", "", "", "", "very", "too", "so", "really", "exactly", ", in the end , very")
+_ENDS = (".", ".", "", "!", "at all .")
 
 # For each new label, the old one whose output weights it starts with, if any.
 Pairing = tuple[int | None, ...]
-
-
-def pair_labels(start: Checkpoint, dataset: Dataset) -> Pairing:
-    """By name if the model has them all. Otherwise by its answers, so 0 may mean either class.
-
-    A label is paired with the answer that its train rows get clearly more than other labels' do.
-    """
-    if set(dataset.labels) <= set(start.labels):
-        return tuple(map(start.labels.index, dataset.labels))
-    chance, typical = random.Random(0), []
-    for label in range(len(dataset.labels)):
-        texts = [row.text for row in dataset.train if row.label == label]
-        tried = chance.sample(texts, min(len(texts), _ROWS_TRIED // len(dataset.labels)))
-        typical.append(_answers(start, map(start.tokenizer.split, tried)).mean(0))
-    answers = torch.stack(typical)  # (new labels, old labels)
-    leanings = answers - answers.mean(0)
-    return tuple(int(row.argmax()) if row.max() >= _CLEAR_LEANING else None for row in leanings)
-
-
-def is_same_task(pairing: Pairing) -> bool:
-    return None not in pairing and len(set(pairing)) == len(pairing)
 
 
 @dataclass(frozen=True)
@@ -53,51 +29,74 @@ class Origin:
     folder: Path
     pairing: Pairing
 
+    @property
+    def is_same_task(self) -> bool:
+        return None not in self.pairing and len(set(self.pairing)) == len(self.pairing)
+
 
 def carried_over(
-    start: Checkpoint, pairing: Pairing, recipe: Recipe, corpus: Corpus
-) -> tuple[Network, Vocabulary]:
-    """For the same task it answers as `start` does, since a new word starts as the unknown one."""
-    vocabulary = with_own_words(start.vocabulary.words, corpus, recipe)
-    weights = start.network.state_dict()
-    rows = start.vocabulary.encode(vocabulary.words)
+    start: Model, pairing: Pairing, config: NetworkConfig, vocabulary: Vocabulary
+) -> Network:
+    """For the same task it answers as `start` does: a new word starts as what `start` read."""
+    weights, rows = start.network.state_dict(), start.vocabulary.encode(vocabulary.words)
+    for row, word in enumerate(vocabulary.words):
+        if word not in start.vocabulary:
+            read = start.vocabulary.encode(start.tokenizer.split(word))
+            rows[row] = read[0] if len(read) == 1 else UNKNOWN
     for name, module in start.network.named_children():
         if isinstance(module, torch.nn.Embedding):
             weights[f"{name}.weight"] = module.weight[rows]
-    for name in ("output.weight", "output.bias"):
-        old = weights[name]
+    if not config.neutral:
+        old = _row_for_each_label(start.network)
         # The mean leans towards no class.
-        weights[name] = torch.stack([old.mean(0) if i is None else old[i] for i in pairing])
-    network = build_network(start.network.config, weights["words.weight"], len(pairing))
+        new = torch.stack([old.mean(0) if index is None else old[index] for index in pairing])
+        weights |= {"output.weight": new[:, :-1], "output.bias": new[:, -1]}
+        weights.pop("neutral", None)
+    network = build_network(config, weights["words.weight"], len(pairing))
     network.load_state_dict(weights)
-    return network, vocabulary
+    return network
 
 
-def rehearsal(start: Checkpoint, pairing: Pairing, seed: int) -> list[Example]:
-    """Generated negations with a two-class model's own answers, for it to train on again.
+def _row_for_each_label(network: Network) -> Tensor:
+    """(labels, features + 1): the output's weights and bias, with a neutral band as a plain row."""
+    rows = torch.cat([network.output.weight, network.output.bias[:, None]], 1)
+    if not network.config.neutral:
+        return rows
+    half, band = (rows[1] - rows[0]) / 2, torch.zeros_like(rows[0])
+    band[-1] = network.neutral
+    return torch.stack([-half, band, half])
+
+
+def rehearsal(start: Model, pairing: Pairing, count: int, seed: int) -> list[Example]:
+    """Short statements and their denials, with the start's own answers, for it to learn again.
 
     In a small file "not" is nearly always a complaint, which alone would undo "not bad".
     """
-    keeps_both_classes = len(start.labels) == 2 and {0, 1} <= set(pairing)
-    if not keeps_both_classes or len(start.vocabulary) < _COMMON_WORDS:
+    ends = {0, len(start.labels) - 1}
+    has_one_score = len(start.labels) == 2 or start.network.config.neutral
+    if not (has_one_score and ends <= set(pairing)) or len(start.vocabulary) < _COMMON_WORDS:
         return []
-    sentences = [row.tokens for row in generate(_own_lexicon(start), _REHEARSED, seed)]
+    chance, words, sentences = random.Random(seed), _opinion_words(start), []
+    # The commonest come up most, since those are the ones that people deny.
+    for word in chance.choices(words, [1 / (rank + 5) for rank in range(len(words))], k=count // 2):
+        subject, negator, gap, end = map(chance.choice, (_SUBJECTS, _NEGATORS, _GAPS, _ENDS))
+        sentences.append(f"{subject} {negator if subject else 'not'} {gap} {word} {end}".split())
+        sentences.append(f"{subject} {gap} {word} .".split())
     # An old label's probability is shared among the new ones that are paired with it.
-    paired = torch.tensor([[old == each for each in pairing] for old in (0, 1)])
-    targets = _answers(start, sentences) @ (paired / paired.sum(1, keepdim=True))
+    paired = torch.tensor([[old == each for each in pairing] for old in range(len(start.labels))])
+    shares = paired / paired.sum(1, keepdim=True).clamp(min=1)
+    targets = torch.from_numpy(start.chances(sentences)).float() @ shares
+    targets /= targets.sum(1, keepdim=True)
     return list(map(Example, sentences, map(tuple, targets.tolist())))
 
 
-def _own_lexicon(start: Checkpoint) -> Lexicon:
-    """The common words that the model rates lowest, highest and in between. It needs no dataset."""
+def _opinion_words(start: Model) -> list[str]:
+    """The common words whose denial moves the model most, each way. It needs no dataset."""
     common = start.vocabulary.words[:_COMMON_WORDS]
-    words = [word for word in common if word.isalpha() and word not in NOT_NEUTRAL]
-    ratings = _answers(start, (["it", "is", word] for word in words))[:, 1]
-    ranked, middle = [words[index] for index in ratings.argsort(stable=True)], len(words) // 2
-    polar = ranked[:_WORDS_A_KIND], ranked[-_WORDS_A_KIND:]
-    return Lexicon(polar, ranked[middle : middle + _WORDS_A_KIND])
-
-
-def _answers(start: Checkpoint, texts: Iterable[list[str]]) -> torch.Tensor:
-    """(texts, labels) of probabilities"""
-    return all_logits(start.network, list(map(start.vocabulary.encode, texts))).softmax(1)
+    words = [word for word in common if word.isalpha() and word not in NEGATORS]
+    plain, denied = (
+        start.chances(["it", "is", *negator, word] for word in words) for negator in ([], ["not"])
+    )
+    change = (plain[:, -1] - plain[:, 0]) - (denied[:, -1] - denied[:, 0])
+    ranked = change.argsort(kind="stable").tolist()
+    return [words[index] for index in sorted(ranked[:_WORDS_A_SIDE] + ranked[-_WORDS_A_SIDE:])]

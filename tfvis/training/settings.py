@@ -2,9 +2,16 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
 from tfvis.errors import TfvisError
 from tfvis.settings import Settings, first_problem
@@ -14,14 +21,17 @@ S = TypeVar("S", bound=Settings)
 
 class TrainingSettings(Settings):
     seed: NonNegativeInt = 0
-    epochs: PositiveInt
+    epochs: PositiveInt = 10
     patience: PositiveInt | None = None
     batch_size: PositiveInt = 50
     optimizer: Literal["adam", "adadelta", "adagrad"] = "adam"
     learning_rate: PositiveFloat = 0.001
     word_learning_rate: PositiveFloat | None = None
     schedule: Literal["constant", "linear", "paper"] = "constant"
-    balance_classes: bool = False
+    # The share of each step that a first-layer filter's taps give up, but for the centre one.
+    side_damping: float = Field(0.0, ge=0, lt=1)
+    # True gives every class the same weight, and a number from 0 to 1 goes that far towards it.
+    balance_classes: bool | Annotated[float, Field(ge=0, le=1)] = False
     static_step: NonNegativeFloat = 0.01
     pooling_static_step: NonNegativeFloat = 0.001
     static_limit: PositiveFloat | None = None

@@ -1,4 +1,4 @@
-"""A run's progress, saved at each dev check so that an interrupted run resumes."""
+"""A run's progress, saved now and then so that an interrupted run resumes."""
 
 import logging
 from dataclasses import asdict, dataclass, field
@@ -13,9 +13,8 @@ from torch import Tensor
 
 from tfvis.files import write_file
 from tfvis.networks.architectures import Network
+from tfvis.networks.checkpoint.removal import STATE_FILE
 from tfvis.training.optimisers import Updater
-
-STATE_FILE = "state.safetensors"
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Check:
     epoch: float
     train_loss: float
     dev_loss: float
-    dev_accuracy: float  # percent; the mean over classes when they are balanced
+    dev_accuracy: float  # percent
 
 
 _CHECKS = TypeAdapter(list[Check])
@@ -31,13 +30,18 @@ _CHECKS = TypeAdapter(list[Check])
 
 @dataclass
 class Progress:
+    keeps_best: bool = True  # or else the last weights
     checks: list[Check] = field(default_factory=list)
-    best: dict[str, Tensor] = field(default_factory=dict)  # the weights at `best_check`
+    best: dict[str, Tensor] = field(
+        default_factory=dict
+    )  # the weights at `best_check`, if it keeps them
     # By layer: (snapshots, filters, static taps). "epoch" holds the snapshots' times.
     paths: dict[str, Tensor] = field(default_factory=dict)
 
     @property
     def best_check(self) -> Check:
+        if not self.keeps_best:
+            return self.checks[-1]
         return max(self.checks, key=lambda check: (check.dev_accuracy, -check.dev_loss))
 
     @property
@@ -94,4 +98,5 @@ def restore_state(folder: Path, fingerprint: str, network: Network, updater: Upd
             groups[group][name] = file.get_tensor(key).clone()
     network.load_state_dict(groups["network"])
     updater.restore(groups["updater"])
-    return Progress(_CHECKS.validate_json(metadata["checks"]), groups["best"], groups["paths"])
+    checks = _CHECKS.validate_json(metadata["checks"])
+    return Progress(checks=checks, best=groups["best"], paths=groups["paths"])

@@ -1,7 +1,8 @@
-"""The training loop, with selection on dev."""
+"""The training loop."""
 
 import hashlib
 import random
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Generic, cast
@@ -25,12 +26,15 @@ from tfvis.training.state import Check, Progress, restore_state, save_state
 _BATCH_POSITIONS = 16_000
 _BATCHES_SORTED_TOGETHER = 20
 _SHAPE_SNAPSHOTS = 40
+_SECONDS_BETWEEN_SAVES = 20  # the state is about 100 MB, and a small file's epoch is far quicker
 
 
 class Trainer(Generic[E]):
     """A subclass may change `learning_rate_of`, `forward`, `extra_terms` and `dev_accuracy`."""
 
     checks_per_epoch = 1
+    keeps_best = True  # the weights that did best on dev, or else the last
+    title = "Training"
 
     def __init__(
         self,
@@ -46,12 +50,13 @@ class Trainer(Generic[E]):
         self.class_weights = torch.ones(corpus.classes)
         if self.settings.balance_classes:
             shares = torch.tensor([example.target for example in corpus.train]).mean(0)
-            self.class_weights = 1 / (corpus.classes * shares)
+            weights = shares ** -float(settings.balance_classes)
+            self.class_weights = weights / (weights @ shares)
 
     def fit(
         self, work_folder: Path | None, report: Callable[[list[Check]], None] | None = None
     ) -> Progress:
-        """Leaves the network at its best dev check. Resumes from `work_folder` if it can.
+        """Leaves the network on the CPU, ready to answer. Resumes from `work_folder` if it can.
 
         With no folder, the run is one of many: it keeps nothing and draws no bar. `report`
         is given the dev checks so far, in place of the bar.
@@ -59,13 +64,14 @@ class Trainer(Generic[E]):
         settings = self.settings
         run = (self._fingerprint() if work_folder else "", self.network, self.updater)
         progress = restore_state(work_folder, *run) if work_folder else Progress()
+        progress.keeps_best, next_save = self.keeps_best, 0.0
         if not progress.checks:
             progress.record_shapes(self.network, 0.0)
         done = len(progress.checks) / self.checks_per_epoch
         layout = "{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]"
         with tqdm(
             None,
-            "Training",
+            self.title,
             settings.epochs,
             initial=done,
             bar_format=layout,
@@ -88,11 +94,16 @@ class Trainer(Generic[E]):
                         progress.record_shapes(self.network, epoch)
                     bar.update(epoch - bar.n)
                 self._check(progress, end, total / max(1, sum(map(len, batches))))
-                if work_folder:
+                if work_folder and (time.monotonic() >= next_save or end == settings.epochs):
                     save_state(work_folder, *run, progress)
+                    next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
                 bar.update(end - bar.n)
-                bar.set_postfix_str(f"dev {progress.checks[-1].dev_accuracy:.1f}%")
-        self.network.load_state_dict(progress.best)
+                if self.corpus.dev:
+                    bar.set_postfix_str(f"{progress.checks[-1].dev_accuracy:.1f}% right")
+        if report:
+            report(progress.checks)
+        if self.keeps_best:
+            self.network.load_state_dict(progress.best)
         self.network.eval()
         if settings.scale_filters:
             assert isinstance(self.network, MCCNN)
@@ -155,7 +166,10 @@ class Trainer(Generic[E]):
     def dev_accuracy(self, logits: Tensor) -> float:
         """In percent, from the dev texts' logits. The check with the highest is kept."""
         labels = torch.tensor([example.target for example in self.corpus.dev]).argmax(1)
-        weights = self.class_weights[labels].double()
+        # A curve that chooses nothing is plain accuracy, as in the report.
+        weights = (
+            self.class_weights[labels].double() if self.keeps_best else torch.ones(len(labels))
+        )
         return float(100 * weights[logits.argmax(1) == labels].sum() / weights.sum())
 
     def _fingerprint(self) -> str:
@@ -166,13 +180,14 @@ class Trainer(Generic[E]):
         return digest.hexdigest()
 
     def _check(self, progress: Progress, epoch: float, train_loss: float) -> None:
-        dev = self.corpus.dev
-        logits = all_logits(self.network.eval(), self._rows(dev))
-        accuracy = round(self.dev_accuracy(logits), 4)
-        dev_loss = float(self._losses(logits, dev).mean())
+        dev, dev_loss, accuracy = self.corpus.dev, 0.0, 0.0
+        if dev:
+            logits = all_logits(self.network.eval(), self._rows(dev))
+            accuracy = round(self.dev_accuracy(logits), 4)
+            dev_loss = float(self._losses(logits, dev).mean())
         progress.checks.append(Check(epoch, train_loss, dev_loss, accuracy))
         progress.record_shapes(self.network, epoch)
-        if progress.best_check is progress.checks[-1]:
+        if self.keeps_best and progress.best_check is progress.checks[-1]:
             progress.best = {name: w.clone() for name, w in self.network.state_dict().items()}
 
     def _out_of_patience(self, progress: Progress) -> bool:

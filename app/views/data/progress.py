@@ -4,10 +4,10 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from tfvis.cards.card import held_out_summary
+from tfvis.cards import held_out_summary
 from tfvis.charts.learning import learning_chart
 from tfvis.library import Library
-from tfvis.networks.checkpoint.shelf import removable
+from tfvis.networks.checkpoint import removable
 from tfvis.text.markdown import literal
 from tfvis.training.running.background import BackgroundRun, RunSlot
 from ui import figure, link

@@ -8,12 +8,11 @@ import streamlit as st
 from tfvis.errors import TfvisError
 from tfvis.files import default_models_folder
 from tfvis.library import Library
-from tfvis.networks.checkpoint.shelf import removable
-from tfvis.networks.checkpoint.write import remove_checkpoint
+from tfvis.networks.checkpoint import removable, remove_checkpoint
 from tfvis.serving import Serving
 from tfvis.text.markdown import literal
+from tfvis.training import Choices, plan, suggested_start
 from tfvis.training.running.background import new_model_folder
-from tfvis.training.running.planning import Choices, plan_for_texts, suggested_start
 from ui import link
 from views.data import progress
 from views.data.upload import OpenFile
@@ -88,7 +87,7 @@ def _form(file: OpenFile, library: Library) -> None:
     try:
         folder = new_model_folder(name.strip(), choices.twin)
         with st.spinner("Splitting the rows"):
-            progress.SLOT.start(plan_for_texts(choices, folder, own, file.upload.name))
+            progress.SLOT.start(plan(choices, folder, own))
     except TfvisError as error:
         st.warning(literal(error))
     else:

@@ -18,9 +18,7 @@ from tfvis.text.vocabulary import Vocabulary
 
 # What a version adds has a default that means what earlier ones did, so one reader opens all.
 FORMAT_VERSION = 3
-CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.json", "model.safetensors"
-HISTORY, ATLAS = "history.safetensors", "atlas.json"
-OF_ROWS = ("seen", "held_out", "held_out_chances", "own_words")  # in HISTORY, beside the paths
+OF_ROWS = ("seen", "held_out", "held_out_chances", "own_words")  # in the history file
 
 
 class Manifest(Settings):

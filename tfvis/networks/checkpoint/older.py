@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from tfvis.networks.architectures import MCCNN, Network
-from tfvis.networks.checkpoint import contents
+from tfvis.networks.checkpoint import shelf
 from tfvis.networks.checkpoint.shelf import VECTOR_DONOR, shipped
 from tfvis.text.vocabulary import RESERVED
 
@@ -66,5 +66,5 @@ def _beside_own_vectors(
 
 def _not_shipped(words: tuple[str, ...]) -> frozenset[str]:
     """Where nothing tells a file's words from the others, any that is not public may be one."""
-    public = json.loads((shipped()[VECTOR_DONOR] / contents.VOCABULARY).read_bytes())
+    public = json.loads((shipped()[VECTOR_DONOR] / shelf.VOCABULARY).read_bytes())
     return frozenset(words) - set(public)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from tfvis.errors import TfvisError
 from tfvis.networks.architectures import Network, build_network
-from tfvis.networks.checkpoint import contents
+from tfvis.networks.checkpoint import contents, shelf
 from tfvis.networks.checkpoint.atlas_file import parse_atlas
 from tfvis.networks.checkpoint.contents import Checkpoint, Manifest
 from tfvis.networks.checkpoint.older import unrecorded_own_words, without_file_name
@@ -25,13 +25,13 @@ from tfvis.text.vocabulary import Vocabulary
 def load_checkpoint(name_or_folder: str | Path, *, with_atlas: bool = True) -> Checkpoint:
     folder = locate(name_or_folder)
     manifest = read_manifest(folder)
-    vocabulary = Vocabulary(json.loads(_verified(folder / contents.VOCABULARY, manifest)))
-    history = safetensors.torch.load(_verified(folder / contents.HISTORY, manifest))
+    vocabulary = Vocabulary(json.loads(_verified(folder / shelf.VOCABULARY, manifest)))
+    history = safetensors.torch.load(_verified(folder / shelf.HISTORY, manifest))
     network = _network(folder, manifest)
     atlas = None
-    if with_atlas and (folder / contents.ATLAS).exists():
-        with _reading(folder / contents.ATLAS):
-            atlas = parse_atlas((folder / contents.ATLAS).read_bytes(), network)
+    if with_atlas and (folder / shelf.ATLAS).exists():
+        with _reading(folder / shelf.ATLAS):
+            atlas = parse_atlas((folder / shelf.ATLAS).read_bytes(), network)
     nothing = torch.empty(0, dtype=torch.int64)
     seen, held_out, chances, own_rows = (history.pop(name, nothing) for name in contents.OF_ROWS)
     own_words = frozenset(vocabulary.words[row] for row in own_rows.tolist())
@@ -71,7 +71,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    path = folder / contents.CONFIG
+    path = folder / shelf.CONFIG
     with _reading(path):
         fields = json.loads(path.read_bytes())
         # Versions come first: a newer file may hold fields that are unknown here.
@@ -93,12 +93,12 @@ def _verified(path: Path, manifest: Manifest) -> bytes:
     with _reading(path):
         content = path.read_bytes()
         if hashlib.sha256(content).hexdigest() != manifest.sha256.get(path.name):
-            raise ValueError(f"its checksum is not the one in {contents.CONFIG}")
+            raise ValueError(f"its checksum is not the one in {shelf.CONFIG}")
         return content
 
 
 def _network(folder: Path, manifest: Manifest) -> Network:
-    weights = safetensors.torch.load(_verified(folder / contents.WEIGHTS, manifest))
+    weights = safetensors.torch.load(_verified(folder / shelf.WEIGHTS, manifest))
     with torch.random.fork_rng(devices=[]):  # opening a model leaves the caller's seed alone
         vectors = weights["words.weight"].float()
         network = build_network(manifest.network, vectors, len(manifest.labels))
@@ -106,7 +106,7 @@ def _network(folder: Path, manifest: Manifest) -> Network:
         network.load_state_dict(weights)
     except RuntimeError as error:
         raise TfvisError(
-            f"{folder / contents.CONFIG} is damaged: its network and labels do not fit the "
-            f"weights in {contents.WEIGHTS}."
+            f"{folder / shelf.CONFIG} is damaged: its network and labels do not fit the "
+            f"weights in {shelf.WEIGHTS}."
         ) from error
     return network.eval().requires_grad_(False)

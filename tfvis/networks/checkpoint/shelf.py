@@ -1,5 +1,6 @@
 """Finding checkpoint folders by name. Imports no torch."""
 
+import json
 import reprlib
 from pathlib import Path
 
@@ -9,6 +10,10 @@ from tfvis.files import bundled, default_models_folder
 DEFAULT_MODEL = "sentiment-tf-mccnn"
 VECTOR_DONOR = "sst2-tf-mccnn"  # its frozen table holds the vectors as they were pretrained
 FIRST_DEFAULT_MODEL = "sst2-tf-dcnn"  # what the first release's links mean if they name no model
+
+CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.json", "model.safetensors"
+HISTORY, ATLAS = "history.safetensors", "atlas.json"
+FILES = (CONFIG, VOCABULARY, WEIGHTS, HISTORY, ATLAS)
 
 
 def folders_in(shelf: Path) -> dict[str, Path]:
@@ -77,14 +82,15 @@ def locate(name_or_folder: str | Path) -> Path:
     raise TfvisError(f"{name_or_folder} is neither a folder nor a model's name ({names}).")
 
 
-def removable() -> dict[str, Path]:
-    """The checkpoints inside the models folder: never a shipped one, or one that is only linked."""
-    shelf = default_models_folder().resolve()
-    if shelf == bundled("checkpoints").resolve():
-        return {}
-    found = folders_in(shelf).items()
-    return {name: path for name, path in found if path.parent == shelf and not path.is_symlink()}
+def is_ours(folder: Path) -> bool:
+    """Whether tfvis wrote its manifest. Other programs also write files of the same names."""
+    try:
+        manifest = json.loads((folder / CONFIG).read_bytes())
+        return {"format_version", "tokenizer_version", "labels", "network"} <= manifest.keys()
+    except (OSError, ValueError, AttributeError, RecursionError):
+        return False
 
 
 def _looks_like_checkpoint(folder: Path) -> bool:
-    return (folder / "config.json").exists() or (folder / "model.safetensors").exists()
+    """One whose manifest is damaged is still found, so that opening it can say so."""
+    return ((folder / HISTORY).exists() and (folder / VOCABULARY).exists()) or is_ours(folder)

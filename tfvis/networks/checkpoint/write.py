@@ -1,7 +1,8 @@
-"""Saving and removing checkpoints. A kill or a full disk never damages the one already there."""
+"""Saving checkpoints. A kill or a full disk never damages the one already there."""
 
 import hashlib
 import json
+import secrets
 import shutil
 from pathlib import Path
 
@@ -13,13 +14,13 @@ from torch import Tensor
 from tfvis.errors import TfvisError
 from tfvis.files import write_file
 from tfvis.networks.architectures import Network
-from tfvis.networks.checkpoint import contents
+from tfvis.networks.checkpoint import contents, shelf
 from tfvis.networks.checkpoint.atlas_file import Atlas
 from tfvis.networks.checkpoint.contents import Checkpoint, Manifest
-from tfvis.networks.checkpoint.shelf import displaced, removable
+from tfvis.networks.checkpoint.removal import delete_checkpoint_files
+from tfvis.networks.checkpoint.shelf import displaced, is_ours
 
 _WORD_TABLES = ("words.weight", "pretrained.weight")
-_FILES = {contents.CONFIG, contents.VOCABULARY, contents.WEIGHTS, contents.HISTORY, contents.ATLAS}
 
 
 def stored_weights(network: Network) -> dict[str, Tensor]:
@@ -30,21 +31,24 @@ def stored_weights(network: Network) -> dict[str, Tensor]:
 
 
 def check_destination(folder: Path, overwrite: bool) -> None:
-    if folder.is_file():
+    """Hidden files, such as .gitignore, are no obstacle: saving keeps them."""
+    if folder.exists() and not folder.is_dir():
         raise TfvisError(f"{folder} is a file; a checkpoint needs a folder.")
-    present = {p.name for p in folder.glob("*") if p.is_dir() or not p.name.startswith(".")}
-    if present - _FILES:
-        other = min(present - _FILES)
-        raise TfvisError(f"{folder} holds {other}, which is no part of a checkpoint.")
-    if (present or displaced(folder).exists()) and not overwrite:
-        raise TfvisError(f"{folder} already holds a checkpoint. Pass --overwrite to replace it.")
+    for place in (folder, displaced(folder)):
+        ours = shelf.FILES if is_ours(place) else ()
+        if others := [path.name for path in place.glob("[!.]*") if path.name not in ours]:
+            raise TfvisError(
+                f"{place} holds {min(others)}, which is no part of a tfvis checkpoint. "
+                "Choose another folder."
+            )
+        if ours and not overwrite:
+            raise TfvisError(f"{folder} already holds a checkpoint.", flag="--overwrite")
 
 
 def save_checkpoint(checkpoint: Checkpoint, folder: Path, overwrite: bool = False) -> None:
     folder = folder.resolve()
     check_destination(folder, overwrite)
-    draft, previous = folder.with_name(f".{folder.name}.draft"), displaced(folder)
-    shutil.rmtree(draft, ignore_errors=True)
+    draft = folder.with_name(f".{folder.name}.{secrets.token_hex(4)}.draft")
     try:
         draft.mkdir(parents=True)
         for name, content in _files(checkpoint).items():
@@ -52,30 +56,28 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path, overwrite: bool = Fals
         if checkpoint.atlas:
             save_atlas(checkpoint.atlas, draft)
         if folder.exists():
-            shutil.rmtree(previous, ignore_errors=True)
-            folder.rename(previous)
+            shutil.copymode(folder, draft)  # A private folder stays private.
+            _clear_displaced(folder)
+            folder.rename(displaced(folder))
         draft.rename(folder)
-        shutil.rmtree(previous, ignore_errors=True)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-
-
-def remove_checkpoint(name: str) -> None:
-    """Deletes a trained model, unless its folder holds something else too."""
-    folder = removable().get(name)
-    if folder is None:
-        raise TfvisError(f"There is no trained model called {name}.")
-    check_destination(folder, overwrite=True)
-    try:
-        # A copy that an interrupted save left behind would otherwise take its place.
-        shutil.rmtree(displaced(folder), ignore_errors=True)
-        shutil.rmtree(folder)
+        _clear_displaced(folder)
     except OSError as error:
-        raise TfvisError(f"{folder} cannot be removed: {error.strerror}.") from error
+        raise TfvisError(f"Cannot write {folder}: {error.strerror}.") from error
+    finally:
+        delete_checkpoint_files(draft)
 
 
-def save_atlas(atlas: Atlas, folder: Path) -> None:
-    write_file(folder / contents.ATLAS, atlas.model_dump_json(), overwrite=True)
+def _clear_displaced(folder: Path) -> None:
+    """Deletes the old checkpoint, and gives the folder back whatever else it held."""
+    old = displaced(folder)
+    for path in list(old.glob(".*")):
+        if not (folder / path.name).exists():
+            path.rename(folder / path.name)
+    delete_checkpoint_files(old)
+
+
+def save_atlas(atlas: Atlas, folder: Path, overwrite: bool = False) -> None:
+    write_file(folder / shelf.ATLAS, atlas.model_dump_json(), overwrite)
 
 
 def _of_rows(checkpoint: Checkpoint) -> dict[str, Tensor]:
@@ -94,10 +96,10 @@ def _of_rows(checkpoint: Checkpoint) -> dict[str, Tensor]:
 
 def _files(checkpoint: Checkpoint) -> dict[str, bytes]:
     files = {
-        contents.WEIGHTS: safetensors.torch.save(stored_weights(checkpoint.network)),
-        contents.HISTORY: safetensors.torch.save(checkpoint.history | _of_rows(checkpoint)),
+        shelf.WEIGHTS: safetensors.torch.save(stored_weights(checkpoint.network)),
+        shelf.HISTORY: safetensors.torch.save(checkpoint.history | _of_rows(checkpoint)),
         # One line, so that no conversion of line ends can change its checksum.
-        contents.VOCABULARY: json.dumps(checkpoint.vocabulary.words).encode(),
+        shelf.VOCABULARY: json.dumps(checkpoint.vocabulary.words).encode(),
     }
     manifest = Manifest(
         format_version=contents.FORMAT_VERSION,
@@ -110,4 +112,4 @@ def _files(checkpoint: Checkpoint) -> dict[str, bytes]:
         metrics=checkpoint.metrics,
         sha256={name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
     )
-    return files | {contents.CONFIG: (manifest.model_dump_json(indent=2) + "\n").encode()}
+    return files | {shelf.CONFIG: (manifest.model_dump_json(indent=2) + "\n").encode()}

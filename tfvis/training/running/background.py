@@ -7,11 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Thread
 
+import tfvis
 from tfvis.errors import TfvisError
 from tfvis.files import default_models_folder
 from tfvis.networks.checkpoint.shelf import destinations, folders_in, shipped
 from tfvis.training.running import worker
-from tfvis.training.running.jobs import Job
+from tfvis.training.running.jobs import Job, RunState
+
+# With -P, no random.py in the launch folder can stand in for Python's. The last path is for a clone
+# that is not installed.
+_WORK = f"import sys; sys.path.append(sys.argv[1]); from {worker.__name__} import work; work()"
 
 
 def new_model_folder(name: str, twin: bool) -> Path:
@@ -19,7 +24,7 @@ def new_model_folder(name: str, twin: bool) -> Path:
         raise TfvisError("A model's name is up to 60 letters, digits, hyphens and underscores.")
     shelf = default_models_folder()
     for each in destinations(shelf / name, twin):
-        if each.name in shipped() | folders_in(shelf) or each.exists():
+        if each.name in shipped() | folders_in(shelf) or any(each.glob("[!.]*")):
             raise TfvisError(f"There is already a model called {each.name}. Choose another name.")
     return shelf / name
 
@@ -29,11 +34,11 @@ class BackgroundRun:
 
     def __init__(self, job: Job) -> None:
         self.folders, self.notes = list(job.recipes), job.notes
-        self.state, self.cancelled = worker.RunState(), False
+        self.state, self.cancelled = RunState(), False
         request = worker.JOB.dump_json(job)
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", worker.__name__],
+                [sys.executable, "-P", "-c", _WORK, str(Path(tfvis.__file__).parents[1])],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
             )
@@ -66,11 +71,11 @@ class BackgroundRun:
     def _listen(self, request: bytes) -> None:
         with self._process as process:
             assert process.stdin and process.stdout
-            with suppress(BrokenPipeError), process.stdin:  # it may be cancelled before it reads
+            with suppress(OSError), process.stdin:  # it may be cancelled before it reads
                 process.stdin.write(request)
             for line in process.stdout:
                 if line.endswith(b"\n"):  # or while it writes
-                    self.state = worker.RunState.model_validate_json(line)
+                    self.state = worker.STATE.validate_json(line)
 
 
 class RunSlot:

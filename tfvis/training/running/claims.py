@@ -1,15 +1,13 @@
 """What a run holds while it trains: its folders, and torch's global settings."""
 
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import torch
-from filelock import FileLock, Timeout
 
 from tfvis.errors import TfvisError
-from tfvis.networks.checkpoint.shelf import work_folder
+from tfvis.networks.checkpoint.removal import claimed, delete_progress
 from tfvis.networks.checkpoint.write import check_destination
 
 
@@ -30,22 +28,11 @@ def training_into(folders: Collection[Path], device: str, overwrite: bool) -> It
     check_run(folders, device, overwrite)
     with ExitStack() as stack:
         for folder in folders:
-            stack.enter_context(_claimed(folder))
+            stack.enter_context(claimed(folder))
         stack.enter_context(_torch_for_training())
         yield
-    for folder in folders:
-        shutil.rmtree(work_folder(folder), ignore_errors=True)
-
-
-@contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
-    work_folder(folder).mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(work_folder(folder) / "lock").acquire(blocking=False)
-    except Timeout:
-        raise TfvisError(f"Another run is already training {folder}.") from None
-    with lock:
-        yield
+        for folder in folders:
+            delete_progress(folder)
 
 
 @contextmanager

@@ -9,10 +9,11 @@ from typing import Literal
 import pandas as pd
 
 from tfvis.arguments import checked_text
+from tfvis.cards import training_report
 from tfvis.errors import TfvisError
 from tfvis.model import Model
 from tfvis.tables.own import OwnTexts
-from tfvis.training.running.planning import Choices, plan_for_texts
+from tfvis.training.running.planning import Choices, plan
 
 
 def train(
@@ -21,6 +22,8 @@ def train(
     *,
     out: str | Path | None = None,
     start: str | Path | None = None,
+    fresh: bool = False,
+    ignore: str | Iterable[str] | None = None,
     architecture: Literal["dcnn", "mccnn"] | None = None,
     recipe: str | Path | None = None,
     vectors: str | Path | None = None,
@@ -36,6 +39,8 @@ def train(
     """
     choices = Choices.checked(
         start=start,
+        fresh=fresh,
+        ignore=[ignore] if isinstance(ignore, str) else () if ignore is None else ignore,
         architecture=architecture,
         recipe=recipe,
         vectors=vectors,
@@ -47,10 +52,12 @@ def train(
     own = _own_texts(texts, labels)
     with tempfile.TemporaryDirectory(prefix="tfvis-") as scratch:
         folder = Path(scratch, "unsaved") if out is None else Path(out).expanduser()
-        job = plan_for_texts(choices, folder, own, "texts given in Python")
+        job, log = plan(choices, folder, own), logging.getLogger(__name__)
         for note in job.notes:
-            logging.getLogger(__name__).warning(note)
-        return job.run(device=device, overwrite=overwrite)[folder]
+            log.warning(note)
+        model = job.run(device, overwrite)[folder]
+    log.warning(training_report(model))  # Python shows no lower level unless it is asked to.
+    return model
 
 
 def _own_texts(texts: Iterable[str], labels: Iterable[object]) -> OwnTexts:

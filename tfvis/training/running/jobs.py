@@ -1,97 +1,113 @@
-"""A training job, as plain data: train, measure, build the atlas, save."""
+"""A training job, as plain data: measure on held-out rows, learn from every row, and save."""
 
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from functools import partial
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-import torch
-from filelock import FileLock, Timeout
-
-from tfvis.cards.metrics import with_card_and_atlas
-from tfvis.errors import TfvisError
+from tfvis.cards.metrics import behaviour, held_out_figures
+from tfvis.corpus.atlas.build import build_atlas
 from tfvis.model import Model
+from tfvis.networks.checkpoint.removal import MEASURED
 from tfvis.networks.checkpoint.shelf import work_folder
-from tfvis.networks.checkpoint.write import check_destination, save_checkpoint
+from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.text.labelled import Dataset
-from tfvis.training.fit import fit
+from tfvis.text.tokens import TOKENIZERS
+from tfvis.training.fit import Start, fit
 from tfvis.training.origin import Origin
 from tfvis.training.recipe import Recipe
+from tfvis.training.running.claims import training_into
 from tfvis.training.state import Check
+
+
+@dataclass
+class RunState:
+    """How far a job has come."""
+
+    curves: dict[str, list[Check]] = field(default_factory=dict)  # by model, in training's order
+    stage: str = "the rows are being read"
+    done: float = 0.0  # the share of the work
+    error: str = ""
 
 
 @dataclass(frozen=True)
 class Job:
     recipes: dict[Path, Recipe]  # by the folder that each fills
     dataset: Dataset
-    origin: Origin | None = None
-    notes: list[str] = field(default_factory=list)  # what its user should know
-
-    def check(self, device: str = "cpu", overwrite: bool = False) -> None:
-        """Raises what `run` would raise at once."""
-        for folder in self.recipes:
-            check_destination(folder, overwrite)
-        try:
-            torch.zeros(1, device=device)
-        except (RuntimeError, AssertionError, TypeError) as error:
-            cause = str(error).splitlines()[0]
-            raise TfvisError(f"The device {device} cannot be used: {cause}") from error
+    origin: Origin | None
+    ignore: tuple[str, ...]
+    spellings: dict[str, str]
+    copies: int
+    source: dict[str, Any]  # what each model records beside its recipe
+    notes: list[str]  # what its user should know
 
     def run(
         self,
-        data_dir: Path | None = None,
         device: str = "cpu",
         overwrite: bool = False,
-        report: Callable[[str, list[Check]], None] | None = None,
+        report: Callable[[RunState], None] | None = None,
     ) -> dict[Path, Model]:
         """None is saved until all are trained, so the same job again resumes an interrupted one.
 
-        `report` is given a model's name and its dev checks so far, in place of a progress bar.
+        `report` is told of each epoch, in place of a progress bar.
         """
-        self.check(device, overwrite)
+        recipe, state = next(iter(self.recipes.values())), RunState()
+        texts = [row.text for row in self._every_row().train]
+        tokenizer = TOKENIZERS[recipe.tokenizer].ignoring(self.ignore)
+        start = Start(texts, tokenizer, recipe.vectors, self.origin)
+
+        def trained(folder: Path, recipe: Recipe, dataset: Dataset) -> Model:
+            def tell(checks: list[Check]) -> None:
+                assert report
+                epochs, is_final = recipe.training.epochs, not dataset.test
+                if not is_final:
+                    state.curves[folder.name] = checks
+                purpose = "on every row" if is_final else "without the held-out rows"
+                state.stage = f"epoch {min(len(checks) + 1, epochs)} of {epochs}, {purpose}"
+                runs_done = 2 * list(self.recipes).index(folder) + is_final + len(checks) / epochs
+                state.done = runs_done / (2 * len(self.recipes))
+                report(state)
+
+            work = work_folder(folder) / MEASURED if dataset.test else work_folder(folder)
+            return fit(start, recipe, dataset, device, work, tell if report else None)
+
         models = {}
-        with ExitStack() as stack:
-            for folder in self.recipes:
-                stack.enter_context(_claimed(folder))
-            stack.enter_context(_torch_for_training())
+        with training_into(self.recipes, device, overwrite):
             for folder, recipe in self.recipes.items():
-                model = fit(
-                    folder.name,
-                    recipe,
-                    self.dataset,
-                    data_dir,
-                    device,
-                    work_folder(folder),
-                    origin=self.origin,
-                    report=partial(report, folder.name) if report else None,
+                trial, own = None, recipe
+                if self.dataset.test:
+                    trial = trained(folder, recipe, self.dataset)
+                    own = recipe.with_training(epochs=math.ceil(trial.metrics["chosen_epoch"]))
+                final = trained(folder, own, self._every_row())
+                record = recipe.model_dump(mode="json") | self.source
+                models[folder] = self._finished(
+                    replace(final, name=folder.name, recipe=record), trial, start
                 )
-                models[folder] = with_card_and_atlas(model, self.dataset)
             for folder, model in models.items():
                 save_checkpoint(model, folder, overwrite)
-        for folder in self.recipes:
-            shutil.rmtree(work_folder(folder), ignore_errors=True)
         return models
 
+    def _every_row(self) -> Dataset:
+        dataset = self.dataset
+        return Dataset(dataset.labels, dataset.train + dataset.dev + dataset.test, [], [])
 
-@contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
-    work_folder(folder).mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(work_folder(folder) / "lock").acquire(blocking=False)
-    except Timeout:
-        raise TfvisError(f"Another run is already training {folder}.") from None
-    with lock:
-        yield
-
-
-@contextmanager
-def _torch_for_training() -> Iterator[None]:
-    """Leaves the caller's random seed as it was."""
-    torch.set_flush_denormal(True)  # vanishing gradients otherwise slow a CPU severalfold
-    try:
-        with torch.random.fork_rng(devices=[]), torch.enable_grad():
-            yield
-    finally:
-        torch.set_flush_denormal(False)
+    def _finished(self, model: Model, trial: Model | None, start: Start) -> Model:
+        """`trial` was trained in the same way, but never saw the held-out rows."""
+        tested = [row.text for row in self.dataset.test]
+        counts = {"train": len(start.texts), "test": len(tested), "copies": self.copies}
+        metrics = behaviour(model, tested or start.texts) | {"texts": counts}
+        held_out = {}
+        if trial:
+            metrics |= trial.metrics | held_out_figures(trial, self.dataset)
+            chances = trial.chances(map(trial.tokenizer.split, tested))
+            held_out = dict(zip(map(model.row_hash, tested), chances, strict=True))
+        seen = frozenset(map(model.row_hash, start.texts))
+        return replace(
+            model,
+            metrics=metrics,
+            atlas=build_atlas(model, start.texts),
+            spellings=self.spellings,
+            seen=seen | start.model.seen if start.model else seen,
+            held_out=held_out,
+        )
