@@ -65,6 +65,8 @@ def without_private(text: str) -> str:
 def learnable_words(text: str, tokenizer: Tokenizer) -> list[str]:
     """The tokens that may count towards a vocabulary, with no spelling corrected."""
     spans = private_spans(text)
+    if not spans:
+        return [form for form in tokenizer.with_words(None).split(text) if form != PLACEHOLDER]
     private = {index for start, end in spans for index in range(start, end)}
     return [
         token.form
@@ -76,10 +78,12 @@ def learnable_words(text: str, tokenizer: Tokenizer) -> list[str]:
 def _found(text: str) -> Iterator[tuple[int, int]]:
     for pattern in (_EMAIL, _URL, _IBAN):
         yield from (match.span() for match in pattern.finditer(text))
-    for match in _DOTTED.finditer(text):
-        if _HOST.search(match["host"]) or (match["path"] and _HOST_OF_A_PATH.search(match["host"])):
-            query = _QUERY.match(text, match.end())
-            yield match.start(), (query or match).end()
+    done = 0
+    while dotted := _DOTTED.search(text, done):
+        host, done = dotted["host"], dotted.end()
+        if _HOST.search(host) or (dotted["path"] and _HOST_OF_A_PATH.search(host)):
+            done = (_QUERY.match(text, done) or dotted).end()
+            yield dotted.start(), done
     for match in _NUMBER.finditer(text):
         runs = [len(run) for run in _DIGITS.findall(match[0])]
         if max(runs) >= _DIGITS_IN_A_ROW or sum(runs) >= _DIGITS_IN_ALL:

@@ -62,7 +62,7 @@ class Tokenizer:
 
     def with_words(self, vocabulary: Vocabulary | None) -> "Tokenizer":
         """From version 3 on, it reads a misspelt word as one of these. With None, it does not."""
-        if not self.forgives_spelling:
+        if not self.forgives_spelling or (vocabulary is None and self.speller is None):
             return self
         return replace(self, speller=None if vocabulary is None else Speller(vocabulary))
 
