@@ -182,4 +182,5 @@ def test_the_manuals_example_runs(root):
     made = {}
     exec(re.search(r"```python\n(.+?)```", (root / "docs/layers.md").read_text(), re.S)[1], made)
     assert "TextCNN, conv, filter" in json.dumps(made["figure5"].to_dict())
+    assert "baseline" in made["reasons"]["pattern"].tolist()
     assert tfvis.shapes(made["net"])["offset"].abs().max() == pytest.approx(0.001)

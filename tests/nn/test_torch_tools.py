@@ -14,8 +14,8 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from tfvis.nn import (
     TransformableConv1d,
     TransformableMaxPool1d,
+    loops,
     sampling,
-    threads,
     transformable_conv1d,
 )
 
@@ -182,7 +182,7 @@ def test_several_threads_give_what_one_gives(in_training, openmp, monkeypatch):
             torch.set_num_threads(before)
 
     if not openmp:
-        monkeypatch.setattr(threads, "_torchs_openmp", lambda: None)
+        monkeypatch.setattr(loops, "_torchs_openmp", lambda: None)
     torch.testing.assert_close(with_threads(3), with_threads(1))
 
 
@@ -193,7 +193,7 @@ def test_an_interrupt_on_a_thread_reaches_the_caller(monkeypatch):
 
     monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
     with pytest.raises(KeyboardInterrupt):
-        threads.run_loop(loop, None)
+        loops.run_loop(loop, None)
 
 
 FORKING = """
@@ -230,8 +230,6 @@ def test_training_without_numba(network, monkeypatch):
 
 def test_a_loop_compiles_where_no_cache_folder_is_writable(monkeypatch):
     from numba.core.caching import _CacheLocator
-
-    from tfvis.nn import loops
 
     def refuse(self):
         raise PermissionError

@@ -30,7 +30,9 @@ def transform(module: Network, *, predictor: Predictor = "conv", reach: int = 3)
     module = _copy(module)
     embeddings = {m.embedding_dim for m in module.modules() if isinstance(m, nn.Embedding)}
     left_alone = []
-    for name, layer in plain_convolutions(module):
+    for name, layer in list(module.named_modules()):
+        if not isinstance(layer, _ConvNd) or isinstance(layer, TransformableConv1d):
+            continue
         if obstacle := _obstacle(layer, embeddings):
             left_alone.append(f"{name or type(layer).__name__} ({obstacle})")
         else:
@@ -51,17 +53,6 @@ def _copy(module: Network) -> Network:
         if isinstance(value, Tensor) and not value.is_leaf
     }
     return copy.deepcopy(module, computed)
-
-
-def plain_convolutions(module: nn.Module) -> list[tuple[str, _ConvNd]]:
-    """By name, without those inside a transformable layer, which predict its offsets."""
-    done = [layer for layer in module.modules() if isinstance(layer, TransformableConv1d)]
-    inside = {part for layer in done for part in layer.modules()}
-    return [
-        (name, layer)
-        for name, layer in module.named_modules()
-        if isinstance(layer, _ConvNd) and layer not in inside
-    ]
 
 
 def _obstacle(layer: _ConvNd, embeddings: set[int]) -> str | None:

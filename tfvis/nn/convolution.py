@@ -67,7 +67,8 @@ class TransformableConv1d(nn.Conv1d):
             raise ValueError(f"transformable must be from 0 to {self.out_channels}, not {moving}")
         check_predictor(predictor, reach)
         self.transformable, self.features = moving, self.in_channels * prod(self.kernel_size[1:])
-        self.layout = layout_of(self)
+        padding = self.padding if isinstance(self.padding, str) else self.padding[0]
+        self.layout = TapLayout.of(self.kernel_size[0], padding, self.stride[0], self.dilation[0])
         # Padding other than zeros is added to the input, which the taps then read as it stands.
         self.read_layout = self.layout
         if self.padding_mode != "zeros":
@@ -213,7 +214,7 @@ class TransformableConv1d(nn.Conv1d):
         return f"{super().extra_repr()}, transformable={self.transformable}"
 
 
-class TransformableConv2d(TransformableConv1d, nn.Conv2d):  # type: ignore[misc]
+class TransformableConv2d(TransformableConv1d, nn.Conv2d):
     """What `transform` makes of a `Conv2d` whose kernel is (width, embedding) or (width, 1).
 
     It keeps that layer's weights, input and output in their shapes. Taps move along the text.
@@ -249,11 +250,6 @@ class TransformableConv2d(TransformableConv1d, nn.Conv2d):  # type: ignore[misc]
 def stored_weight(conv: nn.Module) -> Tensor:
     """A tensor of the weight's type and device. Reading `weight` itself may compute it anew."""
     return next(chain(conv.parameters(), conv.buffers()))
-
-
-def layout_of(conv: nn.Conv1d) -> TapLayout:
-    padding = conv.padding if isinstance(conv.padding, str) else conv.padding[0]
-    return TapLayout.of(conv.kernel_size[0], padding, conv.stride[0], conv.dilation[0])
 
 
 def check_predictor(predictor: Predictor, reach: int) -> None:

@@ -15,9 +15,8 @@ from torch import Tensor
 
 from tfvis.nn import loops
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.loops import Grid
+from tfvis.nn.loops import Grid, run_loop
 from tfvis.nn.products import product, runs_eagerly
-from tfvis.nn.threads import run_loop
 
 Plain = Callable[..., Tensor]
 Gradients = tuple[Tensor | None, ...]

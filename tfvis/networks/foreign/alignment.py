@@ -36,7 +36,7 @@ class Landmark:
     """A tensor at which the graph was cut: word vectors, or a layer's output."""
 
     leaf: Tensor
-    axes: Sequence[int]  # those that may count positions
+    axes: list[int]  # those that may count positions
     alignment: Alignment | None
 
 

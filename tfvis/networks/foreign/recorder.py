@@ -1,166 +1,278 @@
-"""Records a pass through anyone's network that has transformable layers."""
+"""Records one text's pass through anyone's network."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor, nn
+from torch.nn import functional
+from torch.utils._pytree import tree_map_only
 
 from tfvis.errors import TfvisError
 from tfvis.networks.foreign.alignment import Alignment, Landmark, align, feeders, word_alignment
+from tfvis.networks.foreign.calls import SteppingIn, as_filters, find_text, look_up, undisturbed
+from tfvis.networks.foreign.linearity import CUT_OFF, FILTERED, UNFILTERED, Audit
 from tfvis.networks.layer import BankPass
-from tfvis.networks.record import WORDS, ConvRecord, Record, token_spans
+from tfvis.networks.record import WORDS, ConvRecord, token_spans
 from tfvis.networks.recording import conv_record
-from tfvis.nn.conversion import plain_convolutions
-from tfvis.nn.convolution import TransformableConv1d, TransformableConv2d, layout_of
+from tfvis.nn.convolution import ConvTrace, TransformableConv1d, TransformableConv2d
 from tfvis.nn.pooling import TransformableMaxPool1d
 
-
-def transformable_layers(module: nn.Module) -> dict[str, TransformableConv1d]:
-    """By their names in the module. A module that is itself such a layer is "conv"."""
-    if not isinstance(module, nn.Module):
-        raise TfvisError(f"Give a torch.nn.Module, not a {type(module).__name__}.")
-    layers = {
-        name or "conv": layer
-        for name, layer in module.named_modules()
-        if isinstance(layer, TransformableConv1d)
-    }
-    if not layers:
-        raise TfvisError(
-            f"This {type(module).__name__} has no transformable convolution. "
-            "tfvis.nn.transform(module) gives a copy that has."
-        )
-    return layers
+_OURS = TransformableConv1d, TransformableMaxPool1d
 
 
-def record_module(module: nn.Module, inputs: Sequence[Any], tokens: int) -> Record:
-    """One text's pass, in eval mode."""
-    recorder = _Recorder(tokens)
-    watched: dict[nn.Module, str] = {
-        layer: name for name, layer in transformable_layers(module).items()
-    }
-    plain = {layer for _, layer in plain_convolutions(module) if type(layer) is nn.Conv1d}
-    with (
-        _in_eval_mode(module),
-        torch.inference_mode(False),
-        torch.enable_grad(),
-        ExitStack() as hooks,
-    ):
-        for layer in module.modules():
-            if isinstance(layer, nn.Embedding):
-                hooks.enter_context(layer.register_forward_hook(recorder.after_embedding))
-            elif layer in watched or layer in plain or isinstance(layer, TransformableMaxPool1d):
-                hook = partial(recorder.after_layer, watched.get(layer))
-                hooks.enter_context(
-                    layer.register_forward_hook(hook, prepend=True, with_kwargs=True)
-                )
-        module(*map(recorder.as_input, inputs))
-    if not recorder.convs:
-        raise TfvisError("None of the module's transformable convolutions ran on this input.")
-    return Record(np.array([tokens]), np.empty((1, 0)), recorder.convs)
+@dataclass(frozen=True)
+class Norm:
+    """A batch norm that reads a layer's output directly. It counts as part of the filters."""
+
+    scale: Tensor  # (filters,)
+    shift: Tensor
+    output: Tensor
+    probe: Tensor  # zeros that were added to the output, to take its gradient
 
 
-@contextmanager
-def _in_eval_mode(module: nn.Module) -> Iterator[None]:
-    training = {layer: layer.training for layer in module.modules()}
-    try:
-        for layer in training:
-            layer.training = False
-        yield
-    finally:
-        for layer, was in training.items():
-            layer.training = was
+@dataclass
+class Cut:
+    """A layer's output, where the graph ends at `before` and starts again from `leaf`."""
+
+    before: Tensor
+    leaf: Tensor
+    passed_on: Tensor  # the copy of the leaf that the network went on with
+    filters: str | None = None  # the layer's name, if effects are counted here
+    norm: Norm | None = None
 
 
-class _Recorder:
+@dataclass(frozen=True)
+class WordVectors:
+    leaf: Tensor
+    axes: list[int]  # the first counts the positions
+    start: int  # the first token's position
+
+
+class Recorder:
     """Cuts the graph after each layer, so that a layer's input shows what feeds it directly."""
 
-    def __init__(self, tokens: int) -> None:
-        self.tokens = tokens
+    def __init__(self, module: nn.Module, inputs: Sequence[Any], tokens: int) -> None:
+        self.tokens, self._inputs = tokens, inputs
         self.convs: dict[str, ConvRecord] = {}
-        self.landmarks: list[Landmark] = []
-        self.first_input: Tensor | None = None
+        self.plain: set[str] = set()  # those of them that are not transformable layers
+        self.cuts: list[Cut] = []
+        self.words: list[WordVectors] = []
+        self.input_axes: list[list[int]] = []  # of each input tensor, if it holds word vectors
+        self.largest_batch = 1
+        self.audit = Audit(self._place)
+        self._names = {layer: name for name, layer in module.named_modules()}
+        self._running, self._landmarks = [module], list[Landmark]()
+        handlers = {
+            functional.embedding: self._embedding,
+            functional.conv1d: self._plain_convolution,
+            functional.conv2d: self._plain_convolution,
+            functional.batch_norm: self._batch_norm,
+        }
+        with undisturbed(module), torch.enable_grad(), self._hooks(module):
+            inputs = tree_map_only(Tensor, self._as_input, inputs)
+            with SteppingIn(handlers), self.audit:
+                self.output = module(*inputs)
 
-    def as_input(self, value: Any) -> Any:
-        if not isinstance(value, Tensor):
-            return value
-        return self._as_words(value) if value.is_floating_point() else value.clone()
+    @contextmanager
+    def _hooks(self, module: nn.Module) -> Iterator[None]:
+        with ExitStack() as hooks:
+            for layer in module.modules():
+                if isinstance(layer, torch.jit.ScriptModule):  # it takes no hooks
+                    continue
+                hooks.enter_context(layer.register_forward_pre_hook(self._enter))
+                hooks.enter_context(
+                    layer.register_forward_hook(self._leave, prepend=True, with_kwargs=True)
+                )
+                if isinstance(layer, _OURS) and layer.predictor is not None:
+                    hooks.enter_context(layer.predictor.register_forward_hook(_held_still))
+            yield
 
-    def after_embedding(self, layer: nn.Module, args: Any, output: Tensor) -> Tensor:
-        return self._as_words(output) if output.shape[:-1].numel() == self.tokens else output
+    @contextmanager
+    def _aside(self) -> Iterator[None]:
+        """For work that is ours, and not the network's."""
+        was, self.audit.paused = self.audit.paused, True
+        with torch.enable_grad():
+            yield
+        self.audit.paused = was
 
-    def after_layer(
-        self, name: str | None, layer: nn.Module, args: Any, kwargs: dict[str, Any], output: Tensor
+    def _place(self) -> str:
+        layer = self._running[-1]
+        kind, name = type(layer).__name__, self._names[layer]
+        return f"{name} ({kind})" if name else f"{kind}.forward"
+
+    # Where the words come in
+
+    def _as_input(self, value: Tensor) -> Tensor:
+        axes = [axis for axis, size in enumerate(value.shape) if size == self.tokens]
+        is_mask = value.numel() == self.tokens and len(self._inputs) > 1
+        are_vectors = bool(axes) and value.is_floating_point() and not is_mask
+        self.input_axes.append(axes if are_vectors else [])
+        if are_vectors:
+            return self._as_words(value, axes)
+        value = value.detach().clone()
+        if axes and not value.is_floating_point() and (value > 1).any():  # ids, and not a mask
+            self.audit.mark(value, [UNFILTERED, CUT_OFF])
+        return value
+
+    def _embedding(self, embedding: Any, ids: Tensor, table: Tensor, **settings: Any) -> Tensor:
+        vectors = look_up(embedding, ids, table, **settings)
+        with self._aside():
+            if (found := find_text(ids, self._inputs, self.tokens)) is None:
+                return vectors
+            axis, start = found
+            return self._as_words(vectors, [axis], start)
+
+    def _as_words(self, vectors: Tensor, axes: list[int], start: int = 0) -> Tensor:
+        leaf = vectors.detach().clone().requires_grad_()
+        alignment = word_alignment(self.tokens).shifted(start, leaf.shape[axes[0]])
+        self._landmarks.append(Landmark(leaf, axes, alignment))
+        self.words.append(WordVectors(leaf, axes, start))
+        passed_on = leaf.clone()  # which an in-place operation may change
+        self.audit.mark(passed_on, [UNFILTERED])
+        return passed_on
+
+    # The layers
+
+    def _enter(self, layer: nn.Module, args: Any) -> None:
+        self._running.append(layer)
+        if isinstance(layer, _OURS):
+            self.audit.paused = True
+
+    def _leave(self, layer: nn.Module, args: Any, kwargs: dict[str, Any], output: Any) -> Any:
+        if isinstance(layer, _OURS):
+            given = dict(zip(("x", "lengths"), args, strict=False)) | kwargs
+            marks = self.audit.marks_of(given["x"])
+            if not layer.forward.__module__.startswith("tfvis.nn"):
+                marks = [*marks, f"{self._place()} has a forward method of its own"]
+            with self._aside():
+                output = self._our_layer(layer, given["x"], given.get("lengths"), output, marks)
+            self.audit.paused = False
+        self._running.pop()
+        return output
+
+    def _our_layer(
+        self, layer: nn.Module, x: Tensor, lengths: Tensor | None, output: Tensor, marks: list[str]
     ) -> Tensor:
-        given = dict(zip(("x", "lengths"), args, strict=False)) | kwargs
-        x, lengths = given["x"] if "x" in given else given["input"], given.get("lengths")
+        if isinstance(layer, TransformableMaxPool1d):
+            alignment = self._alignment_of(x, marks)
+            alignment = alignment and alignment.resampled(0, layer.kernel_size, output.shape[-1])
+            return self._cut(output, output, -1, alignment, marks).passed_on
+        assert isinstance(layer, TransformableConv1d)
         axis = -1
         if isinstance(layer, TransformableConv2d):
             x, axis = layer.as_sequences(x), -2
-        with torch.enable_grad():
-            alignment = self._alignment_of(x)
-        if name is not None:
-            assert isinstance(layer, TransformableConv1d)
-            self._record(name, layer, x, lengths, alignment)
-        if alignment is not None:
-            alignment = alignment.resampled(*_first_and_step(layer), output.shape[axis])
-        return self._cut(output, [axis], alignment)
+        if x.dim() > 2 and x.shape[-3] != 1:
+            raise TfvisError(
+                f"Trace one text at a time: {self._place()} got {x.shape[-3]} at once."
+            )
+        return self._filters(layer, x, lengths, output, axis, marks)
 
-    def _as_words(self, vectors: Tensor) -> Tensor:
-        axes = [axis for axis, size in enumerate(vectors.shape) if size == self.tokens]
-        return self._cut(vectors, axes, word_alignment(self.tokens))
+    def _plain_convolution(self, convolve: Any, *args: Any, **kwargs: Any) -> Tensor:
+        output: Tensor = convolve(*args, **kwargs)
+        if self.audit.paused:
+            return output
+        marks = self.audit.marks_of(output)
+        with self._aside():
+            if (found := as_filters(output, *args, **kwargs)) is None:
+                return output
+            conv, x, axis = found
+            if x.dim() > 2 and len(x) != 1:  # too many texts, or perhaps each word's characters
+                self.largest_batch = len(x)
+                return output
+            output = self._filters(conv, x, None, output, axis, marks)
+            self.plain.add(next(reversed(self.convs)))
+            return output
 
-    def _cut(self, tensor: Tensor, axes: list[int], alignment: Alignment | None) -> Tensor:
-        leaf = tensor.detach().clone().requires_grad_()
-        self.landmarks.append(Landmark(leaf, axes, alignment))
-        return leaf.clone()  # which an in-place ReLU may change
-
-    def _alignment_of(self, x: Tensor) -> Alignment | None:
-        if self.first_input is None:
-            self.first_input = x
-        if sources := feeders(x, self.landmarks):
-            return align(x, sources)
-        # No gradient reaches the words, as behind `one_hot` or `no_grad`: only the length tells.
-        if x.shape[-1] == self.tokens and torch.equal(x, self.first_input):
-            return word_alignment(self.tokens)
-        return None
-
-    def _record(
+    def _filters(
         self,
-        name: str,
-        layer: TransformableConv1d,
+        conv: TransformableConv1d,
         x: Tensor,
         lengths: Tensor | None,
-        alignment: Alignment | None,
-    ) -> None:
-        if x.dim() > 2 and x.shape[-3] != 1:
-            raise TfvisError(f"Trace one text at a time: {name} got a batch of {x.shape[-3]}.")
-        call, unique = 1, name
-        while unique in self.convs:
+        output: Tensor,
+        axis: int,
+        marks: list[str],
+    ) -> Tensor:
+        name = first = self._names[self._running[-1]] or "conv"
+        call = 1
+        while name in self.convs:
             call += 1
-            unique = f"{name} (call {call})"
-        self.convs[unique] = _layer_record(layer, x, lengths, alignment)
+            name = f"{first} (call {call})"
+        alignment = self._alignment_of(x, marks)
+        trace = conv.trace(x.clone(), lengths)
+        self.convs[name] = _layer_record(conv, trace, alignment)
+        if alignment and (words := alignment.words) and _is_whole(words, x.shape[-1]):
+            # The words are found again here, so no gradient is needed from them to this layer.
+            leaf = x.detach().clone().requires_grad_()
+            self.words.append(WordVectors(leaf, [-1], words.start))
+            trace, marks = conv.trace(leaf, lengths), [mark for mark in marks if mark != CUT_OFF]
+        layout = conv.layout
+        if alignment is not None:
+            alignment = alignment.resampled(
+                layout.first_position, layout.stride, output.shape[axis]
+            )
+        if FILTERED in marks and x.shape[-1] == layout.width == 1:  # in place of a Linear
+            return self._cut(trace.output, output, axis, alignment, marks).passed_on
+        marks = [FILTERED, *(mark for mark in marks if mark != UNFILTERED)]
+        cut = self._cut(trace.output, output, axis, alignment, marks)
+        cut.filters = name
+        return cut.passed_on
+
+    def _batch_norm(self, normalise: Any, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        output: Tensor = normalise(x, *args, **kwargs)
+        for cut in self.cuts:
+            own = cut.passed_on
+            is_whole = (x.data_ptr(), x.numel()) == (own.data_ptr(), own.numel())
+            if not (is_whole and x.is_contiguous() and own._version == 0) or kwargs.get("training"):
+                continue
+            if cut.filters and not cut.norm and x.shape[1] == self.convs[cut.filters].filters:
+                with self._aside():
+                    ends = torch.stack([x.new_zeros(x.shape[1]), x.new_ones(x.shape[1])])
+                    shift, at_one = normalise(ends, *args, **kwargs).detach()
+                    probe = torch.zeros_like(output, requires_grad=True)
+                    cut.norm = Norm(at_one - shift, shift, output.detach(), probe)
+                return output + probe
+        return output
+
+    def _cut(
+        self,
+        before: Tensor,
+        output: Tensor,
+        axis: int,
+        alignment: Alignment | None,
+        marks: list[str],
+    ) -> Cut:
+        leaf = output.detach().contiguous().clone().requires_grad_()
+        self._landmarks.append(Landmark(leaf, [axis], alignment))
+        self.cuts.append(cut := Cut(before, leaf, leaf.clone()))
+        self.audit.mark(cut.passed_on, marks)
+        return cut
+
+    def _alignment_of(self, x: Tensor, marks: list[str]) -> Alignment | None:
+        sources = feeders(x, self._landmarks)
+        for source in sources:
+            if len(source.axes) > 1:  # the text is as long as a word vector
+                fits = {axis: align(x, [replace(source, axes=[axis])]) for axis in source.axes}
+                source.axes[:] = [axis for axis in fits if fits[axis]] or source.axes
+        if sources:
+            return align(x, sources)
+        # No gradient reaches the words, as behind `one_hot` or `no_grad`: only the length tells.
+        is_text = x.shape[-1] == self.tokens and FILTERED not in marks
+        return word_alignment(self.tokens) if is_text else None
 
 
-def _first_and_step(layer: nn.Module) -> tuple[int, int]:
-    """Where a layer's first output stands on its input, and how far apart its outputs are."""
-    if isinstance(layer, TransformableMaxPool1d):
-        return 0, layer.kernel_size
-    assert isinstance(layer, nn.Conv1d)
-    layout = layout_of(layer)
-    return layout.first_position, layout.stride
+def _held_still(predictor: nn.Module, args: Any, offsets: Any) -> Any:
+    return tree_map_only(Tensor, Tensor.detach, offsets)
 
 
 @torch.no_grad()
 def _layer_record(
-    conv: TransformableConv1d, x: Tensor, lengths: Tensor | None, alignment: Alignment | None
+    conv: TransformableConv1d, trace: ConvTrace, alignment: Alignment | None
 ) -> ConvRecord:
-    trace = conv.trace(x, lengths)
     activation = trace.output.relu().reshape(-1, *trace.output.shape[-3:]).sum(0)
     record = conv_record([BankPass(conv, 0, trace, activation)], source=None, spans=None)
     if alignment is None:
@@ -182,5 +294,8 @@ def _layer_record(
 
 def _holds_only(scores: np.ndarray, words: range) -> bool:
     """Whether a layer's input is the whole text, with nothing but zeros around it."""
-    is_whole = words.start >= 0 and words.stop <= scores.shape[2]
-    return is_whole and not np.delete(scores, words, 2).any()
+    return _is_whole(words, scores.shape[2]) and not np.delete(scores, words, 2).any()
+
+
+def _is_whole(words: range, length: int) -> bool:
+    return words.start >= 0 and words.stop <= length
