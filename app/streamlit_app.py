@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from tfvis.errors import TfvisError
-from tfvis.text.markdown import literal
+from tfvis import TfvisError
+from tfvis.text import literal
 from ui import browser, link, turns
 
 # Drawn here, since Streamlit fetches its named page icons from a CDN.

@@ -11,8 +11,10 @@ from tfvis.errors import TfvisError
 from tfvis.model import Model, load
 from tfvis.networks.checkpoint.contents import Manifest
 from tfvis.networks.checkpoint.read import read_manifest
-from tfvis.networks.checkpoint.shelf import folders_in, shipped
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, folders_in, shipped
 from tfvis.networks.checkpoint.twins import is_plain_twin
+
+__all__ = ["DEFAULT_MODEL", "Library"]
 
 _OPENING = Lock()  # so that a class arriving together opens each model once
 

@@ -4,7 +4,7 @@ import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from urllib.parse import parse_qs, urlencode
 
-from tfvis.errors import TfvisError
+from tfvis import TfvisError
 
 Settings = dict[str, list[str]]
 _LONGEST_QUERY = 8_000  # what proxies commonly accept

@@ -24,7 +24,9 @@ def bring_into_view(result: object = None) -> None:
 
 
 def replace_address(query: str) -> None:
-    run(f"history.replaceState({{}}, '', {json.dumps(f'?{query}')})")
+    """Streamlit hides its `embed` settings from the server, so the browser carries them over."""
+    embedding = "(location.search.match(/[?&]embed[^&]*/gi) ?? []).map(s => '&' + s.slice(1))"
+    run(f"history.replaceState({{}}, '', {json.dumps(f'?{query}')} + {embedding}.join(''))")
 
 
 def run(script: str) -> None:

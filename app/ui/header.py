@@ -3,8 +3,8 @@
 import streamlit as st
 
 from tfvis.library import Library
-from tfvis.model import Model
-from tfvis.text.tokens import MAX_TOKENS
+from tfvis import Model
+from tfvis.text import MAX_TOKENS
 from ui import link
 from ui.picker import model_picker as model_picker
 

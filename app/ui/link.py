@@ -12,13 +12,13 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from tfvis.errors import TfvisError
-from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, FIRST_DEFAULT_MODEL
+from tfvis import TfvisError
+from tfvis.library import DEFAULT_MODEL
 from ui import address, browser
 from ui.address import Settings
 
 T = TypeVar("T")
-SENTENCE_PAGE = "views/sentence/sentence.py"
+SENTENCE_PAGE, DATA_PAGE = "views/sentence/sentence.py", "views/data/data.py"
 _TOO_LONG = "This text is too long for a link, so a reload or a copy of the address will lose it."
 
 
@@ -46,8 +46,8 @@ class Setting(Generic[T]):
     name: str
     value: T
 
-    def widget(self, relabelled: bool = False) -> dict[str, Any]:
-        """The arguments that make a widget show this setting and change it.
+    def widget(self, on_change: Callable[[T], None] | None = None, relabelled: bool = False) -> dict[str, Any]:
+        """The arguments that make a widget show this setting, and change it or call `on_change`.
 
         The browser holds a choice as its label, so it must be told if that may have changed.
         """
@@ -56,7 +56,8 @@ class Setting(Generic[T]):
         # Otherwise only on a difference: writing to a box while its user types would lose letters.
         if _tab().arrived or relabelled or name not in state or state[name] != self.value:
             state[name] = self.value
-        return {"key": name, "on_change": lambda: update({name: st.session_state[name]})}
+        change = on_change or (lambda value: update({name: value}))
+        return {"key": name, "on_change": lambda: change(st.session_state[name])}
 
 
 def begin(page: str) -> None:
@@ -115,6 +116,21 @@ def update(changes: dict[str, object]) -> None:
             tab.settings[name] = value if isinstance(value, list) else [_spell(value)]
 
 
+def settle(settings: dict[str, object]) -> None:
+    """Makes the link say what this run has decided to show. It outdates nothing."""
+    tab = _tab()
+    for name, value in settings.items():
+        for held in (tab.settings, tab.used, tab.opened or {}):
+            held.pop(name, None)
+            if value is not None:
+                held[name] = [_spell(value)]
+
+
+def was_opened_with(*names: str) -> bool:
+    """Whether this run is for a link that holds any of these settings."""
+    return not (_tab().opened or {}).keys().isdisjoint(names)
+
+
 def only_changed(name: str) -> bool:
     """Whether this run is for a change to that setting and no other, such as a keystroke."""
     return _tab().cause == {name}
@@ -122,9 +138,13 @@ def only_changed(name: str) -> bool:
 
 def show_sentence(text: str, **settings: object) -> None:
     """A callback that opens the Sentence page on `text`, with nothing switched off or pinned."""
-    fresh = dict.fromkeys(("layer", "filter", "dynamic", "static", "mute", "pin"))
-    update({"text": text, **fresh, **settings})
-    _tab().next_page = SENTENCE_PAGE
+    fresh = ("layer", "filter", "rank", "dynamic", "static", "mute", "pin", "against")
+    show_page(SENTENCE_PAGE, {"text": text, **dict.fromkeys(fresh), **settings})
+
+
+def show_page(page: str, settings: dict[str, object]) -> None:
+    update(settings)
+    _tab().next_page = page
 
 
 def choice(
@@ -177,7 +197,7 @@ def _open(current: Settings) -> None:
     except TfvisError as error:
         opened = {name: values for name, values in current.items() if name != "packed"}
         tab.problems.append(str(error))
-    tab.opened = {"model": [FIRST_DEFAULT_MODEL if current else DEFAULT_MODEL]} | opened
+    tab.opened = {"model": [DEFAULT_MODEL]} | opened
     tab.settings |= tab.opened
 
 

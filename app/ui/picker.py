@@ -4,10 +4,10 @@ import streamlit as st
 
 from tfvis.cards.card import card
 from tfvis.library import Library
-from tfvis.model import Model
-from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
+from tfvis import Model
+from tfvis.library import DEFAULT_MODEL
 from tfvis.serving import Serving
-from tfvis.text.markdown import literal
+from tfvis.text import literal
 from ui import link
 
 _PURPOSES = {

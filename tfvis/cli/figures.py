@@ -1,42 +1,56 @@
-"""Figures 5 and 6 as files."""
+"""tfvis figures"""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from string import ascii_lowercase
 
-import pandas as pd
+import click
 
-from tfvis.charts.export import save
-from tfvis.charts.figure5.marks import sampling_spec
-from tfvis.charts.figure6 import shapes_chart
-from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES, figure_6_panels
-from tfvis.explain.views.filter_view import filter_view
-from tfvis.model import load
+from tfvis.cli import options
+from tfvis.errors import TfvisError
+from tfvis.files import check_destination
 
 
-def write_figures(
-    name: str, beside: str | None, texts: Sequence[str], folder: Path, kind: str
-) -> Iterator[str]:
-    """Yields a line of report for each figure."""
-    models = [load(each) for each in filter(None, (name, beside))]
-    views = [filter_view(models[0].trace(text)) for text in texts or FIGURE_5_SENTENCES]
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"figure5.{kind}"
-    caption = (
-        f"{models[0].name}, {views[0].layer}, the most active filter in each, {views[0].switches}"
-    )
-    save(sampling_spec(views), path, caption)
-    yield str(path)
+@click.command()
+@click.argument("model")
+@click.option("--out", type=options.PATH, default="figures", show_default=True, help="A folder.")
+@click.option("--format", "kind", type=click.Choice(["svg", "png", "pdf"]), default="pdf")
+@click.option(
+    "--text", multiple=True, help="A sentence to use in place of the paper's; may be repeated."
+)
+@click.option("--beside", metavar="MODEL", help="A second model, for Figure 6 (b).")
+@options.overwrite
+def figures(
+    model: str, out: Path, kind: str, text: tuple[str, ...], beside: str | None, overwrite: bool
+) -> None:
+    """Write Figures 5 and 6 in the paper's layout."""
+    five, six = out / f"figure5.{kind}", out / f"figure6.{kind}"
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise TfvisError(f"Cannot make the folder {out}: {error.strerror}.") from None
+    for path in (five, six):
+        check_destination(path, overwrite)
 
-    parts, captions = [], []
-    for letter, model in zip(ascii_lowercase, models, strict=False):
-        shapes = figure_6_panels(model, letter)
+    import pandas as pd
+
+    from tfvis import charts, load
+    from tfvis.corpus.atlas import FIGURE_5_SENTENCES, figure_6_panels
+
+    models = [load(name) for name in filter(None, (model, beside))]
+    views = [models[0].trace(each).view() for each in text or FIGURE_5_SENTENCES]
+    caption = f"{models[0].name}, {views[0].layer}, the most active filter, {views[0].switches}."
+    notes = dict.fromkeys(note for view in views for note in view.notes)
+    charts.save(charts.sampling_spec(views), five, [caption, *notes], overwrite)
+    click.echo(five)
+
+    parts = {}
+    for letter, each in zip(ascii_lowercase, models, strict=False):
+        shapes = figure_6_panels(each, letter)
         if shapes.empty:
-            yield f"{model.name} has no static offsets, so it is not in Figure 6."
-            continue
-        parts.append(shapes)
-        captions.append(f"({letter}) {model.name}, static taps")
+            click.echo(f"{each.name} has no static offsets, so it is not in Figure 6.")
+        else:
+            parts[f"({letter}) {each.name}, static taps"] = shapes
     if parts:
-        path = folder / f"figure6.{kind}"
-        save(shapes_chart(pd.concat(parts, ignore_index=True), columns=2), path, captions)
-        yield str(path)
+        chart = charts.shapes_chart(pd.concat(parts.values(), ignore_index=True), columns=2)
+        charts.save(chart, six, list(parts), overwrite)
+        click.echo(six)

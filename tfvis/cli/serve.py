@@ -12,11 +12,17 @@ from tfvis.files import bundled
 from tfvis.serving import Serving, is_loopback, network_addresses
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+_USUAL_PORT = 8501
 
 
 @click.command()
 @click.option("--host", help="The address to listen on (default: 127.0.0.1).")
-@click.option("--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next one free.")
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    envvar="STREAMLIT_SERVER_PORT",
+    help="Default: 8501, or the next one free.",
+)
 @click.option(
     "--models",
     multiple=True,
@@ -49,10 +55,12 @@ def app(
     os.environ.update(serving.to_environment())
     settings = _address_settings(host, public_url)
     if classroom or not serving.is_private(host):
-        port = port or 8501
+        port = port or _USUAL_PORT
         _say_where(host, port, public_url)
-    if port:
-        settings.append(f"--server.port={port}")
+    else:
+        port = port or _free_port(host)
+        click.echo(f"tfvis is at {_url(host, port)} (Ctrl+C stops it)")
+    settings.append(f"--server.port={port}")
     if no_browser:
         settings.append("--server.headless=true")
     # Before it refuses a page from another origin, Streamlit would ask an outside host for this
@@ -62,7 +70,6 @@ def app(
 
 
 def _address_settings(host: str, public_url: str | None) -> list[str]:
-    # A named browser address stops Streamlit from printing addresses of its own.
     own_name = "localhost" if host in _EVERY_INTERFACE else host
     settings = [f"--server.address={host}", f"--browser.serverAddress={own_name}"]
     allowed = ["localhost", "127.0.0.1", "::1", host] if is_loopback(host) else ["*"]
@@ -85,11 +92,21 @@ def _parts(url: str) -> tuple[str, str, str]:
     raise click.UsageError("--public-url needs a whole address, such as https://cnn.example.edu.")
 
 
+def _free_port(host: str) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in range(_USUAL_PORT, _USUAL_PORT + 100):
+        with suppress(OSError), socket.create_server((host, port), family=family):
+            return port
+    raise click.UsageError(f"No port from {_USUAL_PORT} on is free on {host}. Name one with --port.")
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 def _say_where(host: str, port: int, public_url: str | None) -> None:
-    names = [f"[{host}]" if ":" in host else host]
-    if host in _EVERY_INTERFACE:
-        names = network_addresses() or ["localhost"]
-    first, *others = [public_url] if public_url else [f"http://{name}:{port}" for name in names]
+    names = network_addresses() or ["localhost"] if host in _EVERY_INTERFACE else [host]
+    first, *others = [public_url] if public_url else [_url(name, port) for name in names]
     click.echo(f"Share this address: {first}")
     if others:
         click.echo(f"Or, for people on this machine's other networks: {', '.join(others)}")

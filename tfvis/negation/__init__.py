@@ -1,1 +1,8 @@
-"""Frames with a growing gap, and sweeps over many negated sentences."""
+"""Does a model tie “not” to its word? Frames with a growing gap, and tests on many sentences."""
+
+from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
+from tfvis.negation.scope_report import TWO_PLAIN_LAYERS, scope_report, typical_pair, view_of_not
+from tfvis.negation.sweep import GAPS
+from tfvis.negation.sweep_report import sweep_report
+
+__all__ = ["GAPS", "PRESETS", "TWO_PLAIN_LAYERS", "compare_curves", "fill", "find_carrier", "gap_curves", "scope_report", "sweep_report", "typical_pair", "view_of_not",]

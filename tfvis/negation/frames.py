@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
-from tfvis.explain.captures import skip_captures
+from tfvis.explain.naming import named_words
 from tfvis.explain.trace import Trace
 from tfvis.model import Model
 from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
@@ -49,6 +49,7 @@ class Carrier:
     filter: int
     first: int  # the token that it reads before the blank
     line: str
+    crossed: frozenset[str] = frozenset()  # the sentences in which it reads both words
 
 
 def fill(frame: str, fillers: Sequence[str], tokenizer: Tokenizer) -> list[Filled]:
@@ -78,31 +79,29 @@ def fill(frame: str, fillers: Sequence[str], tokenizer: Tokenizer) -> list[Fille
 
 
 def find_carrier(traces: Sequence[Trace], filled: Sequence[Filled]) -> Carrier:
-    """The filter whose skip captures across the blank, of one pair of words, do most to answers."""
+    """The filter that does most to answers by reading one pair of words across the blank.
+
+    It reads the words that Figure 5 prints in bold, so the count agrees with the picture.
+    """
     bare, frame = traces[0], filled[0]
     gapped = [(r, each) for r, each in zip(traces, filled, strict=True) if each.gap > 0]
-    # By filter and pair of words, which are counted as in the bare frame.
-    effects: dict[tuple[int, int, int], list[float]] = defaultdict(list)
+    # By filter and pair of words, which are counted as in the bare frame; then by sentence.
+    effects: dict[tuple[int, int, int], dict[str, float]] = defaultdict(dict)
     for trace, sentence in gapped:
         layer = trace.first_layer
-        for index, first, second in skip_captures(trace.record, trace.peaks(layer)).tolist():
-            if first <= sentence.before and second >= sentence.after:
-                pair = (first, second - sentence.after + frame.after)
-                if bare.record.nameable[0, pair].all():
-                    effects[index, *pair].append(abs(trace.filter_effects[layer][index]))
+        for index, read in enumerate(named_words(trace.record, trace.peaks(layer))):
+            if read and read[0] <= sentence.before and read[-1] >= sentence.after:
+                found = (index, read[0], read[-1] - sentence.after + frame.after)
+                effects[found][sentence.text] = abs(trace.filter_effects[layer][index])
     if not effects:
         index = bare.most_active(bare.first_layer)
         why = "No filter reaches across the blank" if gapped else "Add a filler, to open a gap"
         return Carrier(index, frame.before, f"{why}. Shown is filter {index}, the most active.")
-    index, first, second = max(effects, key=lambda found: sum(effects[found]))
-    count = len(effects[index, first, second])
-    claim = "carries" if 2 * count >= len(gapped) else "only sometimes catches"
-    words = " … ".join(bare.typed.spell([token]) for token in (first, second))
-    return Carrier(
-        index,
-        first,
-        f"Filter {index} {claim} “{words}”: a tap crosses {count} of the {len(gapped)} gaps.",
-    )
+    index, first, second = best = max(effects, key=lambda found: sum(effects[found].values()))
+    one, other = (bare.typed.spell([token]) for token in (first, second))
+    count = f"{len(effects[best])} of the {len(gapped)} gaps"
+    line = f"Filter {index} reaches from “{one}” to “{other}” across {count}."
+    return Carrier(index, first, line, frozenset(effects[best]))
 
 
 def gap_curves(
@@ -115,7 +114,7 @@ def gap_curves(
     """
     whole = [model.tokenizer.split(sentence.text) for sentence in filled]
     runs: dict[str, tuple[Model, list[list[str]], Offsets]] = {MODEL: (model, whole, "all")}
-    if model.network.config.has_offsets:
+    if model.has_offsets:
         runs[DYNAMIC_OFF] = (model, whole, "static")
     if twin is not None:
         runs[TWIN] = (twin, whole, "all")

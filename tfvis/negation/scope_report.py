@@ -7,10 +7,10 @@ from statistics import mode
 import pandas as pd
 
 from tfvis.explain.trace import Trace
-from tfvis.explain.views.filter_view import FilterView, filter_view
+from tfvis.explain.views import FilterView, lead_firing
 from tfvis.model import Model
 from tfvis.negation.scope import scope_accuracy, scope_sentences
-from tfvis.negation.sweep import GAPS, is_right, positive_class
+from tfvis.negation.sweep import GAPS, is_right, negative_class, positive_class
 from tfvis.negation.twin import MODEL, TWIN, twin_verdict
 from tfvis.negation.wording import REPORTED
 
@@ -20,7 +20,7 @@ _SOLVED = 0.9
 
 @dataclass(frozen=True)
 class ScopeReport:
-    positive: int  # the model's label for good
+    ends: tuple[str, str]  # the model's labels for bad and for good
     by_gap: pd.DataFrame  # series, gap, accuracy
     findings: list[str]
 
@@ -51,9 +51,11 @@ def view_of_not(trace: Trace, gap: int) -> FilterView:
     pair = {negator, negator + gap + 1}
     worded = (reason for reason in trace.ledger if reason.tokens)
     for reason in sorted(worded, key=lambda reason: -len(pair.intersection(reason.tokens))):
+        if reason.skip and trace.layer((lead := lead_firing(reason)).layer).reads_words:
+            return trace.view(lead.layer, lead.filter, lead.position)
         for reader in trace.readers_of(reason):
-            return filter_view(trace, reader.layer, reader.filter, reader.position)
-    return filter_view(trace)
+            return trace.view(reader.layer, reader.filter, reader.position)
+    return trace.view()
 
 
 def scope_report(model: Model, twin: Model | None, deeper: Model) -> ScopeReport | None:
@@ -67,7 +69,7 @@ def scope_report(model: Model, twin: Model | None, deeper: Model) -> ScopeReport
         models[DEEPER], curves[DEEPER] = deeper, _accuracy(deeper, deeper.labels.index("positive"))
     by_gap = pd.DataFrame(curves).rename_axis("gap")
     return ScopeReport(
-        positive,
+        (model.labels[negative_class(model, positive)], model.labels[positive]),
         by_gap.reset_index().melt("gap", var_name="series", value_name="accuracy"),
         _findings(models, by_gap.iloc[-1]),
     )
@@ -85,12 +87,14 @@ def _findings(models: Mapping[str, Model], right: pd.Series) -> list[str]:
     """`right` is each series' accuracy at the longest gap."""
     model = models[MODEL]
     result = (
-        f"At a gap of {GAPS[-1]}, the model gets {right[MODEL]:.0%} of such sentences right, "
-        "where guessing gets 50%."
+        f"Which word does “not” deny? Across {GAPS[-1]} tokens, the model is right in "
+        f"{right[MODEL]:.0%} of such sentences."
     )
     if TWIN in right:
         result += f" {twin_verdict(right[MODEL], right[TWIN])}: {right[TWIN]:.0%}."
-    findings = [result]
+    findings = [result, "Both sentences of a pair have the same words, so guessing gets 50%."]
+    if model.network.config.neutral:
+        findings[-1] += " A neutral answer counts as the end that it leans to."
     if DEEPER in right:
         banks = (bank for layer in model.network.convs.values() for bank in layer.numbered_banks())
         width = max(conv.layout.width for _, conv in banks)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from tfvis.model import Model
-from tfvis.negation.sweep import construction_sentences, is_right, positive_class, run_sweep
+from tfvis.negation.sweep import construction_sentences, is_right, negative_class, positive_class, run_sweep
 from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
 
 
@@ -24,7 +24,7 @@ def sweep_report(model: Model, twin: Model | None) -> SweepReport | None:
         return None
     sweep = run_sweep(model, positive)
     right = pd.DataFrame({MODEL: sweep["right"]})
-    if model.network.config.has_offsets:
+    if model.has_offsets:
         right[DYNAMIC_OFF] = sweep["right_without_dynamic"]
     if twin is not None:
         right[TWIN] = is_right(twin, sweep, positive)
@@ -37,21 +37,24 @@ def sweep_report(model: Model, twin: Model | None) -> SweepReport | None:
 
     wrong = pd.concat([sweep.assign(kind="gap of " + sweep["gap"].astype(str)), others])
     wrong = wrong[~wrong["right"]]
-    wanted = [model.labels[positive if good else 1 - positive] for good in wrong["positive"]]
+    negative = negative_class(model, positive)
+    wanted = [model.labels[positive if good else negative] for good in wrong["positive"]]
     return SweepReport(
-        _summary(right.mean(), sweep),
+        _summary(right.mean(), sweep, model.network.config.neutral),
         by_gap.melt("gap", var_name="series", value_name="accuracy"),
         constructions.sort_values("accuracy").reset_index(),
         wrong[["text", "kind"]].assign(**{"should be": wanted}),
     )
 
 
-def _summary(accuracy: pd.Series, sweep: pd.DataFrame) -> str:
+def _summary(accuracy: pd.Series, sweep: pd.DataFrame, has_band: bool) -> str:
     parts = [f"Right on {accuracy[MODEL]:.1%} of {len(sweep):,} sentences, where chance is 50%."]
+    if has_band:
+        parts.append("A neutral answer counts as the end that it leans to.")
     if DYNAMIC_OFF in accuracy:
         parts.append(f"With dynamic offsets off, {accuracy[DYNAMIC_OFF]:.1%}.")
     if TWIN in accuracy:
         parts.append(f"{twin_verdict(accuracy[MODEL], accuracy[TWIN])}: {accuracy[TWIN]:.1%}.")
     captured = sweep["captured"].dropna().mean()
-    parts.append(f"Skip captures in {captured:.0%} of the negated ones with gaps of 2 to 4.")
+    parts.append(f"A tap reaches from “not” to its word in {captured:.0%} at gaps of 2 to 4.")
     return " ".join(parts)

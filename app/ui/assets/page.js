@@ -52,6 +52,31 @@ window.tfvis ??= (() => {
     }
   });
 
+  // Streamlit leaves the focus behind when a menu opens, and drops it when a control goes away.
+  // So for a few seconds after a key presses something, the focus is looked after.
+  const FOCUSABLE = "button:enabled, input:enabled, textarea, a[href]";
+  let opener = null;
+  let watch = null;
+  listen(["pointerdown", "keydown"], (event) => {
+    clearInterval(watch);
+    if (!["Enter", " "].includes(event.key) || isTextBox(event.target)) return;
+    const isOpener = event.target.matches("[aria-haspopup]");
+    const isInMenu = !main().contains(event.target);
+    if (isOpener && !isInMenu) opener = event.target;
+    const row = event.target.closest("[data-testid=stHorizontalBlock]");
+    const until = Date.now() + 10_000;
+    watch = setInterval(() => {
+      const menu = isOpener && document.querySelector("[data-testid=stPopoverBody]");
+      const item = menu && menu.querySelector(FOCUSABLE);
+      const active = document.activeElement;
+      if (item && (active === menu || !menu.contains(active))) item.focus();
+      else if (active === document.body) {
+        (isInMenu ? opener : row?.querySelector(FOCUSABLE))?.focus({ preventScroll: true });
+      }
+      if (item || Date.now() > until) clearInterval(watch);
+    }, 50);
+  });
+
   function reveal(marker) {
     if (cameBack) return;
     hold(() => {

@@ -1,13 +1,13 @@
 """A gap that grows, and the tap that follows the word across it."""
 
+from dataclasses import replace
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.charts.curves import gap_chart
-from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
-from tfvis.explain.views.filter_view import filter_view
-from tfvis.model import Model
-from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
+from tfvis import Model
+from tfvis.charts import gap_chart, sampling_numbers, sampling_spec
+from tfvis.negation import PRESETS, compare_curves, fill, find_carrier, gap_curves
 from ui import figure, header, link
 
 _LONGEST_ROWS = 3  # drawn under the row with no filler
@@ -29,25 +29,31 @@ def draw_growing_gap(model: Model, twin: Model | None, controls: DeltaGenerator)
     gap = link.choice("gap", gaps, gaps[-1], outdated_by=("frame", "fillers"))
     first, *others = (r for r, each in zip(traces, filled, strict=True) if each.gap <= gap.value)
     shown = [first, *others[-_LONGEST_ROWS:]]
-    views = [filter_view(trace, index=carrier.filter) for trace in shown]
-    spec = sampling_spec(views, compact=True)
+    views = [trace.view(filter=carrier.filter) for trace in shown]
+    outcomes = ["reaches" if row.typed.text in carrier.crossed else "misses" for row in shown[1:]]
+    noted = [
+        replace(view, prediction=f"{outcome} · {view.prediction}")
+        for view, outcome in zip(views[1:], outcomes, strict=True)
+    ]
+    spec = sampling_spec([views[0], *noted], compact=True)
     with stack:
         header.headline(carrier.line)
         figure.draw(spec, "gaps")
 
     label, curves = gap_curves(model, twin, filled, carrier.first)
-    chart = gap_chart(curves, "probability", "probability", height=80)
+    chart = gap_chart(curves, "probability", label[:16], height=80)
     control = f"The control leaves out “{first.typed.words[carrier.first]}”."
+    findings = f"{compare_curves(label, curves)} {control}"
     with beside:
         if len(gaps) > 1:
             st.select_slider("Grow the gap, in tokens", gaps, **gap.widget())
         figure.draw(chart, "curve", alt="The probability of that answer, against the gap")
-        st.text(f"{compare_curves(label, curves)} {control}")
-        if model.network.config.has_offsets and twin is None:
+        st.text(findings)
+        if model.has_offsets and twin is None:
             st.caption("No plain twin of this model is listed.")
     with controls:
-        figure.downloads(spec, "gaps", views[0].caption, sampling_numbers(views), "Taps")
-        caption = f"{model.name}: the probability of {label} for “{frame.value}”. {control}"
+        figure.downloads(spec, "gaps", [carrier.line, views[0].caption], sampling_numbers(views), "Taps")
+        caption = f"{model.name}: the probability of {label} for “{frame.value}”. {findings}"
         figure.downloads(chart, "gap-curve", caption, curves, "Curve")
         st.button(
             "Open the last row",
@@ -60,5 +66,5 @@ def draw_growing_gap(model: Model, twin: Model | None, controls: DeltaGenerator)
 
 
 def _use_preset() -> None:
-    frame, fillers = PRESETS[st.session_state.preset]
-    link.update({"frame": frame, "fillers": fillers})
+    if preset := PRESETS.get(st.session_state.preset):
+        link.update({"frame": preset[0], "fillers": preset[1]})

@@ -1,14 +1,16 @@
 """Two demonstrations of what a moving tap is for."""
 
-from tfvis.negation.scope_report import TWO_PLAIN_LAYERS
+from tfvis.negation import TWO_PLAIN_LAYERS
 from ui import header, link
 from views.negation.growing_gap import draw_growing_gap
 from views.negation.many_sentences import draw_many_sentences
 from views.negation.same_words import draw_same_words
 
-_DEMOS = {"gap": "A growing gap", "scope": "Same words, opposite answers"}
+_DEMOS = {"scope": "Same words, opposite answers", "gap": "A growing gap"}
 
-demo = link.choice("demo", _DEMOS, "gap")
+if link.was_opened_with("frame", "fillers", "gap", "sweep") and not link.was_opened_with("demo"):
+    link.settle({"demo": "gap"})
+demo = link.choice("demo", _DEMOS, "scope")
 with header.row():
     controls = header.row()
     model, library = header.model_picker()

@@ -5,18 +5,14 @@ from functools import lru_cache
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.charts import reasons_notes, reasons_spec
-from tfvis.charts.curves import gap_chart
-from tfvis.charts.figure5.marks import sampling_numbers, sampling_spec
-from tfvis.explain.views.sheets import account_table
-from tfvis.model import Model
-from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
-from tfvis.negation.sweep import GAPS
-from tfvis.text.markdown import literal
-from ui import figure, link
+from tfvis import Model, Trace, charts
+from tfvis.explain.views import caption_of, filter_line, reasons_sheet
+from tfvis.negation import GAPS, scope_report, typical_pair, view_of_not
+from tfvis.text import literal
+from ui import figure, header, link
 
 _CLAUSES = {1: "“not” in the first clause", 2: "in the second"}
-_REASONS_HEIGHT = 119  # pixels, however many there are, so that the two sides line up
+_REASONS_HEIGHT = 112  # pixels, however many there are, so that the page keeps still
 _TYPICAL = "A typical case: of the sentences behind the curve, these have the most common outcome."
 _report = lru_cache(maxsize=16)(scope_report)
 _pair = lru_cache(maxsize=16)(typical_pair)
@@ -30,11 +26,20 @@ def draw_same_words(
     if report is None:
         st.info("This view needs a model that tells good from bad, and this one does not.")
         return
-    clause, apart = link.choice("clause", _CLAUSES, 1), link.choice("apart", GAPS, GAPS[-1])
+    apart = link.choice("apart", GAPS, GAPS[-1])
     controls.select_slider("The gap, in tokens", GAPS, **apart.widget())
-    models = [model] if twin is None else [model, twin]
-    text, is_positive = _pair(apart.value, *models)[clause.value - 1]
-    truth = model.labels[report.positive if is_positive else 1 - report.positive]
+    models = {"Moving taps" if model.has_offsets else "Fixed taps": model}
+    if twin is not None:
+        models["Plain twin"] = twin
+    texts, are_positive = zip(*_pair(apart.value, *models.values()), strict=True)
+    truths = [report.ends[is_positive] for is_positive in are_positive]
+    traces = {title: [each.trace(text) for text in texts] for title, each in models.items()}
+
+    # It opens where the models differ, and each says beside its answer how it does on the other.
+    differs = [len({pair[index].side for pair in traces.values()}) > 1 for index in (0, 1)]
+    clause = link.choice("clause", _CLAUSES, 2 if differs == [False, True] else 1)
+    shown, other = clause.value - 1, 2 - clause.value
+    header.headline(report.findings[0])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control(
             "Where “not” stands",
@@ -44,42 +49,47 @@ def draw_same_words(
             label_visibility="collapsed",
             **clause.widget(),
         )
-        marked = literal(text).replace(" not", " **:red[not]**", 1)
+        marked = literal(texts[shown]).replace(" not", " **not**", 1)
         st.markdown(marked, help=_TYPICAL, width="stretch")
-
-    left, right = st.columns(2, gap="large")
-    with left:
-        title = "Moving taps" if model.network.config.has_offsets else "Fixed taps"
-        _draw_side(model, title, text, apart.value, truth)
-    with right:
-        if twin is None:
-            st.info("No plain twin of this model is listed, to stand beside it.")
-        else:
-            _draw_side(twin, "Plain twin", text, apart.value, truth)
+    for title, pair in traces.items():
+        verdicts = [_verdict(trace, truth) for trace, truth in zip(pair, truths, strict=True)]
+        _draw_model(title, pair[shown], apart.value, verdicts[shown], verdicts[other])
+    if twin is None:
+        st.caption("No plain twin of this model is listed, to stand beside it.")
 
     curve, findings = st.columns(2, gap="large")
     with curve, st.container(horizontal=True, vertical_alignment="bottom", gap=None):
-        chart = gap_chart(report.by_gap, "accuracy", "right", height=90, legend_at="right")
+        chart = charts.gap_chart(report.by_gap, "accuracy", "right", height=90, legend_at="right")
         figure.draw(chart, "scope", alt="Accuracy against the gap")
         figure.downloads(chart, "scope", [model.name, *report.findings], report.by_gap, "Curve")
     with findings:
-        for finding in report.findings:
+        for finding in report.findings[1:]:
             st.text(finding)
 
 
-def _draw_side(model: Model, title: str, text: str, gap: int, truth: str) -> None:
-    trace = model.trace(text)
+def _verdict(trace: Trace, truth: str) -> str:
+    """As in the curve, a neutral answer is judged by the end that it leans to."""
+    is_neutral = trace.labels[trace.predicted] != trace.side
+    leaning = f", leaning {trace.side}" if is_neutral else ""
+    return f"{trace.answer}{leaning} {'✓ right' if trace.side == truth else '✗ wrong'}"
+
+
+def _draw_model(title: str, trace: Trace, gap: int, verdict: str, otherwise: str) -> None:
     account, view = trace.account(), view_of_not(trace, gap)
-    verdict = ":green[✓ right]" if account.label == truth else ":red[✗ wrong]"
-    side = title.lower().replace(" ", "-")
-    reasons = reasons_spec(account) | {"height": _REASONS_HEIGHT}
-    sampling = sampling_spec([view], compact=True, keyed=False)
+    name = title.lower().replace(" ", "-")
+    reasons, sampling = charts.reasons_spec(account), charts.sampling_spec([view], compact=True)
+    otherwise = f"With “not” in the other clause: {otherwise}"
+    caption = [*caption_of(trace), f"{title}: {verdict}. {otherwise}."]
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown(f"{title}: **{literal(trace.answer)}** {verdict}", width="stretch")
-        caption = reasons_notes(account)
-        figure.downloads(reasons, f"{side}-reasons", caption, account_table(account), "Reasons")
-        figure.downloads(
-            sampling, f"{side}-figure5", view.caption, sampling_numbers([view]), "Taps"
-        )
-    figure.draw(reasons, f"{side}_reasons")
-    figure.draw(sampling, f"{side}_figure5")
+        st.markdown(f"{title}: **{literal(verdict)}**", width="content")
+        st.caption(literal(otherwise), width="stretch")
+        line = filter_line(trace, view)
+        numbers = charts.sampling_numbers([view])
+        figure.downloads(sampling, f"{name}-figure5", [line, *caption], numbers, "Taps")
+        notes, sheet = charts.reasons_notes(account), reasons_sheet(trace, account.rows)
+        figure.downloads(reasons, f"{name}-reasons", [*caption, *notes], sheet, "Reasons")
+    taps, bars = st.columns([5, 3])
+    with taps:
+        figure.draw(charts.sampling_spec([view], compact=True, keyed=False), f"{name}_figure5")
+    with bars:
+        figure.draw(reasons | {"height": _REASONS_HEIGHT}, f"{name}_reasons")

@@ -1,28 +1,25 @@
 """The top of the Sentence page: the answer, and the reasons that add up to it."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
 
-from tfvis.charts import account_html
-from tfvis.explain.account import Account
+from tfvis import charts
+from tfvis.explain.views import switches_line
+from views.sentence.view import View
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 # As tall as four reasons, so that the chart below stays where it is while the user types.
-_HOLDER = '<section aria-label="The answer, and why" style="min-height: 180px"></section>'
+_HOLDER = '<section aria-label="The answer, and why" style="min-height: 196px"></section>'
 
 
-def draw_answer(
-    account: Account, note: str, chosen: int | None, on_pick: Callable[[int], None]
-) -> None:
-    """`chosen` and `on_pick` count the account's reasons from 0."""
-
+def draw_answer(view: View) -> None:
     def picked() -> None:
         click = st.session_state.answer.picked
-        if click and click["reason"] in range(len(account.reasons)):
-            on_pick(click["reason"])
+        if click and click["reason"] in range(len(view.account.reasons)):
+            view.pick_reason(click["reason"])
 
-    html = account_html(account, note, clickable=True, chosen=chosen)
+    note = switches_line(view.trace)
+    html = charts.account_html(view.account, note, clickable=True, chosen=view.reason)
     component = st.components.v2.component("answer", html=_HOLDER, js=_SCRIPT)
     component(key="answer", data={"html": html}, on_picked_change=picked)

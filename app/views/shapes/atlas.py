@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.corpus.atlas.browse import entry_of, matters_rule, overview, search, tap_places
-from tfvis.model import Model
-from tfvis.text.markdown import literal
+from tfvis.corpus.atlas import browse
+from tfvis import Model
+from tfvis.text import literal
 from ui import browser, figure, link, tables
 from views.shapes.filter_cards import draw_cards
 from views.shapes.one_filter import draw_filter
@@ -46,7 +46,7 @@ def draw_atlas(model: Model, controls: DeltaGenerator) -> None:
     table, places = _tables(model)
     query, found = word.value.strip()[:200], "filters"
     if query:
-        table = search(model, atlas, query).merge(table)
+        table = browse.search(model, atlas, query).merge(table)
         found = f"filters that respond to “{query[:60]}”"
     chosen = _chosen(model)
     if table.empty:
@@ -54,29 +54,27 @@ def draw_atlas(model: Model, controls: DeltaGenerator) -> None:
     else:
         busy = table[table["matters"]]
         count = literal(f"{len(busy)} of the {len(table)} {found} matter:")
-        st.markdown(f"**{count}** each {matters_rule(atlas)}. Click one to see more.")
+        st.markdown(f"**{count}** each {browse.matters_rule(atlas)}. Click one to see more.")
         if not busy.empty:
             draw_cards(busy, places, model.labels, chosen, _pick)
-        _draw_table(table, idle=len(table) - len(busy), unfolded=bool(query))
+        _draw_table(table, idle=len(table) - len(busy), unfolded=bool(query), caption=f"{model.name}: its {found}.")
     if chosen:
         browser.bring_into_view((chosen, st.session_state.get("picks")))
-        draw_filter(model, entry_of(atlas, *chosen))
+        draw_filter(model, browse.entry_of(atlas, *chosen))
 
 
 @lru_cache(maxsize=16)
 def _tables(model: Model) -> tuple[pd.DataFrame, pd.DataFrame]:
     assert model.atlas is not None
-    return overview(model, model.atlas), tap_places(model, model.atlas)
+    return browse.overview(model, model.atlas), browse.tap_places(model, model.atlas)
 
 
 def _chosen(model: Model) -> tuple[str, int] | None:
     layers = model.network.convs
     first = next(iter(layers))
     layer = link.choice("layer", layers, first, outdated_by=("model", "word")).value
-    # The first release's links leave out a deeper layer's filter 0.
-    default = _NONE if layer == first else 0
     numbers = range(layers[layer].filters)
-    index = link.choice("filter", numbers, default, outdated_by=("model", "word", "layer")).value
+    index = link.choice("filter", numbers, _NONE, outdated_by=("model", "word", "layer")).value
     return None if index == _NONE else (layer, index)
 
 
@@ -85,11 +83,11 @@ def _pick(row: Any) -> None:
     link.update({"layer": row["layer"], "filter": row["filter"]})
 
 
-def _draw_table(table: pd.DataFrame, idle: int, unfolded: bool) -> None:
+def _draw_table(table: pd.DataFrame, idle: int, unfolded: bool, caption: str) -> None:
     opened = link.switch("idle", unfolded, outdated_by=("word",))
     with st.expander(
         f"All of them as a table, with the {idle} idle", opened.value, **opened.widget()
     ):
         if opened.value:
             tables.clickable(table, "atlas", _pick, rows=10, column_config=_COLUMNS)
-            figure.table_download("Download as CSV", "atlas", table)
+            figure.table_download("Download as CSV", "atlas", table, caption)

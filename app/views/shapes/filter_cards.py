@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from tfvis.charts.style import AMBER, BLUE, GREY, RED
-from tfvis.corpus.atlas.browse import BETWEEN, FILTER, leaning
+from tfvis.charts import palette
+from tfvis.corpus.atlas import browse
 
 _STYLE, _SCRIPT = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".css", ".js"))
 _LEAST_REACH = 4  # positions drawn on each side of the centre
@@ -30,11 +30,9 @@ def draw_cards(
         if number in range(len(filters)):
             on_pick(filters.iloc[number])
 
-    # As in the reasons' bars. With more classes, a colour there means only "the answer" or not.
-    colours = dict(zip(labels, (AMBER, BLUE), strict=True)) if len(labels) == 2 else {}
-    taps = places.groupby(FILTER)
+    taps = places.groupby(browse.FILTER)
     cards = [
-        _card(number, row, taps.get_group((row.layer, row.filter)), colours, chosen)
+        _card(number, row, taps.get_group((row.layer, row.filter)), labels, chosen)
         for number, row in enumerate(filters.itertuples())
     ]
     component = st.components.v2.component(
@@ -47,17 +45,17 @@ def _card(
     number: int,
     row: Any,
     taps: pd.DataFrame,
-    colours: dict[str, str],
+    labels: Sequence[str],
     chosen: tuple[str, int] | None,
 ) -> str:
     pressed = "true" if (row.layer, row.filter) == chosen else "false"
     effect = "" if pd.isna(row.effect) else f"{row.effect:.2f}"
-    patterns = " ".join(f"<span>{escape(words)}</span>" for words in row.patterns.split(BETWEEN))
+    patterns = " ".join(f"<span>{escape(words)}</span>" for words in row.patterns.split(browse.BETWEEN))
     return (
         f'<button data-card="{number}" aria-pressed="{pressed}" '
-        f'style="--class:{colours.get(row.favours, GREY)}"><span class="top">'
+        f'style="--class:{palette.class_colour(labels, row.favours)}"><span class="top">'
         f"<span>{row.layer} <b>{row.filter}</b></span>"
-        f"<bdi>{escape(leaning(row.favours, row.loyalty))}</bdi>"
+        f"<bdi>{escape(browse.leaning(row.favours, row.loyalty))}</bdi>"
         f'<span title="Its mean effect in a text">{effect}</span></span>{_shape(taps)}'
         f'<span class="patterns" dir="auto">{patterns}</span></button>'
     )
@@ -69,13 +67,13 @@ def _shape(taps: pd.DataFrame) -> str:
     def across(position: float) -> str:
         return f"{(position + reach) / (2 * reach):.1%}"
 
-    marks = [_line("0%", "100%", _AXIS, _AXIS, GREY, 0.5)]
+    marks = [_line("0%", "100%", _AXIS, _AXIS, palette.GREY, 0.5)]
     for kind, location, share in taps[["kind", "location", "share"]].to_numpy().tolist():
         x = across(location)
         if kind == "dynamic":
-            marks.append(_line(x, x, _AXIS, _AXIS - _TALLEST * share**0.5, BLUE, 5))
+            marks.append(_line(x, x, _AXIS, _AXIS - _TALLEST * share**0.5, palette.TAP, 5))
         elif kind == "static":
-            marks.append(_dot(x, _AXIS - 5, RED))
+            marks.append(_dot(x, _AXIS - 5, palette.TAP))
     marks += [_ring(across(base), _AXIS + 4) for base in taps["base"].unique()]
     return f'<svg aria-hidden="true">{"".join(marks)}</svg>'
 
@@ -83,8 +81,8 @@ def _shape(taps: pd.DataFrame) -> str:
 def _key() -> str:
     entries = {
         "a tap's regular position": _ring("50%", 8),
-        "where a static tap reads": _dot("50%", 8, RED),
-        "where dynamic taps read, taller if more often": _line("50%", "50%", 2, 14, BLUE, 5),
+        "where a static tap reads": _dot("50%", 8, palette.TAP),
+        "where dynamic taps read, taller if more often": _line("50%", "50%", 2, 14, palette.TAP, 5),
     }
     marks = (f'<span><svg aria-hidden="true">{m}</svg>{name}</span>' for name, m in entries.items())
     return f"<p>{''.join(marks)}<span>The number is the filter's mean effect.</span></p>"
@@ -100,4 +98,4 @@ def _dot(x: str, y: float, colour: str) -> str:
 
 
 def _ring(x: str, y: float) -> str:
-    return f'<circle cx="{x}" cy="{y}" r="2.3" fill="none" stroke="{GREY}" stroke-width="1.2"/>'
+    return f'<circle cx="{x}" cy="{y}" r="2.3" fill="none" stroke="{palette.GREY}" stroke-width="1.2"/>'

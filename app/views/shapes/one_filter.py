@@ -5,27 +5,34 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from tfvis.charts.curves import offsets_chart, path_chart
-from tfvis.charts.figure6 import shapes_chart
-from tfvis.charts.style import AnyChart
-from tfvis.corpus.atlas.browse import best_words, describe_filter, offset_counts
-from tfvis.corpus.atlas.patterns import PLACEHOLDER
-from tfvis.corpus.atlas.static_shapes import training_path
-from tfvis.model import Model
-from tfvis.networks.checkpoint.atlas_file import AtlasEntry, Pattern
-from tfvis.text.markdown import literal
+from tfvis.charts import offsets_chart, path_chart
+from tfvis.charts import shapes_chart
+from tfvis.charts import AnyChart
+from tfvis.corpus.atlas import browse
+from tfvis.corpus.atlas import PLACEHOLDER
+from tfvis.corpus.atlas import static_shapes
+from tfvis import Model
+from tfvis.corpus.atlas import AtlasEntry, Pattern
+from tfvis.text import literal
 from ui import figure, link
 
 
 def draw_filter(model: Model, entry: AtlasEntry) -> None:
     st.markdown(f"#### {entry.layer}, filter {entry.filter}", anchors=False)
-    st.text(describe_filter(entry))
+    st.text(browse.describe_filter(entry))
     if entry.typical:
         _patterns("Typical patterns", "typical", entry.typical, entry)
         _patterns("Strongest patterns", "strongest", entry.strongest, entry)
         st.caption(f"Click a pattern to try it, with {literal(PLACEHOLDER)} for each skipped word.")
+    st.button(
+        "See the whole sentences that it fires on",
+        icon=":material/open_in_new:",
+        type="tertiary",
+        on_click=link.show_page,
+        args=(link.DATA_PAGE, {"section": "filters", "layer": entry.layer, "filter": entry.filter}),
+    )
     if entry.words:
-        st.dataframe(best_words(entry), hide_index=True)
+        st.dataframe(browse.best_words(entry), hide_index=True)
     _charts(model, entry)
 
 
@@ -53,11 +60,11 @@ def _charts(model: Model, entry: AtlasEntry) -> None:
     if shape.empty:
         st.caption("This filter is not transformable, so it has no offsets to draw.")
         return
-    path = training_path(model, entry.layer, entry.filter)
+    path = static_shapes.training_path(model, entry.layer, entry.filter)
     parts: tuple[tuple[str, str, pd.DataFrame, Callable[[pd.DataFrame], AnyChart]], ...] = (
         ("Static shape", "shape", shape, shapes_chart),
         ("Static taps through training", "path", path, path_chart),
-        ("How far each dynamic tap moves", "offsets", offset_counts(entry), offsets_chart),
+        ("How far each dynamic tap moves", "offsets", browse.offset_counts(entry), offsets_chart),
     )
     for column, (title, name, table, chart) in zip(st.columns(3, gap="large"), parts, strict=True):
         with column:

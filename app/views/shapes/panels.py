@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.charts.figure6 import shapes_chart
-from tfvis.corpus.atlas.paper_choices import figure_6_models, figure_6_panels
-from tfvis.corpus.atlas.static_shapes import dilation_verdict, layer_summary, sheets
+from tfvis.charts import shapes_chart
+from tfvis.corpus.atlas import figure_6_models, figure_6_panels
+from tfvis.corpus.atlas import static_shapes
 from tfvis.library import Library
-from tfvis.model import Model
+from tfvis import Model
 from ui import figure, header, link, tables
 
 POOLED_TOKENS = 20
@@ -27,7 +27,7 @@ def draw_paper_arrangement(model: Model, library: Library) -> None:
 
 def draw_layer(model: Model, shapes: pd.DataFrame, layer: str, controls: DeltaGenerator) -> None:
     order = link.choice("order", _ORDERS, "moved")
-    pages = sheets(shapes[shapes["layer"] == layer], by_movement=order.value == "moved")
+    pages = static_shapes.sheets(shapes[shapes["layer"] == layer], by_movement=order.value == "moved")
     numbers = range(1, len(pages) + 1)
     sheet = link.choice("sheet", numbers, 1, outdated_by=("model", "shapes", "order"))
     with controls:
@@ -44,10 +44,10 @@ def draw_layer(model: Model, shapes: pd.DataFrame, layer: str, controls: DeltaGe
 
 
 def draw_dilation(model: Model) -> None:
-    summary = layer_summary(model.shapes())
+    summary = static_shapes.layer_summary(model.shapes())
     if summary.empty:
         return
-    header.headline(dilation_verdict(summary))
+    header.headline(static_shapes.dilation_verdict(summary))
     columns = {
         "moved": tables.number("mean offset"),
         "dilation": tables.number("change of span", "From the first static tap to the last."),

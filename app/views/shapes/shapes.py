@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from tfvis.corpus.atlas.static_shapes import pool_shapes
+from tfvis.corpus.atlas import static_shapes
 from ui import header, link
 from views.shapes import panels
 from views.shapes.atlas import draw_atlas
@@ -12,7 +12,7 @@ _ATLAS, _PAPER = "atlas", "paper"
 
 model, library = header.with_title("Filter shapes", "What each of the model's filters learned.")
 convs = model.shapes()
-shapes = pd.concat([convs, pool_shapes(model, panels.POOLED_TOKENS)])
+shapes = pd.concat([convs, static_shapes.pool_shapes(model, panels.POOLED_TOKENS)])
 views = {_ATLAS: "Atlas"}
 if not convs.empty:
     views[_PAPER] = "The paper's Figure 6"

@@ -47,7 +47,7 @@ class Bands:
 
 FULL = Bands(filter=10, heads=46, plot_top=76, baseline=166, bottom=234)
 STACKED = Bands(filter=26, heads=50, plot_top=72, baseline=116, bottom=178)
-COMPACT = Bands(filter=8, heads=27, plot_top=44, baseline=66, bottom=112)
+COMPACT = Bands(filter=8, heads=27, plot_top=44, baseline=66, bottom=118)
 
 
 def lay_out(views: Sequence[FilterView], bands: Bands) -> dict[str, list[Row]]:

@@ -58,6 +58,7 @@ def sampling_numbers(views: Sequence[FilterView]) -> pd.DataFrame:
         taps = view.taps.assign(position=view.position, activation=view.activation, bias=view.bias)
         rows = pd.concat([curve, taps.astype({"tap": "Int64", "base": "Int64"})])
         rows.insert(0, "filter", view.filter)
+        rows.insert(0, "layer", view.layer)
         rows.insert(0, "sentence", sentence)
-        parts.append(rows)
+        parts.append(rows.assign(model=view.model, switches=view.switches, answer=view.prediction))
     return pd.concat(parts, ignore_index=True)

@@ -73,25 +73,32 @@ def entry_of(atlas: Atlas, layer: str, index: int) -> AtlasEntry:
 def search(model: Model, atlas: Atlas, query: str) -> pd.DataFrame:
     """layer, filter and response, for the filters that respond to every word of the query.
 
-    A filter responds to a word if a tap scores it at least half as highly as its best words. Where
-    a layer reads words, any known word can be scored; deeper, only those that the atlas kept.
+    A filter responds to the words of its own patterns, and to any that a tap scores at least half
+    as highly as its best words. A deeper layer can score only the words that the atlas kept.
     """
     trace = model.trace(query)
     tokens = np.flatnonzero(trace.record.nameable[0]).tolist()
     are_known = bool(tokens) and all(trace.known[token] for token in tokens)
-    rows = []
+    rows, wanted = [], {trace.read_as[token] for token in tokens}
     for entry in atlas.filters:
         conv = trace.layer(entry.layer)
         if conv.reads_words:
             by_tap = conv.scores[:, 0, :, :, entry.filter].sum(0)[tokens].tolist()
         else:
             kept = [dict(entry.words.get(tap, ())) for tap in range(conv.kind.shape[1])]
-            by_tap = [[tap.get(trace.typed.tokens[i], 0.0) for tap in kept] for i in tokens]
+            by_tap = [[tap.get(trace.read_as[i], 0.0) for tap in kept] for i in tokens]
         responses = [_response(entry, scores) for scores in by_tap]
         if are_known and all(responses):
             rows.append((entry.layer, entry.filter, sum(responses)))
+        elif tokens and wanted <= _listed_words(model, entry):
+            rows.append((entry.layer, entry.filter, sum(map(max, by_tap))))
     table = pd.DataFrame(rows, columns=[*FILTER, "response"])
     return table.sort_values("response", ascending=False)
+
+
+def _listed_words(model: Model, entry: AtlasEntry) -> set[str]:
+    patterns = " ".join(pattern.words for pattern in (*entry.typical, *entry.strongest))
+    return set(model.tokenizer.split(patterns))
 
 
 def _response(entry: AtlasEntry, scores: Sequence[float]) -> float:

@@ -1,20 +1,11 @@
 """A trace as plain data for a chart, or as a few lines of text."""
 
+from tfvis.explain.firings import Firing
 from tfvis.explain.views.filter_view import FilterView
-from tfvis.explain.views.filters import rank_filters, top_filter
+from tfvis.explain.views.filters import RANKS, lead_firing, rank_filters, top_view
 from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_same_text, whole_text
-from tfvis.explain.views.lines import filter_line, switches_line
+from tfvis.explain.views.lines import caption_of, filter_line, switches_line
+from tfvis.explain.views.sheets import reasons_sheet
 from tfvis.explain.views.terminal import printout
 
-__all__ = [
-    "FilterView",
-    "filter_line",
-    "layer_map",
-    "pooling_view",
-    "printout",
-    "rank_filters",
-    "switches_line",
-    "top_filter",
-    "view_of_same_text",
-    "whole_text",
-]
+__all__ = ["RANKS", "FilterView", "Firing", "caption_of", "filter_line", "layer_map", "lead_firing", "pooling_view", "printout", "rank_filters", "reasons_sheet", "switches_line", "top_view", "view_of_same_text", "whole_text",]

@@ -12,7 +12,11 @@ from tfvis.explain.naming import named_words
 from tfvis.text.tokens import is_word
 
 if TYPE_CHECKING:
+    from tfvis.explain.firings import Firing
+    from tfvis.explain.ledger import Reason
     from tfvis.explain.trace import Trace
+
+RANKS = ("reason", "activation", "effect")
 
 
 def rank_filters(trace: Trace, layer: str, by: str = "activation") -> pd.DataFrame:
@@ -30,11 +34,24 @@ def rank_filters(trace: Trace, layer: str, by: str = "activation") -> pd.DataFra
     return table.sort_values(by, key=abs, ascending=False, kind="stable")
 
 
-def top_filter(trace: Trace, layer: str, by: str = "activation") -> int:
-    """The first row of `rank_filters`, at a fraction of the cost."""
-    if by == "activation":
-        return trace.most_active(layer)
-    return int(abs(trace.filter_effects[layer]).argmax())
+def top_view(trace: Trace, layer: str, by: str) -> tuple[int, int | None]:
+    """The filter that leads by one of RANKS, and its position if that may not be its peak."""
+    if by == "effect":
+        return int(abs(trace.filter_effects[layer]).argmax()), None
+    if by == "reason" and trace.shown_reasons:
+        reason = trace.shown_reasons[0]
+        if (firing := lead_firing(reason)).layer == layer:
+            return firing.filter, firing.position
+        readers = [each for each in trace.readers_of(reason) if each.layer == layer]
+        if readers:
+            return readers[0].filter, readers[0].position
+    return trace.most_active(layer), None
+
+
+def lead_firing(reason: Reason) -> Firing:
+    """The strongest; for a skip capture, the strongest that read both of its words."""
+    whole = (each for each in reason.firings if reason.skip and each.tokens == reason.tokens)
+    return next(whole, reason.firings[0])
 
 
 def tap_table(trace: Trace) -> pd.DataFrame:
@@ -61,7 +78,7 @@ def tap_table(trace: Trace) -> pd.DataFrame:
 
 
 def capture_table(trace: Trace) -> pd.DataFrame:
-    """Every skip capture of two words, strongest first. Only layers that read words make any."""
+    """Every filter that reaches across a gap, strongest first. Only layers that read words make any."""
     typed, rows = trace.typed, []
     for layer in trace.record.convs:
         peaks = trace.peaks(layer)

@@ -26,12 +26,9 @@ class PoolingView:
 
 
 def whole_text(trace: Trace, view: FilterView) -> pd.DataFrame:
-    """position, activation and words, for the view's filter all along the text."""
+    """position and activation, for the view's filter all along the text."""
     positions, activations = trace.activations(view.layer, view.filter)
-    units = enumerate(trace.units(view.layer))
-    words = {i: " ".join(trace.typed.words[unit.start : unit.stop]) for i, unit in units}
-    table = pd.DataFrame({"position": positions, "activation": activations})
-    return table.assign(words=[words.get(position, "(padding)") for position in positions])
+    return pd.DataFrame({"position": positions, "activation": activations})
 
 
 def view_of_same_text(trace: Trace, view: FilterView, layer: str) -> FilterView:

@@ -1,4 +1,4 @@
-"""Figure 5's line: what a filter read, and what part it plays in the answer."""
+"""A trace in words: what a filter read and does, what is switched off, and a file's caption."""
 
 from __future__ import annotations
 
@@ -44,10 +44,28 @@ def filter_line(trace: Trace, view: FilterView) -> str:
 
 def switches_line(trace: Trace) -> str:
     """What is switched off, and the answer when nothing is. Empty if nothing is."""
-    ordinary = trace.changed(offsets="all", mute=frozenset())
+    ordinary = _ordinary(trace)
     if ordinary is trace:
         return ""
     return f"This is with {describe_switches(trace)}. Otherwise it says {ordinary.answer}."
+
+
+def caption_of(trace: Trace) -> list[str]:
+    """The text, the model, its switches, its answer and, if it is a choice, the class compared."""
+    line = f"{trace.name}, with {describe_switches(trace)}: {trace.answer}."
+    if (ordinary := _ordinary(trace)) is not trace:
+        line += f" Otherwise it says {ordinary.answer}."
+    if len(trace.labels) > 2 and trace.band is None:
+        line += f" It is compared with {trace.rival}."
+    return [f"“{excerpt(trace.typed.text, 200)}”", line]
+
+
+def excerpt(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _ordinary(trace: Trace) -> Trace:
+    return trace.changed(offsets="all", mute=frozenset())
 
 
 def _found(trace: Trace, view: FilterView, named: tuple[int, ...], reason: Reason | None) -> str:

@@ -1,4 +1,4 @@
-"""Reasons as text and numbers only, for a page or a spreadsheet."""
+"""Reasons as text and numbers only, for a spreadsheet."""
 
 from __future__ import annotations
 
@@ -6,18 +6,27 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from tfvis.explain.views.filter_view import describe_switches
+from tfvis.explain.views.lines import excerpt
+
 if TYPE_CHECKING:
-    from tfvis.explain.account import Account
     from tfvis.explain.trace import Trace
 
 
-def listed_reasons(trace: Trace) -> pd.DataFrame:
-    table = trace.reasons().drop(columns="tokens")
-    spelled = [", ".join(f"{layer} {index}" for layer, index in row) for row in table["filters"]]
-    return table.assign(filters=spelled)
+def reasons_sheet(trace: Trace, reasons: pd.DataFrame) -> pd.DataFrame:
+    """A table like `trace.reasons()`, with all that its rows are about.
 
-
-def account_table(account: Account) -> pd.DataFrame:
-    """What a picture of the account shows."""
-    rows = account.rows.drop(columns=["tokens", "filters"])
-    return rows.assign(label=account.label, probability=account.probability)
+    The effects count towards `side` and against `rival`, and add up to `total`.
+    """
+    spelled = [", ".join(f"{layer} {index}" for layer, index in row) for row in reasons["filters"]]
+    return reasons.drop(columns="tokens").assign(
+        filters=spelled,
+        total=trace.margin,
+        side=trace.side,
+        rival=trace.rival,
+        label=trace.labels[trace.predicted],
+        probability=float(trace.chances.max()),
+        model=trace.name,
+        switches=describe_switches(trace),
+        text=excerpt(trace.typed.text, 1_000),
+    )

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tfvis.explain.views.filter_view import FilterView
-from tfvis.explain.views.filters import capture_table
-from tfvis.explain.views.lines import filter_line
+from tfvis.explain.views.lines import filter_line, switches_line
 
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
@@ -15,34 +14,46 @@ if TYPE_CHECKING:
 def printout(trace: Trace, view: FilterView) -> str:
     chances = sorted(zip(trace.chances, trace.labels, strict=True), reverse=True)
     answer = ", ".join(f"{label} {chance:.1%}" for chance, label in chances)
-    return "\n\n".join([answer, _reasons(trace), _filter(trace, view), _words(trace)])
+    parts = ([answer, switches_line(trace)], _reasons(trace), _filter(trace, view), _words(trace))
+    return "\n\n".join("\n".join(filter(None, lines)) for lines in parts)
 
 
-def _reasons(trace: Trace) -> str:
+def _reasons(trace: Trace) -> list[str]:
+    """“The rest” takes the rounding, so the figures add up."""
     account = trace.account()
+    effects = account.rows["effect"].round(2).tolist()
+    effects[len(account.reasons)] += round(account.margin, 2) - sum(effects)
     lines = [f"Why, in log-odds of {account.side} over {account.rival}:"]
-    for pattern, _, effect, towards, skip in account.rows.iloc[:, :5].itertuples(index=False):
-        note = ", a skip capture" if skip else ""
-        lines.append(f"{effect:+8.2f}  {pattern} ({towards}{note})")
-    lines.append(f"{account.margin:+8.2f}  together")
-    if account.doubt:
-        lines.append(account.doubt)
-    return "\n".join(lines)
+    for effect, row in zip(effects, account.rows.itertuples(), strict=True):
+        note = ", a skip capture" if row.skip else ""
+        lines.append(f"{effect:+z8.2f}  {row.pattern} ({row.towards}{note})")
+    lines.append(f"{account.margin:+z8.2f}  together")
+    if account.band is not None:
+        lines.append(f"The neutral band runs from -{account.band:.2f} to +{account.band:.2f}.")
+    return [*lines, account.doubt]
 
 
-def _filter(trace: Trace, view: FilterView) -> str:
+def _filter(trace: Trace, view: FilterView) -> list[str]:
     taps = view.taps[["tap", "kind", "base", "offset", "location", "score", "reads"]]
-    lines = [filter_line(trace, view), taps.to_string(index=False, float_format="{:z.2f}".format)]
-    if view.activation > 0:
-        lines.append(f"The scores and the bias, {view.bias:.2f}, make {view.activation:.2f}.")
-    return "\n".join(lines)
+    table = taps.to_string(
+        index=False, float_format="{:z.2f}".format, formatters={"score": "{:z.1f}".format}
+    )
+    return [filter_line(trace, view), table, f"Its activation: {view.sum}."]
 
 
-def _words(trace: Trace) -> str:
-    found = capture_table(trace).drop_duplicates(["first", "second"])
-    listed = [f"{row.pattern} (filter {row.filter})" for row in found.itertuples()]
-    lines = [f"Skip captures: {', '.join(listed) or 'none'}"]
-    words = zip(trace.typed.words, trace.known, strict=True)
-    if unknown := dict.fromkeys(word for word, known in words if not known):
-        lines.append(f"Unknown words: {', '.join(unknown)}")
-    return "\n".join(lines)
+def _words(trace: Trace) -> list[str]:
+    typed, captures = trace.typed, [reason for reason in trace.ledger if reason.skip]
+    lines = [f"Skip captures: {', '.join(typed.spell(each.tokens) for each in captures) or 'none'}"]
+    for capture in captures:
+        test = trace.pair_test(capture)
+        kept = ("both words", "the first alone", "the second alone", "neither")
+        answers = zip(kept, test["label"], test["probability"], strict=True)
+        listed = "; ".join(f"{words}, {label} {chance:.0%}" for words, label, chance in answers)
+        lines.append(f"  {typed.spell(capture.tokens)}: with {listed}")
+    words = list(zip(typed.words, typed.located, trace.known, strict=True))
+    corrected = (f"{word} read as {token.correction}" for word, token, _ in words if token.correction)
+    unknown = (word for word, _, known in words if not known)
+    for title, found in (("Corrected", corrected), ("Unknown words", unknown)):
+        if listed := ", ".join(dict.fromkeys(found)):
+            lines.append(f"{title}: {listed}")
+    return lines
