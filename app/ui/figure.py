@@ -101,7 +101,11 @@ def table_download(label: str, name: str, table: Numbers, caption: Caption = "")
 
 
 def show(
-    chart: AnyChart | Spec, name: str, caption: Caption, numbers: Numbers, on_pick: OnPick | None = None
+    chart: AnyChart | Spec,
+    name: str,
+    caption: Caption,
+    numbers: Numbers,
+    on_pick: OnPick | None = None,
 ) -> None:
     spec = to_spec(chart)
     draw(spec, name, on_pick, _joined(caption))

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from tfvis.library import Library
 from tfvis import Model
+from tfvis.library import Library
 from tfvis.text import MAX_TOKENS
 from ui import link
 from ui.picker import model_picker as model_picker

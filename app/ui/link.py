@@ -46,7 +46,9 @@ class Setting(Generic[T]):
     name: str
     value: T
 
-    def widget(self, on_change: Callable[[T], None] | None = None, relabelled: bool = False) -> dict[str, Any]:
+    def widget(
+        self, on_change: Callable[[T], None] | None = None, relabelled: bool = False
+    ) -> dict[str, Any]:
         """The arguments that make a widget show this setting, and change it or call `on_change`.
 
         The browser holds a choice as its label, so it must be told if that may have changed.

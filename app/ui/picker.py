@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from tfvis.cards.card import card
-from tfvis.library import Library
 from tfvis import Model
-from tfvis.library import DEFAULT_MODEL
+from tfvis.cards.card import card
+from tfvis.library import DEFAULT_MODEL, Library
 from tfvis.serving import Serving
 from tfvis.text import literal
 from ui import link

@@ -13,9 +13,9 @@ def words(count):
     return " ".join(f"w{chance.randrange(500):05}" for _ in range(count))
 
 
-def test_a_link_names_its_model_and_one_that_does_not_is_from_the_first_release(open_link):
+def test_a_link_names_its_model_even_if_it_is_the_default(open_link):
     assert open_link("data").query_params == {"model": DEFAULT_MODEL}
-    assert open_link("data?sample=on").query_params == {"model": "sst2-tf-dcnn", "sample": "on"}
+    assert open_link("data?sample=on").query_params == {"model": DEFAULT_MODEL, "sample": "on"}
 
 
 def test_the_picker_says_what_each_model_is_for_and_lists_twins_last(open_link):

@@ -1,20 +1,21 @@
 import re
 
-import pandas as pd
 import pytest
 
 import tfvis
+from tfvis.corpus.atlas import browse
 from tfvis.model import load
 from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, shipped
 
 
 @pytest.mark.parametrize("model", shipped())
 def test_every_page_works_on_every_model(open_link, model):
-    pages = ("negation", "negation?demo=scope", "shapes?filter=0", "tour?step=6", "data?sample=on")
+    pages = ("negation", "negation?demo=gap", "shapes?filter=0", "tour?step=6", "data?sample=on")
     for address in pages:
         app = open_link(address, model=model)
         assert app.selectbox("model").value == model
         assert not app.warning
+        assert not re.search(r"[\s`(]--[a-z]+\b(?![:)])", app.words())  # a shell's flag
 
 
 @pytest.mark.parametrize("model", [DEFAULT_MODEL, "sst2-tf-mccnn"])
@@ -22,16 +23,18 @@ def test_every_page_works_on_every_model(open_link, model):
 def test_a_filter_carries_not_across_the_gap(open_link, model, adjective):
     frame, fillers = f"the film is not ___ {adjective}", ["so", "all that", ", to be fair,"]
     words = open_link("negation", model=model, frame=frame, fillers="|".join(fillers)).words()
-    carrier = re.search(rf"Filter (\d+) carries “not … {adjective}”: a tap crosses (\d) of", words)
+    carrier = re.search(rf"Filter (\d+) reaches from “not” to “{adjective}” across (\d) of", words)
     assert carrier, words
     traces = [tfvis.load(model).trace(frame.replace("___", filler)) for filler in fillers]
-    captures = pd.concat([trace.captures() for trace in traces])
-    own = captures[captures["filter"] == int(carrier[1])]
-    assert (own["pattern"] == f"not … {adjective}").sum() == int(carrier[2])
+    drawn = [trace.view(filter=int(carrier[1])).pattern for trace in traces]
+    assert sum(bool(re.match(f"not .*{adjective}$", read)) for read in drawn) == int(carrier[2])
 
 
-def test_a_plain_model_has_no_carrier(open_link):
-    assert "No filter reaches across" in open_link("negation", model="sst2-dcnn").words()
+def test_negation_opens_on_a_sentence_that_moving_taps_win(open_link):
+    words = open_link("negation").words()
+    assert re.search(r"Moving taps: .*✓ right", words)
+    assert re.search(r"Plain twin: .*✗ wrong", words)
+    assert "Its plain twin does worse" in words
 
 
 def test_the_stack_grows_to_four_rows_and_ends_at_the_sliders_gap(open_link):
@@ -77,6 +80,13 @@ def test_the_atlas_finds_a_word(open_link):
     missed = open_link("shapes?word=zzzzqq").words()
     assert "No filter responds" in missed
     assert "It fires on" not in missed
+
+
+def test_the_search_finds_every_word_on_a_card():
+    model = load(DEFAULT_MODEL)
+    for entry in [entry for entry in model.atlas.filters if entry.matters][:6]:
+        for word in model.tokenizer.split(entry.typical[0].words.replace("…", "")):
+            assert entry.filter in browse.search(model, model.atlas, word)["filter"].tolist()
 
 
 def test_an_older_atlas_opens_and_says_how_to_renew_it(open_link, root, monkeypatch):

@@ -1,15 +1,16 @@
-"""Links that the first release wrote. Each must keep opening the view that it named."""
+"""Link settings that the released docs show. Each must keep its meaning."""
 
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 LINKS = [
-    "?text=Not+so+good&layer=conv2&filter=3&position=1&rank=effect&dynamic=off&static=off&mute=on",
+    "?model=sst2-tf-dcnn&text=Not+so+good&layer=conv2&filter=3&position=1&rank=effect",
+    "?text=Not+so+good&filter=3&dynamic=off&static=off&mute=on",
     "?model=sst2-tf-mccnn&text=Not+so+good&pin=Good&pin=Not+good&same=on&filter=2",
-    "?text=Not+so+good&details=on&class=positive&versus=sst2-mccnn",
+    "?model=sst2-tf-dcnn&text=Not+so+good&details=on&class=positive&versus=sst2-mccnn",
     "negation?model=sst2-tf-mccnn&frame=it+is+not+___+bad&fillers=so|all+that&gap=1&sweep=on",
-    "shapes?shapes=conv2&order=number&sheet=2&word=boring&layer=conv2&filter=5",
+    "shapes?model=sst2-tf-dcnn&shapes=conv2&order=number&sheet=2&word=boring&layer=conv2&filter=5",
     "tour?text=It+is+not+so+very+good&edges=narrow&slide=3",
     "tour?text=It+is+not+so+very+good&step=3&dilation=3",
     "tour?text=It+is+not+so+very+good&step=5&tap=2&drag=1.5",

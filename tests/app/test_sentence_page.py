@@ -1,38 +1,31 @@
+import re
+
 import pytest
 
 import tfvis
-from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES
+from tfvis.corpus.atlas import FIGURE_5_SENTENCES
+from tfvis.explain.views import lead_firing
+from tfvis.library import DEFAULT_MODEL
 from tfvis.networks.checkpoint.shelf import shipped
 
 TEXT = "The plot is not, by any measure, boring."
 
 
-def with_controls(app):
-    app.session_state["controls"] = True
-    return app.run()
-
-
-def test_it_leads_with_the_answer_and_its_reasons_then_the_most_active_filter(open_link):
-    app, trace = open_link(text=TEXT), tfvis.load("sst2-tf-dcnn").trace(TEXT)
-    taps, lead = trace.taps().query("layer == 'conv1'"), trace.reasons().iloc[0]
-    assert f"Filter {taps['filter'][taps['activation'].idxmax()]} read" in app.words()
-    assert f"positive {trace.probabilities['positive']:.1%}" in app.words()
+def test_it_leads_with_the_answer_and_its_reasons_then_the_filter_behind_the_first(open_link):
+    app, trace = open_link(text=TEXT), tfvis.load(DEFAULT_MODEL).trace(TEXT)
+    lead = trace.account().rows.iloc[0]
+    assert trace.answer in app.words()
     assert f"<bdi>{lead['pattern']}</bdi>" in app.words()
-    assert f">{lead['effect']:+.1f}</span> <bdi>positive" in app.words()
-
-
-def test_a_switch_shows_both_predictions_and_joins_the_link(open_link):
-    app, model = with_controls(open_link(text=TEXT)), tfvis.load("sst2-tf-dcnn")
-    app.session_state["controls"] = True
-    app.toggle("dynamic").set_value(False).run()
-    for offsets in ("all", "static"):
-        chances = model.trace(TEXT, offsets).probabilities
-        assert f"{chances.idxmax()} {chances.max():.1%}" in app.words()
-    assert app.query_params == {"model": "sst2-tf-dcnn", "text": TEXT, "dynamic": "off"}
+    assert f"{lead['effect']:.1f}</span> <bdi>{lead['towards']}" in app.words()
+    index = re.match(r"Filter (\d+) reads", app.text[0].value)[1]
+    assert ("conv1", int(index)) in lead["filters"]
+    assert f"Filter {trace.view().filter} " in open_link(text=TEXT, rank="activation").text[0].value
 
 
 def test_a_muted_filter_changes_the_answer_everywhere(open_link):
-    app = open_link(text=TEXT, filter="1", mute="on", pin="Not good", same="on")
+    app = open_link(
+        model="sst2-tf-dcnn", text=TEXT, filter="1", mute="on", pin="Not good", same="on"
+    )
     for text in (TEXT, "Not good"):
         chances = tfvis.load("sst2-tf-dcnn").trace(text, mute=[("conv1", 1)]).probabilities
         drawn = b"".join(part.data.data for part in app.get("vega_lite_chart")[0].proto.datasets)
@@ -42,8 +35,8 @@ def test_a_muted_filter_changes_the_answer_everywhere(open_link):
 
 
 def test_a_reason_draws_its_filter_and_offers_its_readers(open_link):
-    _, index = tfvis.load("sst2-tf-dcnn").trace(TEXT).reasons()["filters"][0][0]
-    app = open_link(text=TEXT, reason="1")
+    index = lead_firing(tfvis.load("sst2-tf-dcnn").trace(TEXT).shown_reasons[0]).filter
+    app = open_link(model="sst2-tf-dcnn", text=TEXT, reason="1")
     assert f"Filter {index} read" in app.words()
     assert "conv2 reads pooled positions" in app.words()
     reader = app.button("reader_1").label.split(":")[0].title()
@@ -52,7 +45,7 @@ def test_a_reason_draws_its_filter_and_offers_its_readers(open_link):
 
 
 def test_the_papers_sentences_join_the_pins_and_any_pin_can_go(open_link):
-    app = open_link(text=TEXT, pin="Mine").press("The paper's Figure 5")
+    app = open_link(model="sst2-tf-dcnn", text=TEXT, pin="Mine").press("The paper's Figure 5")
     assert app.query_params["pin"] == ["Mine", *FIGURE_5_SENTENCES]
     assert "(e) Filter" in app.words()
     assert "train split, so this model has seen them" in app.words()
@@ -61,7 +54,7 @@ def test_the_papers_sentences_join_the_pins_and_any_pin_can_go(open_link):
 
 def test_one_filter_for_all_holds_still_while_the_user_types(open_link):
     app, index = (
-        open_link(pin=TEXT, same="on"),
+        open_link(model="sst2-tf-dcnn", pin=TEXT, same="on", rank="activation"),
         tfvis.load("sst2-tf-dcnn").trace(TEXT).view().filter,
     )
     for text in ("Wonderful", "Too long"):
@@ -81,9 +74,9 @@ def test_every_model_draws_the_whole_way(open_link, model):
     "text", ["good", "so so so so", "👍🏽 🎬", "это 映画 فيلم", "$5 *a* <b>", "!", "dull, " * 600]
 )
 def test_any_text_draws(open_link, text):
-    app = open_link(text=text, layer="conv2", details="on")
+    app = open_link(model="sst2-tf-dcnn", text=text, layer="conv2", details="on")
     assert not app.warning
-    assert len(app.charts()) == 4
+    assert len(app.charts()) == (5 if len(text) > 100 else 4)
 
 
 @pytest.mark.parametrize(

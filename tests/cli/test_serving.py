@@ -36,6 +36,17 @@ def test_a_proxy_may_keep_or_rewrite_the_host_header(start, host):
     assert not Serving.from_environment().can_train("127.0.0.1")
 
 
+def test_it_prints_its_address_and_takes_the_next_port_if_one_is_busy(start, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        usual = busy.getsockname()[1]
+        monkeypatch.setattr("tfvis.cli.serve._USUAL_PORT", usual)
+        printed = start()
+    assert config.get_option("server.port") > usual
+    assert f"http://127.0.0.1:{config.get_option('server.port')} " in printed
+    assert config.get_option("logger.hideWelcomeMessage")
+    assert config.get_option("server.disconnectedSessionTTL") >= 8 * 3600
+
+
 def test_a_class_is_given_an_address_that_needs_no_name_server(start, monkeypatch):
     cards = {"lo": "127.0.0.1", "unplugged": "192.0.2.1", "wifi": "192.0.2.7"}
     entries = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in cards.items()}

@@ -15,11 +15,11 @@ def carrier_of(model, frame, fillers):
 @pytest.mark.parametrize(
     ("frame", "fillers", "line"),
     [
-        ("it is not ___ good", "so very|so", "0 carries “not … good”: a tap crosses 2 of the 2"),
-        ("not ___ good", "so|so so so so so|so so so so so so", "only sometimes catches"),
+        ("it is not ___ good", "so very|so", "from “not” to “good” across 2 of the 2"),
+        ("not ___ good", "so|so so so so so|so so so so so so", "across 1 of the 3"),
         # The words need not be the blank's neighbours.
-        ("it is not ___ the good film", "so|very", "Filter 0 carries “not … good”"),
-        ("it is not so ___ good", "so|very", "Filter 0 carries “not … good”"),
+        ("it is not ___ the good film", "so|very", "Filter 0 reaches from “not” to “good”"),
+        ("it is not so ___ good", "so|very", "Filter 0 reaches from “not” to “good”"),
         ("it is not ___ bad", "so", "No filter reaches across"),
         ("not so good ___ film", "so", "No filter reaches across"),
         ("it is not ___ good", "", "Add a filler"),

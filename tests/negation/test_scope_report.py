@@ -5,6 +5,7 @@ import pytest
 
 import tfvis
 from tfvis.model import load
+from tfvis.negation import sweep_report
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
@@ -43,13 +44,19 @@ def test_the_findings_follow_the_figures_and_the_recipe(random_model):
         return " ".join(scope_report(model, scoring(shallow, twin), scoring(deep, deeper)).findings)
 
     taught = findings(scoring(shallow, 97, guided_filters=4), 53, 100)
-    for claim in ("gets 97%", "worse: 53%", "here 7 tokens", "second layer can", "were taught"):
+    for claim in ("right in 97%", "worse: 53%", "here 7 tokens", "second layer can", "were taught"):
         assert claim in taught
     untaught = findings(scoring(shallow, 50), 60, 70)
     assert "twin does better" in untaught
     assert "taught" not in untaught
     assert "second layer can" not in untaught
     assert "This model has a second layer" in findings(scoring(deep, 97), 97, 97)
+
+
+def test_a_neutral_label_is_no_end_of_the_scale(random_model):
+    model = scoring(random_model("mccnn", labels=("negative", "neutral", "positive"), band=1), 90)
+    assert scope_report(model, None, scoring(random_model(), 90)).ends == ("negative", "positive")
+    assert set(sweep_report(model, None).failures["should be"]) == {"negative", "positive"}
 
 
 def test_a_model_with_no_recorded_figures_is_measured(known_model):

@@ -1,25 +1,22 @@
 """Charts as files that are ready to print, made with no network and no browser."""
 
-from base64 import b64encode
 from collections.abc import Sequence
 from pathlib import Path
 
-import regex
 import vl_convert
 
+from tfvis.charts.fonts import PPI, to_svg, with_emoji_as_picture, with_fonts
 from tfvis.charts.style import AnyChart, Spec, caption_lines, to_spec
 from tfvis.errors import TfvisError
 from tfvis.files import write_file
 
 FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 _WIDTH = 480  # pixels; in a column of 8.5 cm, 12 px type comes to 6 pt
-_PPI = 288
 # Labels are measured in the first font, and the next two have its widths. An SVG's viewer that has
 # none of them uses a wider one, for which the legend and the margins leave room.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _LEGEND_GAP = 36
 _MARGINS = {"left": 24, "right": 24, "top": 10, "bottom": 10}
-_EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Emoji_Component}--\p{ASCII}]", regex.V1)
 
 
 def save(
@@ -37,12 +34,12 @@ def render(chart: AnyChart | Spec, kind: str, caption: str | Sequence[str] = ())
     if kind not in FORMATS:
         raise TfvisError(f"A chart can be saved as {', '.join(FORMATS)}, not {kind!r}.")
     spec = _for_print(to_spec(chart), [caption] if isinstance(caption, str) else caption)
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    svg = to_svg(spec)
     if kind == "svg":
         return svg.encode()
     if kind == "png":
-        return vl_convert.svg_to_png(svg, ppi=_PPI)
-    return vl_convert.svg_to_pdf(_with_emoji_as_picture(svg))
+        return vl_convert.svg_to_png(with_fonts(svg), ppi=PPI)
+    return vl_convert.svg_to_pdf(with_emoji_as_picture(with_fonts(svg)))
 
 
 def _for_print(spec: Spec, caption: Sequence[str]) -> Spec:
@@ -67,17 +64,3 @@ def _for_print(spec: Spec, caption: Sequence[str]) -> Spec:
         return printed
     style = {"orient": "bottom", "anchor": "start", "fontSize": 12, "fontWeight": "normal"}
     return printed | {"title": {"text": caption_lines(caption), "offset": 10} | style}
-
-
-def _with_emoji_as_picture(svg: str) -> str:
-    """A PDF cannot embed a colour font, so labels with emoji become one clear overlay."""
-    labels = set(filter(_EMOJI.search, regex.findall(r"<text .*?</text>", svg)))
-    if not labels:
-        return svg
-    overlay = svg.replace("<svg ", '<svg visibility="hidden" ', 1)
-    for label in labels:
-        overlay = overlay.replace(label, f'<g visibility="visible">{label}</g>')
-        svg = svg.replace(label, "")
-    picture = b64encode(vl_convert.svg_to_png(overlay, ppi=_PPI)).decode()
-    image = f'<image width="100%" height="100%" href="data:image/png;base64,{picture}"/>'
-    return f"{svg.removesuffix('</svg>')}{image}</svg>"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import altair as alt
 import pandas as pd
 
+from tfvis.charts.markup import clipped
 from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
 from tfvis.charts.style import FIT_WIDTH, AnyChart, Spec, to_spec
 
@@ -98,7 +99,9 @@ def _whole_text_template() -> Spec:
     y = alt.Y("activation:Q", axis=None)
     peaks = alt.Chart(alt.NamedData("peaks")).transform_filter("datum.activation > 0")
     chart = alt.layer(
-        alt.Chart(alt.NamedData("shown")).mark_rect(color=GREY, opacity=0.25).encode(x, x2="last:Q"),
+        alt.Chart(alt.NamedData("shown"))
+        .mark_rect(color=GREY, opacity=0.25)
+        .encode(x, x2="last:Q"),
         alt.Chart(alt.NamedData("curve")).mark_line(color=ACTIVATION, strokeWidth=1).encode(x, y),
         peaks.mark_circle(color=ACTIVATION, size=70, cursor="pointer")
         .encode(x, y, tooltip=["position:Q", alt.Tooltip("activation:Q", format=".2f")])
@@ -110,7 +113,9 @@ def _whole_text_template() -> Spec:
 def _word_axis(view: FilterView, **options: object) -> alt.Axis:
     """Labels positions by their words. A category axis would merge repeated words."""
     names = {
-        str(position): " … ".join(dict.fromkeys(word[:14] for word in words[:1] + words[-1:]))
+        str(position): " … ".join(
+            dict.fromkeys(clipped(word, 14) for word in words[:1] + words[-1:])
+        )
         for position, words in zip(view.units["position"], view.units["words"], strict=True)
     }
     label = f"{json.dumps(names)}['' + datum.value] || '·'"

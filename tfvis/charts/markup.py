@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from tfvis.charts.palette import GREY, TAP, class_colour
+from tfvis.charts.style import printable
 
 if TYPE_CHECKING:
     from tfvis.text.typed import TypedText
@@ -119,7 +120,7 @@ def signed(number: float) -> str:
 
 
 def clipped(text: str, limit: int = _LONGEST_LABEL) -> str:
-    text = " ".join(text[: 2 * limit].split())
+    text = printable(" ".join(text[: 2 * limit].split()))
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

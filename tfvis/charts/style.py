@@ -1,5 +1,6 @@
 """What all the charts share."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +11,8 @@ from tfvis.charts import palette
 
 RED, BLUE, AMBER = palette.ACTIVATION, palette.TAP, palette.NEGATIVE
 GREY, INK = palette.GREY, palette.INK
-_CAPTION_CHARACTERS = 76
+_CAPTION_CHARACTERS = 90
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 FIT_WIDTH = alt.AutoSizeParams(type="fit-x", contains="padding")  # height is the plot's own
 Spec = dict[str, Any]
 AnyChart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart
@@ -69,7 +71,13 @@ def key(entries: list[tuple[str, str, str]], title: str | None = None) -> alt.Ch
 
 
 def caption_lines(caption: Sequence[str]) -> list[str]:
-    return [line for text in caption for line in textwrap.wrap(text, _CAPTION_CHARACTERS)]
+    texts = (printable(" ".join(text.split())) for text in caption)
+    return [line for text in texts for line in textwrap.wrap(text, _CAPTION_CHARACTERS)]
+
+
+def printable(text: str) -> str:
+    """An SVG cannot hold control characters."""
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def captioned(spec: Spec, caption: Sequence[str]) -> alt.LayerChart:

@@ -29,8 +29,8 @@ def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offs
 @click.argument("models", nargs=-1, metavar="[MODEL]...")
 def card(models: tuple[str, ...]) -> None:
     """Print model cards as Markdown (default: every shipped model's)."""
-    from tfvis.cards.card import card
     from tfvis import load
+    from tfvis.cards.card import card
     from tfvis.library import Library
 
     loaded = map(load, models or Library(()).names)

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from tfvis.cli import describe, measure, page, reproduce, score, serve, train
+from tfvis.cli import describe, figures, measure, page, reproduce, score, serve, train
 from tfvis.errors import TfvisError
 
 
@@ -23,7 +23,7 @@ for _command in (
     serve.app,
     describe.inspect,
     describe.card,
-    describe.figures,
+    figures.figures,
     page.page,
     score.predict,
     score.evaluate,

@@ -97,7 +97,9 @@ def _free_port(host: str) -> int:
     for port in range(_USUAL_PORT, _USUAL_PORT + 100):
         with suppress(OSError), socket.create_server((host, port), family=family):
             return port
-    raise click.UsageError(f"No port from {_USUAL_PORT} on is free on {host}. Name one with --port.")
+    raise click.UsageError(
+        f"No port from {_USUAL_PORT} on is free on {host}. Name one with --port."
+    )
 
 
 def _url(host: str, port: int) -> str:

@@ -5,4 +5,16 @@ from tfvis.negation.scope_report import TWO_PLAIN_LAYERS, scope_report, typical_
 from tfvis.negation.sweep import GAPS
 from tfvis.negation.sweep_report import sweep_report
 
-__all__ = ["GAPS", "PRESETS", "TWO_PLAIN_LAYERS", "compare_curves", "fill", "find_carrier", "gap_curves", "scope_report", "sweep_report", "typical_pair", "view_of_not",]
+__all__ = [
+    "GAPS",
+    "PRESETS",
+    "TWO_PLAIN_LAYERS",
+    "compare_curves",
+    "fill",
+    "find_carrier",
+    "gap_curves",
+    "scope_report",
+    "sweep_report",
+    "typical_pair",
+    "view_of_not",
+]

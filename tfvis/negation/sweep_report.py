@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from tfvis.model import Model
-from tfvis.negation.sweep import construction_sentences, is_right, negative_class, positive_class, run_sweep
+from tfvis.negation.sweep import (
+    construction_sentences,
+    is_right,
+    negative_class,
+    positive_class,
+    run_sweep,
+)
 from tfvis.negation.twin import DYNAMIC_OFF, MODEL, TWIN, twin_verdict
 
 

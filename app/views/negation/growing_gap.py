@@ -52,7 +52,9 @@ def draw_growing_gap(model: Model, twin: Model | None, controls: DeltaGenerator)
         if model.has_offsets and twin is None:
             st.caption("No plain twin of this model is listed.")
     with controls:
-        figure.downloads(spec, "gaps", [carrier.line, views[0].caption], sampling_numbers(views), "Taps")
+        figure.downloads(
+            spec, "gaps", [carrier.line, views[0].caption], sampling_numbers(views), "Taps"
+        )
         caption = f"{model.name}: the probability of {label} for “{frame.value}”. {findings}"
         figure.downloads(chart, "gap-curve", caption, curves, "Curve")
         st.button(

@@ -30,7 +30,9 @@ def _sweep(model: Model, twin: Model | None) -> None:
     st.markdown("##### “X is (not) *gap* ADJECTIVE”")
     st.text(report.summary)
     chart = gap_chart(report.by_gap, "accuracy", "right answers", height=140, legend_at="right")
-    figure.show(chart, "sweep", [f"{model.name}: the negation sweep.", report.summary], report.by_gap)
+    figure.show(
+        chart, "sweep", [f"{model.name}: the negation sweep.", report.summary], report.by_gap
+    )
     st.markdown("##### Other ways to negate")
     st.caption("Click a row to open its example: a failure, if there is one.")
     shown = {"accuracy": tables.percent("right"), "text": "example"}

@@ -29,7 +29,9 @@ def draw_comparison(view: View) -> None:
     if view.can_compare:
         names = {THE_OTHERS: "Reasons against all other classes"}
         answer = view.trace.side
-        names |= {label: f"Reasons against {label}" for label in view.model.labels if label != answer}
+        names |= {
+            label: f"Reasons against {label}" for label in view.model.labels if label != answer
+        }
         st.selectbox(
             "The class to compare with",
             names,
@@ -63,7 +65,9 @@ def _filter(view: View) -> None:
     if len(view.trace.layers) > 1:
         shown = link.Setting("layer", layer)
         st.segmented_control("Layer", view.trace.layers, required=True, **shown.widget())
-    st.segmented_control("Rank filters by", RANKS, required=True, help=_RANK_HELP, **view.rank.widget())
+    st.segmented_control(
+        "Rank filters by", RANKS, required=True, help=_RANK_HELP, **view.rank.widget()
+    )
 
     measure = "activation" if view.rank.value == "activation" else "effect"
     ranked = rank_filters(view.unmuted, layer, measure)

@@ -3,7 +3,13 @@
 import streamlit as st
 
 from tfvis import Trace, charts
-from tfvis.explain.views import FilterView, layer_map, pooling_view, reasons_sheet, view_of_same_text
+from tfvis.explain.views import (
+    FilterView,
+    layer_map,
+    pooling_view,
+    reasons_sheet,
+    view_of_same_text,
+)
 from tfvis.library import Library
 from tfvis.text import literal
 from ui import browser, figure, link, tables

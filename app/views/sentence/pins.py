@@ -15,7 +15,12 @@ def draw_pins(view: View) -> None:
     if view.text not in pinned:
         # A filter that was picked is the one to compare.
         same = view.filter | {"same": True, "mute": view.mute.value}
-        _button("Pin to compare", "keep", [*pinned, view.text], same if view.is_picked and not pinned else {})
+        _button(
+            "Pin to compare",
+            "keep",
+            [*pinned, view.text],
+            same if view.is_picked and not pinned else {},
+        )
     for letter, text in zip(ascii_lowercase, view.rows, strict=False):
         if text in pinned:
             others = [other for other in pinned if other != text]

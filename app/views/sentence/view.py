@@ -124,7 +124,9 @@ class View:
             link.update({"layer": None, "filter": None, "reason": number + 1})
         else:  # These reasons are not the ones that a link's numbers count.
             firing = lead_firing(self.trace.shown_reasons[number])
-            link.update({"layer": firing.layer, "filter": firing.filter, "position": firing.position})
+            link.update(
+                {"layer": firing.layer, "filter": firing.filter, "position": firing.position}
+            )
 
     def pick_cell(self, cell: dict[str, Any]) -> None:
         """A click on another row brings it into the box, and pins the text that was there."""
@@ -203,5 +205,7 @@ class View:
             if not self.same.value:
                 index, position = top_view(unmuted, layer, self.rank.value)
             trace = self._trace(text, self._muted) if self._muted else unmuted
-            rows[text] = own if text == self.text else Row(trace, trace.view(layer, index, position))
+            rows[text] = (
+                own if text == self.text else Row(trace, trace.view(layer, index, position))
+            )
         return rows

@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.corpus.atlas import browse
 from tfvis import Model
+from tfvis.corpus.atlas import browse
 from tfvis.text import literal
 from ui import browser, figure, link, tables
 from views.shapes.filter_cards import draw_cards
@@ -57,7 +57,12 @@ def draw_atlas(model: Model, controls: DeltaGenerator) -> None:
         st.markdown(f"**{count}** each {browse.matters_rule(atlas)}. Click one to see more.")
         if not busy.empty:
             draw_cards(busy, places, model.labels, chosen, _pick)
-        _draw_table(table, idle=len(table) - len(busy), unfolded=bool(query), caption=f"{model.name}: its {found}.")
+        _draw_table(
+            table,
+            idle=len(table) - len(busy),
+            unfolded=bool(query),
+            caption=f"{model.name}: its {found}.",
+        )
     if chosen:
         browser.bring_into_view((chosen, st.session_state.get("picks")))
         draw_filter(model, browse.entry_of(atlas, *chosen))

@@ -50,7 +50,9 @@ def _card(
 ) -> str:
     pressed = "true" if (row.layer, row.filter) == chosen else "false"
     effect = "" if pd.isna(row.effect) else f"{row.effect:.2f}"
-    patterns = " ".join(f"<span>{escape(words)}</span>" for words in row.patterns.split(browse.BETWEEN))
+    patterns = " ".join(
+        f"<span>{escape(words)}</span>" for words in row.patterns.split(browse.BETWEEN)
+    )
     return (
         f'<button data-card="{number}" aria-pressed="{pressed}" '
         f'style="--class:{palette.class_colour(labels, row.favours)}"><span class="top">'
@@ -98,4 +100,4 @@ def _dot(x: str, y: float, colour: str) -> str:
 
 
 def _ring(x: str, y: float) -> str:
-    return f'<circle cx="{x}" cy="{y}" r="2.3" fill="none" stroke="{palette.GREY}" stroke-width="1.2"/>'
+    return f'<circle cx="{x}" cy="{y}" r="2.3" fill="none" stroke="{palette.GREY}"/>'

@@ -5,14 +5,9 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from tfvis.charts import offsets_chart, path_chart
-from tfvis.charts import shapes_chart
-from tfvis.charts import AnyChart
-from tfvis.corpus.atlas import browse
-from tfvis.corpus.atlas import PLACEHOLDER
-from tfvis.corpus.atlas import static_shapes
 from tfvis import Model
-from tfvis.corpus.atlas import AtlasEntry, Pattern
+from tfvis.charts import AnyChart, offsets_chart, path_chart, shapes_chart
+from tfvis.corpus.atlas import PLACEHOLDER, AtlasEntry, Pattern, browse, static_shapes
 from tfvis.text import literal
 from ui import figure, link
 

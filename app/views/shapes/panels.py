@@ -4,11 +4,10 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.charts import shapes_chart
-from tfvis.corpus.atlas import figure_6_models, figure_6_panels
-from tfvis.corpus.atlas import static_shapes
-from tfvis.library import Library
 from tfvis import Model
+from tfvis.charts import shapes_chart
+from tfvis.corpus.atlas import figure_6_models, figure_6_panels, static_shapes
+from tfvis.library import Library
 from ui import figure, header, link, tables
 
 POOLED_TOKENS = 20
@@ -27,7 +26,9 @@ def draw_paper_arrangement(model: Model, library: Library) -> None:
 
 def draw_layer(model: Model, shapes: pd.DataFrame, layer: str, controls: DeltaGenerator) -> None:
     order = link.choice("order", _ORDERS, "moved")
-    pages = static_shapes.sheets(shapes[shapes["layer"] == layer], by_movement=order.value == "moved")
+    pages = static_shapes.sheets(
+        shapes[shapes["layer"] == layer], by_movement=order.value == "moved"
+    )
     numbers = range(1, len(pages) + 1)
     sheet = link.choice("sheet", numbers, 1, outdated_by=("model", "shapes", "order"))
     with controls:

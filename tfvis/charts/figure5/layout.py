@@ -12,6 +12,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from tfvis.charts.markup import clipped
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -126,8 +128,8 @@ def _taps(view: FilterView) -> list[Row]:
     for tap in taps:
         weight = abs(tap["score"]) / largest
         is_against = tap["score"] < 0 and weight >= MATTERS
-        tap["reads"] = _short(tap["reads"], 120)
-        tap["label"] = _short(tap.pop("carries"), 24) or ("against" if is_against else "")
+        tap["reads"] = clipped(tap["reads"], 120)
+        tap["label"] = clipped(tap.pop("carries"), 24) or ("against" if is_against else "")
         tap |= {"weight": weight, "sum": view.sum}
     return taps
 
@@ -137,7 +139,7 @@ def _words(view: FilterView) -> list[Row]:
         {
             "position": position,
             "line": line,
-            "word": _short(word, 40),
+            "word": clipped(word, 40),
             "known": known[line],
             "read": read[line],
             "chunked": view.chunked,
@@ -168,8 +170,3 @@ def _characters_a_word(view: FilterView) -> float:
 def _width(word: str) -> int:
     """In characters; emoji and East Asian letters take two."""
     return sum(2 if ord(character) >= 0x2E80 else 1 for character in word[:40])
-
-
-def _short(text: str, limit: int) -> str:
-    text = text if len(text) <= limit else text[: limit - 1] + "…"
-    return "".join(c if c.isprintable() or c == "\u200d" else "\ufffd" for c in text)

@@ -180,7 +180,7 @@ def _words(bands: Bands) -> alt.Chart:
     room = bands.bottom - bands.baseline - 13
     x = _across("datum.position")
     words = _part("words").mark_text(
-        color=INK,
+        color=alt.ExprRef(f"datum.known ? '{INK}' : '{GREY}'"),
         baseline="middle",
         fontSize=alt.ExprRef(
             f"datum.chunked ? 12 : {slanted} ? min(12, {_SLOT}) : min(18, {fitting_font})"
@@ -194,7 +194,6 @@ def _words(bands: Bands) -> alt.Chart:
         ),
         fontWeight=alt.ExprRef("datum.read ? 'bold' : 'normal'"),
         fontStyle=alt.ExprRef("datum.known ? 'normal' : 'italic'"),
-        opacity=alt.ExprRef("datum.known ? 1 : 0.6"),
         tooltip=None,
         clip=True,
     )

@@ -5,4 +5,13 @@ from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES, figure_6_models
 from tfvis.corpus.atlas.patterns import PLACEHOLDER
 from tfvis.networks.checkpoint.atlas_file import AtlasEntry, Pattern
 
-__all__ = ["FIGURE_5_SENTENCES", "PLACEHOLDER", "AtlasEntry", "Pattern", "browse", "figure_6_models", "figure_6_panels", "static_shapes",]
+__all__ = [
+    "FIGURE_5_SENTENCES",
+    "PLACEHOLDER",
+    "AtlasEntry",
+    "Pattern",
+    "browse",
+    "figure_6_models",
+    "figure_6_panels",
+    "static_shapes",
+]

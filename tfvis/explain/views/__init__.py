@@ -8,4 +8,20 @@ from tfvis.explain.views.lines import caption_of, filter_line, switches_line
 from tfvis.explain.views.sheets import reasons_sheet
 from tfvis.explain.views.terminal import printout
 
-__all__ = ["RANKS", "FilterView", "Firing", "caption_of", "filter_line", "layer_map", "lead_firing", "pooling_view", "printout", "rank_filters", "reasons_sheet", "switches_line", "top_view", "view_of_same_text", "whole_text",]
+__all__ = [
+    "RANKS",
+    "FilterView",
+    "Firing",
+    "caption_of",
+    "filter_line",
+    "layer_map",
+    "lead_firing",
+    "pooling_view",
+    "printout",
+    "rank_filters",
+    "reasons_sheet",
+    "switches_line",
+    "top_view",
+    "view_of_same_text",
+    "whole_text",
+]

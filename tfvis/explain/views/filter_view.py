@@ -79,7 +79,7 @@ class FilterView:
                 f"{self.layer} reads pooled positions. Under each are the words it covers."
             )
         if not all(map(all, self.units["known"].tolist())):
-            notes.append("The model does not know the words in faint italics.")
+            notes.append("The model does not know the words in grey italics.")
         if self.is_excerpt:
             first, last = self.tokens[0] + 1, self.tokens[-1] + 1
             notes.append(
@@ -223,7 +223,7 @@ def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
 def _carried_words(trace: Trace, taps: Taps, read: tuple[int, ...], width: int) -> list[str]:
     credit = np.stack([word_credit(trace.record, taps, tap)[0] for tap in range(width)])
     return [
-        trace.typed.spell([token for token in read if credit[:, token].argmax() == tap])
+        trace.typed.spell([t for t in read if credit[:, t].argmax() == tap and credit[tap, t] > 0])
         for tap in range(width)
     ]
 

@@ -78,7 +78,7 @@ def tap_table(trace: Trace) -> pd.DataFrame:
 
 
 def capture_table(trace: Trace) -> pd.DataFrame:
-    """Every filter that reaches across a gap, strongest first. Only layers that read words make any."""
+    """Every filter that reaches across a gap, strongest first, in the layers that read words."""
     typed, rows = trace.typed, []
     for layer in trace.record.convs:
         peaks = trace.peaks(layer)

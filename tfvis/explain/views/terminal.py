@@ -51,7 +51,9 @@ def _words(trace: Trace) -> list[str]:
         listed = "; ".join(f"{words}, {label} {chance:.0%}" for words, label, chance in answers)
         lines.append(f"  {typed.spell(capture.tokens)}: with {listed}")
     words = list(zip(typed.words, typed.located, trace.known, strict=True))
-    corrected = (f"{word} read as {token.correction}" for word, token, _ in words if token.correction)
+    corrected = (
+        f"{word} read as {token.correction}" for word, token, _ in words if token.correction
+    )
     unknown = (word for word, _, known in words if not known)
     for title, found in (("Corrected", corrected), ("Unknown words", unknown)):
         if listed := ", ".join(dict.fromkeys(found)):
