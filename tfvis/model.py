@@ -23,7 +23,7 @@ from tfvis.networks.record import Edit, Intervention, Record
 from tfvis.networks.recording import edited_logits, record_batches, record_text
 from tfvis.networks.shapes import conv_shapes
 from tfvis.nn.sampling import Offsets
-from tfvis.progress import Progress, in_chunks
+from tfvis.progress import Progress, collector_paused, in_chunks
 from tfvis.text.typed import TypedText
 from tfvis.text.vocabulary import UNKNOWN
 
@@ -53,15 +53,13 @@ class Model(Checkpoint):
         """A row a text: text, label, p_<label> for each label, and a note if it is a guess."""
         listed, index = arguments.checked_texts(self, texts)
         change = Intervention(arguments.checked_offsets(offsets))
-        logits, notes = np.empty((len(listed), len(self.labels))), list[str]()
+        parts = []
         for chunk in in_chunks(len(listed), progress):
             words = [self.tokenizer.split(text) for text in listed[chunk]]
             rows = [self.vocabulary.encode(text) for text in words]
-            logits[chunk] = all_logits(self.network, rows, change).numpy()
-            logits[chunk][[not text for text in rows]] = np.nan
-            notes += map(_note, words, rows)
-        answers = tables.answer_table(listed, self.labels, logits)
-        return answers.assign(note=pd.Series(notes, dtype="str")).set_axis(index)
+            logits = all_logits(self.network, rows, change).double().numpy()
+            parts.append(self._answers(listed[chunk], words, rows, logits))
+        return pd.concat(parts).set_axis(index)
 
     def reasons(
         self, texts: Texts, offsets: Offsets = "all", *, progress: Progress | None = None
@@ -113,8 +111,7 @@ class Model(Checkpoint):
                 for row, each in self._firings(typed, layer)
             ]
             found.append(tables.table_of(rows, {"row": "int64"} | tables.FIRING_COLUMNS))
-        table = pd.concat(found or [tables.table_of([], {"row": "int64"} | tables.FIRING_COLUMNS)])
-        table = table.sort_values("row", kind="stable", ignore_index=True)
+        table = pd.concat(found).sort_values("row", kind="stable", ignore_index=True)
         return table.assign(row=index[table["row"]].to_flat_index())
 
     def activations(self, texts: Texts, layer: str = "conv1") -> pd.DataFrame:
@@ -168,22 +165,33 @@ class Model(Checkpoint):
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """`predict`'s table and `reasons`' table, from one pass. Rows count the texts from 0."""
         change = Intervention(arguments.checked_offsets(offsets), ledger=True)
-        logits, notes, found = np.empty((len(texts), len(self.labels))), [], []
-        for chunk in in_chunks(len(texts), progress):
-            typed = [self.read(text) for text in texts[chunk]]
-            rows = self._encoded(typed)
-            logits[chunk], ledgers = self._ledgers(typed, rows, change)
-            logits[chunk][[not text for text in rows]] = np.nan
-            notes += [_note(text.read_as, own) for text, own in zip(typed, rows, strict=True)]
-            found += [
-                (chunk.start + row, *tables.reason_row(reason, text, self.labels))
-                for row, text in enumerate(typed)
-                for reason in ledgers[row]
-                if reason.tokens and reason.effect
-            ]
-        answers = tables.answer_table(texts, self.labels, logits)
-        reasons = tables.table_of(found, {"row": "int64"} | tables.REASON_COLUMNS)
-        return answers.assign(note=pd.Series(notes, dtype="str")), reasons
+        chunks = in_chunks(len(texts), progress)
+        parts = [self._explained(texts[chunk], chunk.start, change) for chunk in chunks]
+        answers, reasons = zip(*parts, strict=True)
+        return pd.concat(answers, ignore_index=True), pd.concat(reasons, ignore_index=True)
+
+    @collector_paused()
+    def _explained(
+        self, texts: list[str], first_row: int, change: Intervention
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        typed = [self.read(text) for text in texts]
+        rows = self._encoded(typed)
+        logits, ledgers = self._ledgers(typed, rows, change)
+        found = [
+            (first_row + row, *tables.reason_row(reason, text, self.labels))
+            for row, text in enumerate(typed)
+            for reason in ledgers[row]
+            if reason.tokens and reason.effect
+        ]
+        answers = self._answers(texts, [text.read_as for text in typed], rows, logits)
+        return answers, tables.table_of(found, {"row": "int64"} | tables.REASON_COLUMNS)
+
+    def _answers(
+        self, texts: list[str], words: list[list[str]], rows: list[list[int]], logits: np.ndarray
+    ) -> pd.DataFrame:
+        logits[[not text for text in rows]] = np.nan
+        notes = pd.Series(list(map(_note, words, rows)), dtype="str")
+        return tables.answer_table(texts, self.labels, logits).assign(note=notes)
 
     def _ledgers(
         self, typed: list[TypedText], rows: list[list[int]], change: Intervention

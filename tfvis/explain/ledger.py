@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from tfvis.explain.pairs import Pair, likely_pairs, needed_pairs
 from tfvis.networks.record import Edit, Record
 
 WORDING_SHARE = 0.3  # of a reason's effect, for a longer wording to name it
+_EFFECT = attrgetter("effect")
 
 
 @dataclass(slots=True)
@@ -70,39 +72,46 @@ def find_reasons(
 def _merged(
     by_words: dict[tuple[int, ...], list[Firing]], pairs: dict[tuple[int, ...], Pair]
 ) -> list[Reason]:
-    """A group joins a larger one of its own sign whose words contain its own, or lie among them."""
     groups = [
-        Reason(words, sum([firing.effect for firing in firings]), firings, pairs.get(words))
+        Reason(words, sum(map(_EFFECT, firings)), firings, pairs.get(words))
         for words, firings in by_words.items()
     ]
+    groups.sort(key=_largest_first)
+    if any(len(words) > 1 for words in by_words):
+        groups = sorted(map(_joined, _families(groups)), key=_largest_first)
+    for reason in groups:
+        reason.firings.sort(reverse=reason.effect > 0)
+    return groups
+
+
+def _families(groups: list[Reason]) -> list[list[Reason]]:
+    """A group joins a larger one of its own sign whose words contain its own, or lie among them."""
     families: list[list[Reason]] = []
-    holding: dict[int, list[int]] = defaultdict(list)  # by token: the families whose head has it
-    for group in sorted(groups, key=_largest_first):
-        words = set(group.tokens)
-        for number in sorted([number for token in words for number in holding[token]]):
-            head = families[number][0]
+    holding: dict[int, list[int]] = {}  # by token: the families whose head has it
+    for group in groups:
+        sharing = [number for token in group.tokens for number in holding.get(token, ())]
+        for number in sorted(sharing):
+            head, words = families[number][0], set(group.tokens)
             nested = words.issubset(head.tokens) or words.issuperset(head.tokens)
             if nested and group.effect * head.effect > 0:
                 families[number].append(group)
                 break
         else:
-            for token in words:
-                holding[token].append(len(families))
+            for token in group.tokens:
+                holding.setdefault(token, []).append(len(families))
             families.append([group])
-    return sorted([_joined(family) for family in families], key=_largest_first)
+    return families
 
 
 def _joined(family: list[Reason]) -> Reason:
     """It takes its largest group's words, unless a longer wording brings enough of the effect."""
-    reason = family[0]
-    if len(family) > 1:
-        effect = sum([group.effect for group in family])
-        weighty = [group for group in family[1:] if group.effect / effect >= WORDING_SHARE]
-        named = max([reason, *weighty], key=lambda group: len(group.tokens))
-        firings = [firing for group in family for firing in group.firings]
-        reason = Reason(named.tokens, effect, firings, named.pair)
-    reason.firings.sort(reverse=reason.effect > 0)
-    return reason
+    if len(family) == 1:
+        return family[0]
+    effect = sum(map(_EFFECT, family))
+    weighty = [group for group in family[1:] if group.effect / effect >= WORDING_SHARE]
+    named = max([family[0], *weighty], key=lambda group: len(group.tokens))
+    firings = [firing for group in family for firing in group.firings]
+    return Reason(named.tokens, effect, firings, named.pair)
 
 
 def _largest_first(reason: Reason) -> tuple[float, tuple[int, ...]]:

@@ -45,6 +45,9 @@ class TypedText:
 
     def spell(self, indices: Sequence[int]) -> str:
         """Such as "isn't … that boring"."""
+        if len(indices) == 1 and not self.verbs:  # most reasons, and `explain` spells them all
+            token = self.located[indices[0]]
+            return self.text[token.start : token.end]
         pattern, before = "", None
         for index in self.with_verbs(indices):
             token = self.located[index]
