@@ -1,5 +1,9 @@
-"""`predict` on SST-2's test set, from raw text, beside DistilBERT; `explain` beside it."""
+"""`predict` from raw text, beside DistilBERT; `explain` beside `predict`.
 
+Each round has sentences of its own and a newly loaded model, so no cache has met the text.
+"""
+
+import random
 from collections.abc import Iterator
 from functools import partial
 
@@ -7,34 +11,49 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import tfvis
-from benchmarks.compare import Figure, Work, measure, tensor_peak, timed
+from benchmarks.compare import Figure, tensor_peak, timed
 from tfvis.research.datasets.readers import load_dataset
-from tfvis.training.recipe import read_recipe
 
-_MODELS = ("sentiment-tf-mccnn", "sst2-tf-dcnn", "sst2-tf-mccnn")
-_BATCH, _ROUNDS = 64, 2
+# Each with its targets: how many times faster than DistilBERT, and `explain` against `predict`.
+_MODELS = {"sentiment-tf-mccnn": (100, 2), "sst2-tf-dcnn": (30, 3), "sst2-tf-mccnn": (30, 3)}
+_DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+_BATCH, _ROUNDS, _TEXTS, _WARM_UP = 64, 3, 1_000, 200
 
 
 def figures() -> Iterator[Figure]:
-    texts = [row.text for row in load_dataset("sst2").test]
-    teacher = read_recipe("sst2-tf-dcnn").data.teacher
-    tokenizer = AutoTokenizer.from_pretrained(teacher)
-    transformer = AutoModelForSequenceClassification.from_pretrained(teacher).float().eval()
+    dataset = load_dataset("sst1")
+    texts = [row.text for row in dataset.dev + dataset.test]
+    random.Random(0).shuffle(texts)
+    rounds = [texts[start : start + _TEXTS] for start in range(0, _ROUNDS * _TEXTS, _TEXTS)]
+    warm_up = texts[-_WARM_UP:]
+    tokenizer = AutoTokenizer.from_pretrained(_DISTILBERT)
+    transformer = AutoModelForSequenceClassification.from_pretrained(_DISTILBERT).float().eval()
 
     @torch.inference_mode()
-    def distilbert() -> None:
+    def distilbert(texts: list[str]) -> None:
         ordered = sorted(texts, key=len)  # so that it too wastes little on padding
         for start in range(0, len(ordered), _BATCH):
             batch = tokenizer(ordered[start : start + _BATCH], padding=True, return_tensors="pt")
             transformer(**batch).logits.softmax(1)
 
-    ours = {name: partial(tfvis.load(name).predict, texts) for name in _MODELS}
-    works: list[Work] = [*ours.values(), distilbert]
-    peaks = [tensor_peak(work) for work in works]
-    times = list(zip(*([timed(work) for work in works] for _ in range(_ROUNDS)), strict=True))
-    for i, name in enumerate(ours):
-        measured = (times[i], times[-1]), (peaks[i], peaks[-1])
-        yield Figure(f"`predict`, {name}", "DistilBERT", *measured, faster_by=30)
-    for name in _MODELS:
-        explaining = measure(partial(tfvis.load(name).explain, texts), ours[name], rounds=4)
-        yield Figure(f"`explain`, {name}", "`predict`", *explaining, at_most=3)
+    def ours(name: str, call: str, texts: list[str]) -> float:
+        method = getattr(tfvis.load(name), call)
+        method(warm_up)
+        return timed(partial(method, texts))
+
+    their_peak = tensor_peak(partial(distilbert, warm_up))
+    theirs: list[float] = []
+    times = {(name, call): list[float]() for name in _MODELS for call in ("predict", "explain")}
+    for own in rounds:
+        for (name, call), seconds in times.items():
+            seconds.append(ours(name, call, own))
+        theirs.append(timed(partial(distilbert, own)))
+    for name, (faster_by, at_most) in _MODELS.items():
+        model, predicting = tfvis.load(name), times[name, "predict"]
+        peak, explain_peak = (
+            tensor_peak(partial(call, rounds[0])) for call in (model.predict, model.explain)
+        )
+        measured = (predicting, theirs), (peak, their_peak)
+        yield Figure(f"`predict`, {name}", "DistilBERT", *measured, faster_by=faster_by)
+        measured = (times[name, "explain"], predicting), (explain_peak, peak)
+        yield Figure(f"`explain`, {name}", "`predict`", *measured, at_most=at_most)

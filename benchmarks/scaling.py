@@ -23,9 +23,10 @@ def figures() -> Iterator[Figure]:
     yield Figure("`trace`, 10,000 words", "1,000 words", *traces, at_most=12)
 
     for name in (DEFAULT_MODEL, "sst2-tf-dcnn"):
-        explain = tfvis.load(name).explain
-        explained = measure(partial(explain, long), partial(explain, short), rounds=10)
-        yield Figure(f"`explain`, {name}, 10,000 words", "1,000 words", *explained, at_most=12)
+        explain, reasons = tfvis.load(name).explain, partial(_reasons, tfvis.load(name))
+        for call, work in {"explain": explain, "trace.reasons": reasons}.items():
+            explained = measure(partial(work, long), partial(work, short), rounds=5)
+            yield Figure(f"`{call}`, {name}, 10,000 words", "1,000 words", *explained, at_most=12)
 
     large, small = (_csv(chance, rows) for rows in (100_000, 10_000))
     times = in_turn(
@@ -34,6 +35,10 @@ def figures() -> Iterator[Figure]:
     peaks = process_peak(_score, large), process_peak(_score, small)
     work = f"A file of 100,000 rows ({len(large) / 1e6:.0f} MB), read, explained and written"
     yield Figure(work, "10,000 rows", times, peaks, at_most=12)
+
+
+def _reasons(model: tfvis.Model, text: str) -> object:
+    return model.trace(text).reasons()
 
 
 def _csv(chance: random.Random, rows: int) -> bytes:

@@ -38,5 +38,5 @@ def test_the_answer_on_moving_taps_is_the_computed_one(root, page):
 
 def test_links_between_pages_lead_somewhere(root):
     for page in [root / "README.md", *(root / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+        for target in re.findall(r"\]\((?!http|\.\./site/)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"

@@ -16,6 +16,7 @@ from tfvis.explain.tables import (
     table_of,
     wordless_row,
 )
+from tfvis.explain.views.filter_view import describe_switches
 from tfvis.text.typed import TypedText
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Account:
     """An answer, as a few rows whose effects add up to its margin."""
 
     model: str
+    switches: str  # such as "dynamic offsets off"
     labels: tuple[str, ...]
     label: str  # the answer, or the label that was asked about
     probability: float  # of that label
@@ -63,6 +65,7 @@ def account_of(trace: Trace) -> Account:
     label = trace.predicted if trace.change.label is None else trace.change.label
     return Account(
         model=trace.name,
+        switches=describe_switches(trace),
         labels=tuple(trace.labels),
         label=trace.labels[label],
         probability=float(trace.chances[label]),

@@ -83,5 +83,7 @@ def answer_table(texts: Sequence[str], labels: Sequence[str], logits: np.ndarray
 
 
 def is_mostly_unknown(tokens: Sequence[str], known: Iterable[bool]) -> bool:
-    words = [is_known for token, is_known in zip(tokens, known, strict=True) if is_word(token)]
-    return 2 * sum(words) < len(words)
+    unknown = [token for token, is_known in zip(tokens, known, strict=True) if not is_known]
+    if 2 * len(unknown) <= sum(map(str.isalnum, tokens)):  # a quick bound, which most texts meet
+        return False
+    return 2 * sum(map(is_word, unknown)) > sum(map(is_word, tokens))

@@ -13,6 +13,7 @@ from tfvis.text.typed import TypedText, nameable_tokens
 
 PLACEHOLDER = "_"
 _KEPT, _TRIED = 6, 18  # patterns in each of a filter's two lists
+_KEPT_SHARE = 1 / 3
 _LONGEST_GAP = 20
 
 
@@ -43,13 +44,14 @@ def best_patterns(
 ) -> dict[int, list[Pattern]]:
     """Each filter's patterns of greatest "activation" or "effect".
 
-    A pattern is left out if its example, having lost its sentence, does not fire the filter.
+    A pattern is left out if its example, having lost its sentence, keeps under a third of its
+    activation.
     """
     tried = tally.sort_values(by, ascending=False, kind="stable").groupby("filter").head(_TRIED)
     places = zip(tried["row"], tried["tokens"], strict=True)
     examples = [_example(typed[row], tokens) for row, tokens in places]
     peaks = model.activations(examples, layer).to_numpy()
-    fires = peaks[np.arange(len(tried)), tried["filter"]] > 0
+    fires = peaks[np.arange(len(tried)), tried["filter"]] >= _KEPT_SHARE * tried["activation"]
     kept = tried.assign(example=examples)[fires].drop_duplicates(["filter", "pattern"])
     best: dict[int, list[Pattern]] = {index: [] for index in range(peaks.shape[1])}
     for row in kept.groupby("filter").head(_KEPT).to_dict("records"):
