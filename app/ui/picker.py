@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tfvis import Model
-from tfvis.cards.card import card
+from tfvis.cards import card
 from tfvis.library import DEFAULT_MODEL, Library
 from tfvis.serving import Serving
 from tfvis.text import literal

@@ -76,7 +76,7 @@ def test_every_model_draws_the_whole_way(open_link, model):
 def test_any_text_draws(open_link, text):
     app = open_link(model="sst2-tf-dcnn", text=text, layer="conv2", details="on")
     assert not app.warning
-    assert len(app.charts()) == (5 if len(text) > 100 else 4)
+    assert len(app.charts()) == 4
 
 
 @pytest.mark.parametrize(

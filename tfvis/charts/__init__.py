@@ -5,7 +5,7 @@ from tfvis.charts.curves import confusion_chart, gap_chart, offsets_chart, path_
 from tfvis.charts.export import FORMATS, render, save
 from tfvis.charts.figure5.marks import sampling_chart, sampling_numbers, sampling_spec
 from tfvis.charts.figure6 import shapes_chart
-from tfvis.charts.layers import heatmap, pooling_chart, whole_text_spec
+from tfvis.charts.layers import heatmap, pooling_chart, whole_text_chart
 from tfvis.charts.learning import learning_chart
 from tfvis.charts.markup import Mark, coloured_text, direction, marked_sentence, probability_row
 from tfvis.charts.reasons.chart import reasons_chart, reasons_notes, reasons_spec
@@ -40,5 +40,5 @@ __all__ = [
     "save",
     "shapes_chart",
     "to_spec",
-    "whole_text_spec",
+    "whole_text_chart",
 ]

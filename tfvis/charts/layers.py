@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import html
 import json
-from functools import cache
 from typing import TYPE_CHECKING
 
 import altair as alt
@@ -11,14 +11,13 @@ import pandas as pd
 
 from tfvis.charts.markup import clipped
 from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
-from tfvis.charts.style import FIT_WIDTH, AnyChart, Spec, to_spec
+from tfvis.charts.style import FIT_WIDTH, AnyChart
 
 if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
     from tfvis.explain.views.filter_view import FilterView
     from tfvis.explain.views.layer_views import PoolingView
-
-
-_PEAKS = 40  # that can be clicked in the strip of a whole text
 
 
 def heatmap(activations: pd.DataFrame, view: FilterView, outlined: int | None) -> AnyChart:
@@ -79,35 +78,21 @@ def pooling_chart(pooling: PoolingView, view: FilterView) -> AnyChart:
     return _fitted(chart, 190)
 
 
-def whole_text_spec(curve: pd.DataFrame, view: FilterView) -> Spec:
-    """A strip of one filter's activation over a long text. A click selects a peak."""
-    activation = curve["activation"]
-    is_flat = activation.rolling(3, center=True).max() == 0
-    shown = view.curve["position"]
-    return _whole_text_template() | {
-        "datasets": {
-            "curve": curve[~is_flat].to_dict("records"),
-            "peaks": curve.nlargest(_PEAKS, "activation").to_dict("records"),
-            "shown": [{"position": int(shown.min()), "last": int(shown.max())}],
-        }
-    }
+def whole_text_chart(curve: pd.DataFrame, shown: pd.Series) -> go.Figure:
+    """A zoomable strip of one filter's activation over a long text."""
+    import plotly.graph_objects as go
 
-
-@cache
-def _whole_text_template() -> Spec:
-    x = alt.X("position:Q", title=None, scale=alt.Scale(nice=False), axis=alt.Axis(grid=False))
-    y = alt.Y("activation:Q", axis=None)
-    peaks = alt.Chart(alt.NamedData("peaks")).transform_filter("datum.activation > 0")
-    chart = alt.layer(
-        alt.Chart(alt.NamedData("shown"))
-        .mark_rect(color=GREY, opacity=0.25)
-        .encode(x, x2="last:Q"),
-        alt.Chart(alt.NamedData("curve")).mark_line(color=ACTIVATION, strokeWidth=1).encode(x, y),
-        peaks.mark_circle(color=ACTIVATION, size=70, cursor="pointer")
-        .encode(x, y, tooltip=["position:Q", alt.Tooltip("activation:Q", format=".2f")])
-        .add_params(alt.selection_point("picked", fields=["position"], toggle=False)),
+    line = go.Scatter(
+        x=curve["position"],
+        y=curve["activation"],
+        text=[html.escape(label[:80], quote=False) for label in curve["words"]],
+        hovertemplate="%{text}<br>position %{x}: %{y:.2f}<extra></extra>",
+        line={"color": ACTIVATION, "width": 1},
     )
-    return to_spec(_fitted(chart, 44).properties(description="The activation along the whole text"))
+    figure = go.Figure(line)
+    figure.add_vrect(shown.min(), shown.max(), fillcolor=GREY, opacity=0.2, line_width=0)
+    margin = {"l": 0, "r": 0, "t": 4, "b": 0}
+    return figure.update_layout(height=90, margin=margin, yaxis={"fixedrange": True, "nticks": 2})
 
 
 def _word_axis(view: FilterView, **options: object) -> alt.Axis:

@@ -110,9 +110,10 @@ def coloured_text(effects: pd.DataFrame, labels: Sequence[str], side: str, rival
 def direction(labels: Sequence[str], side: str, rival: str) -> int:
     """The sign that is printed on an effect towards `side`.
 
-    Between two classes, the earlier one is minus whatever the answer is, as negative is on a scale.
+    Negative is minus beside positive, whatever the answer is. So is the first of only two classes.
     """
-    return -1 if rival in labels and labels.index(side) < labels.index(rival) else 1
+    is_first_of_two = len(labels) == 2 and side == labels[0] and rival != "negative"
+    return -1 if is_first_of_two or (side, rival) == ("negative", "positive") else 1
 
 
 def signed(number: float) -> str:

@@ -30,7 +30,7 @@ def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offs
 def card(models: tuple[str, ...]) -> None:
     """Print model cards as Markdown (default: every shipped model's)."""
     from tfvis import load
-    from tfvis.cards.card import card
+    from tfvis.cards import card
     from tfvis.library import Library
 
     loaded = map(load, models or Library(()).names)

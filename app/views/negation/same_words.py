@@ -90,6 +90,6 @@ def _draw_model(title: str, trace: Trace, gap: int, verdict: str, otherwise: str
         figure.downloads(reasons, f"{name}-reasons", [*caption, *notes], sheet, "Reasons")
     taps, bars = st.columns([5, 3])
     with taps:
-        figure.draw(charts.sampling_spec([view], compact=True, keyed=False), f"{name}_figure5")
+        figure.draw(sampling, f"{name}_figure5")
     with bars:
         figure.draw(reasons | {"height": _REASONS_HEIGHT}, f"{name}_reasons")

@@ -27,11 +27,9 @@ def draw_controls(view: View) -> None:
 
 def draw_comparison(view: View) -> None:
     if view.can_compare:
-        names = {THE_OTHERS: "Reasons against all other classes"}
+        names = {THE_OTHERS: "Compared with the other classes"}
         answer = view.trace.side
-        names |= {
-            label: f"Reasons against {label}" for label in view.model.labels if label != answer
-        }
+        names |= {label: f"Compared with {label}" for label in view.model.labels if label != answer}
         st.selectbox(
             "The class to compare with",
             names,

@@ -5,7 +5,7 @@ import streamlit as st
 from tfvis import TfvisError, charts
 from tfvis.explain.views import reasons_sheet, whole_text
 from tfvis.text import literal
-from ui import figure, header, link
+from ui import figure, header
 from views.sentence.answer import draw_answer
 from views.sentence.controls import draw_comparison, draw_controls, draw_readers
 from views.sentence.details import draw_details
@@ -29,9 +29,9 @@ with st.container():
     figure.draw(spec, "figure5", view.pick_cell)
     notes = view.notes
     if view.shown.is_excerpt:
-        strip = charts.whole_text_spec(whole_text(view.trace, view.shown), view.shown)
-        figure.draw(strip, "strip", lambda cell: link.update({"position": cell["position"]}))
-        notes.append("It is shaded in the strip of the whole text. Click a peak to go there.")
+        curve = whole_text(view.trace, view.shown)
+        st.plotly_chart(charts.whole_text_chart(curve, view.shown.units["position"]))
+        notes.append("It is shaded in the strip of the whole text. A click on a reason moves it.")
     if notes:
         st.caption(literal(" ".join(notes)))
 

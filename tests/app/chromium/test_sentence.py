@@ -10,6 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import tfvis
+from tfvis.explain.views import lead_firing
 
 TEXT = "The acting is not, in truth, very convincing"
 
@@ -30,8 +31,19 @@ def click_above(page, word):
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 20)
 
 
+def expect_the_dot_over(page, word):
+    expect(page).to_have_url(re.compile("position="))
+    x = re.match(r"translate\([^,]+", words(page).filter(has_text=word).get_attribute("transform"))
+    dot = chart(page).locator(f".role-mark path[fill='#e0452b'][transform^='{x[0][:13]}']")
+    expect(dot).to_have_count(1)
+
+
+def headline(page):
+    return page.locator(".st-key-headline")
+
+
 def test_typing_redraws_the_chart_with_taps_where_the_model_read(page, address):
-    page.goto(f"{address}/?model=sst2-tf-dcnn")
+    page.goto(f"{address}/?model=sst2-tf-dcnn&rank=activation")
     expect(words(page).first).to_have_text("The")
     box = page.get_by_label("Type a sentence")
     box.fill("")
@@ -43,10 +55,11 @@ def test_typing_redraws_the_chart_with_taps_where_the_model_read(page, address):
         return float(re.match(r"translate\(([^,]+)", mark.get_attribute("transform"))[1])
 
     first, second = (x(words(page).nth(index)) for index in (0, 1))
-    columns = chart(page).locator("line[stroke='#2f86d6'][x2='0']:not([stroke-width='1.6'])")
-    drawn = sorted((x(column) - first) / (second - first) for column in columns.all())
-    taps = tfvis.load("sst2-tf-dcnn").trace(TEXT).view().taps.query("kind == 'dynamic'")
-    assert drawn == pytest.approx(sorted(taps["location"]), abs=0.01)
+    arrows = chart(page).locator("line[stroke='#2f86d6']").all()
+    heads = [x(arrow) + float(arrow.get_attribute("x2")) for arrow in arrows]
+    taps = tfvis.load("sst2-tf-dcnn").trace(TEXT).view().taps
+    drawn = [(head - first) / (second - first) for head in heads]
+    assert drawn == pytest.approx(list(taps["location"]), abs=0.01)
 
 
 def test_markup_stays_text(page, address):
@@ -59,34 +72,35 @@ def test_markup_stays_text(page, address):
 def test_a_click_on_the_chart_moves_the_filter(page, address):
     page.goto(f"{address}/?{urlencode({'text': TEXT})}")
     click_above(page, "acting")
-    expect(chart(page)).to_contain_text("centred on “acting”")
+    expect_the_dot_over(page, "acting")
 
 
 def test_a_reason_opens_its_filter_by_click_or_key_until_the_text_changes(page, address):
     long = "We went on a Tuesday. " * 30 + "The ending was not good at all. " + "Then we left. " * 9
     page.goto(f"{address}/?{urlencode({'text': long, 'model': 'sst2-tf-dcnn'})}")
-    layer, index = tfvis.load("sst2-tf-dcnn").trace(long).reasons()["filters"][0][0]
+    _, layer, index, *_ = lead_firing(tfvis.load("sst2-tf-dcnn").trace(long).shown_reasons[0])
+    pooled = page.get_by_text(f"{layer} reads pooled positions")
     reason = page.locator("[data-reason='0']")
     expect(reason).to_contain_text("not good")
     reason.press("Enter")
-    expect(chart(page)).to_contain_text(f"Filter {index} centred on position")
+    expect(pooled).to_be_visible()
+    expect(headline(page)).to_contain_text(f"Filter {index} reads")
     expect(reason).to_have_attribute("aria-pressed", "true")
     expect(reason).to_be_focused()
     page.locator(".st-key-reader_1 button:visible").click()
-    expect(chart(page)).not_to_contain_text("centred on position")
+    expect(pooled).to_be_hidden()
     expect(words(page).filter(has_text="good")).to_have_count(1)
     reason.click()
-    expect(page.get_by_text(f"{layer} reads pooled positions")).to_be_visible()
+    expect(pooled).to_be_visible()
     page.get_by_label("Type a sentence").fill(TEXT)
-    usual = tfvis.load("sst2-tf-dcnn").trace(TEXT).view().filter
-    expect(chart(page)).to_contain_text(f"Filter {usual} centred on “")
+    expect(pooled).to_be_hidden()
 
 
 def test_a_click_on_a_pinned_row_brings_it_into_the_box(page, address):
     page.goto(f"{address}/?{urlencode({'text': 'It is dull', 'pin': TEXT})}")
     click_above(page, "acting")
     expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
-    expect(chart(page)).to_contain_text("centred on “acting”")
+    expect_the_dot_over(page, "acting")
     expect(chart(page)).to_contain_text("dull")
 
 
@@ -100,8 +114,8 @@ def test_a_link_restores_the_view_in_a_new_tab(page, address):
     expect(page.get_by_text("with static offsets off")).to_be_visible()
     other = page.context.new_page()
     other.goto(page.url)
-    expect(chart(other)).to_contain_text("Filter 7")
-    expect(chart(page)).to_have_text(chart(other).text_content())
+    expect(headline(other)).to_contain_text("Filter 7")
+    expect(headline(page)).to_have_text(headline(other).text_content())
     expect(other.get_by_text("with static offsets off")).to_be_visible()
 
 
@@ -118,19 +132,27 @@ def test_the_text_and_the_model_carry_over_between_pages(page, address):
 
 
 def test_downloads_open(page, address):
-    page.goto(f"{address}/?{urlencode({'text': TEXT, 'filter': 3})}")
-    page.get_by_role("button", name="Download the figure").click()
+    page.goto(f"{address}/?{urlencode({'model': 'sst2-tf-dcnn', 'text': TEXT, 'filter': 3})}")
+    page.get_by_role("button", name="Download the figure").press("Enter")
+    expect(page.get_by_role("button", name="SVG", exact=True)).to_be_focused()
     files = {}
     for kind in ("SVG", "PNG", "PDF", "CSV"):
         with page.expect_download() as download:
             page.get_by_role("button", name=kind, exact=True).click()
         files[kind] = download.value.path().read_bytes()
-    assert b"sst2-tf-dcnn, conv1, filter 3, all offsets on" in files["SVG"]
+    assert b"sst2-tf-dcnn, with all offsets on" in files["SVG"]
     assert Image.open(io.BytesIO(files["PNG"])).convert("RGB").getpixel((0, 0)) == (255, 255, 255)
     assert files["PDF"].startswith(b"%PDF")
     taps = tfvis.load("sst2-tf-dcnn").trace(TEXT).view(filter=3).taps
     numbers = pd.read_csv(io.BytesIO(files["CSV"]))
     assert numbers["location"].dropna().tolist() == pytest.approx(list(taps["location"]), abs=1e-4)
+
+
+def test_an_embedded_page_stays_embedded(page, address):
+    page.goto(f"{address}/?embed=true&embed_options=dark_theme")
+    expect(page).to_have_url(re.compile(r"model=.*&embed=true&embed_options=dark_theme$"))
+    page.get_by_label("Type a sentence").fill("Fine")
+    expect(page).to_have_url(re.compile(r"(?=.*text=Fine)(?=.*embed=true)"))
 
 
 def test_a_wheel_runs_from_another_folder(page, serve, root, tmp_path):

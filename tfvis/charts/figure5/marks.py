@@ -28,7 +28,7 @@ def sampling_chart(*views: FilterView) -> alt.LayerChart:
     return captioned(spec, list(dict.fromkeys(captions)))
 
 
-def sampling_spec(views: Sequence[FilterView], compact: bool = False, keyed: bool = True) -> Spec:
+def sampling_spec(views: Sequence[FilterView], compact: bool = False) -> Spec:
     """The same as a Vega-Lite dict, at a fraction of the cost: only the data is made anew."""
     if not views:
         raise ValueError("A sampling chart needs at least one view.")
@@ -36,7 +36,7 @@ def sampling_spec(views: Sequence[FilterView], compact: bool = False, keyed: boo
     if any(view.chunked for view in views):
         bands = bands.for_chunks()
     marks = lay_out(views, bands)
-    return sampling_template(bands, keyed) | {
+    return sampling_template(bands) | {
         "datasets": marks,
         "height": len(views) * bands.bottom,
         "usermeta": {"print": {"width": _printed_width(marks)}},

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 def reasons_chart(account: Account) -> alt.LayerChart:
     """Signed bars for one `trace.account()`."""
-    caption = [clipped(account.typed.text, 200), f"{account.model}: {rows.answer_of(account)}."]
+    answer = f"{account.model}, with {account.switches}: {rows.answer_of(account)}."
+    caption = [f"“{clipped(account.typed.text, 200)}”", answer]
     return captioned(reasons_spec(account) | {"width": 320}, caption + reasons_notes(account))
 
 
@@ -55,6 +56,11 @@ def _template() -> Spec:
     )
     weight = alt.ExprRef("datum.kind == 'total' ? 'bold' : 'normal'")
     ends = (("from", "left", "left"), ("zero", "mid", "center"), ("to", "right", "right"))
+
+    def fits(label: str) -> alt.ExprRef:
+        """On a narrow chart the ends give way to the band, since each bar names its class."""
+        return alt.ExprRef("0.75" if label == "mid" else "width < 220 ? 0 : 0.75")
+
     chart = alt.layer(
         tall.mark_rect(color=GREY, opacity=0.18, aria=False).encode(x("low"), x2="band:Q"),
         tall.mark_rule(color=GREY, aria=False).encode(x("zero")),
@@ -66,7 +72,7 @@ def _template() -> Spec:
             x=alt.value("width"), text="amount:N"
         ),
         *(
-            axis.mark_text(align=align, dy=9, color=INK, fontSize=11, opacity=0.75).encode(
+            axis.mark_text(align=align, dy=9, color=INK, fontSize=11, opacity=fits(label)).encode(
                 x(place), y=alt.value("height"), text=f"{label}:N"
             )
             for place, label, align in ends

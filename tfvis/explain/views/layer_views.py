@@ -26,9 +26,13 @@ class PoolingView:
 
 
 def whole_text(trace: Trace, view: FilterView) -> pd.DataFrame:
-    """position and activation, for the view's filter all along the text."""
+    """position, activation and words, for the view's filter all along the text."""
     positions, activations = trace.activations(view.layer, view.filter)
-    return pd.DataFrame({"position": positions, "activation": activations})
+    units = enumerate(trace.units(view.layer))
+    words = {i: " ".join(trace.typed.words[unit.start : unit.stop]) for i, unit in units}
+    positions = positions + view.shift  # as in Figure 5
+    table = pd.DataFrame({"position": positions, "activation": activations})
+    return table.assign(words=[words.get(position, "(padding)") for position in positions])
 
 
 def view_of_same_text(trace: Trace, view: FilterView, layer: str) -> FilterView:
