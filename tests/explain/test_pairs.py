@@ -31,6 +31,15 @@ def test_a_filter_that_fires_only_on_both_words_makes_a_capture(known_model):
     assert test["margin"] @ [1, -1, -1, 1] == pytest.approx(lead["joint"])
 
 
+def test_a_pair_deep_in_a_long_text_is_tested_on_its_excerpt(known_model):
+    text = "it is the film . " * 200 + TEXT + " . it is the film" * 200
+    trace = known_model.trace(text)
+    lead = trace.reasons().iloc[0]
+    assert (lead["pattern"], lead["skip"]) == ("not … good", True)
+    assert lead["joint"] == pytest.approx(joint_effect(known_model, text, 1_002, 1_005, "negative"))
+    assert trace.pair_test(trace.ledger[0])["margin"][0] == pytest.approx(trace.margin)
+
+
 def test_a_tap_that_only_reaches_a_second_word_does_not_name_it(known_model):
     """With no bias, the filter scores each word by itself, and the two merely add up."""
     conv, (negator,) = known_model.network.conv1.banks[0], known_model.vocabulary.encode(["not"])

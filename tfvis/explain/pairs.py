@@ -19,6 +19,7 @@ from tfvis.networks.record import Edit, Record
 REAL_JOINT_EFFECT = 0.5  # log-odds
 JOINT_SHARE = 1 / 3  # of the pair's effect
 MOST_TESTED = 4  # pairs in one text, since each costs three passes
+EXCERPT = 256  # tokens: in a longer text, the test reads only this many around the pair
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Pair:
     first: int
     second: int
     effect: float  # of those firings
+    length: int  # of the text
     moved: bool  # a dynamic tap crossed the gap
     contrast: np.ndarray  # (classes,), as in the record
     # With both words, the first alone, the second alone and neither: (4, classes) once tested.
@@ -71,8 +73,9 @@ def likely_pairs(record: Record, read: Sequence[tuple[Taps, np.ndarray, Ranked]]
         for one, other in places[:MOST_TESTED]:
             effect, numbers = totals[text, one, other], record.word_numbers[text]
             moved = (text, numbers[one], numbers[other], effect > 0) in crossed
+            row, length = record.rows[text], int(record.lengths[text])
             contrast, logits = record.contrast[text], record.logits[text]
-            pairs.append(Pair(record.rows[text], one, other, effect, moved, contrast, logits))
+            pairs.append(Pair(row, one, other, effect, length, moved, contrast, logits))
     return pairs
 
 
@@ -82,17 +85,24 @@ def needed_pairs(
     """Those that pass the test. `with_unknown` gives the logits when those tokens are unknown."""
     if not pairs:
         return []
-    edits = [
-        Edit(pair.row, tokens)
-        for pair in pairs
-        for tokens in ((pair.second,), (pair.first,), (pair.first, pair.second))
-    ]
-    others = with_unknown(edits).reshape(len(pairs), 3, -1)
-    tested = (
-        replace(pair, logits=np.vstack([pair.logits, own]))
-        for pair, own in zip(pairs, others, strict=True)
-    )
+    edits = [_edits(pair) for pair in pairs]
+    logits = with_unknown([edit for own in edits for edit in own])
+    ends = np.cumsum([len(own) for own in edits])
+    tested = []
+    for pair, own in zip(pairs, np.split(logits, ends[:-1]), strict=True):
+        if pair.length > EXCERPT:  # the whole text's answer moves as its excerpt's does
+            own = pair.logits + own[:-1] - own[-1]
+        tested.append(replace(pair, logits=np.vstack([pair.logits, own])))
     return [pair for pair in tested if pair.is_needed]
+
+
+def _edits(pair: Pair) -> list[Edit]:
+    """For the first word alone, the second alone, and neither; then any excerpt as it stands."""
+    unknown: list[tuple[int, ...]] = [(pair.second,), (pair.first,), (pair.first, pair.second)]
+    if pair.length <= EXCERPT:
+        return [Edit(pair.row, tokens) for tokens in unknown]
+    start = max(0, (pair.first + pair.second - EXCERPT) // 2)
+    return [Edit(pair.row, tokens, slice(start, start + EXCERPT)) for tokens in [*unknown, ()]]
 
 
 def _joint_share(taps: Taps, words: Ranked) -> np.ndarray:

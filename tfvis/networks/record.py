@@ -21,6 +21,7 @@ WORDS = "the words"  # the source of a layer that reads word vectors, one positi
 class Edit(NamedTuple):
     row: int  # of the text
     tokens: tuple[int, ...]
+    excerpt: slice = slice(None)  # the part of the edited text that a pass needs to read
 
 
 @dataclass(frozen=True)

@@ -50,11 +50,11 @@ def edited_logits(network: Network, texts: Sequence[list[int]], change: Interven
     step = max(1, _EDITED_TOKENS_AT_ONCE // max(1, *map(len, texts)))
     for start in range(0, len(edits), step):
         edited = []
-        for row, tokens in edits[start : start + step]:
+        for row, tokens, excerpt in edits[start : start + step]:
             text = texts[row].copy()
             for token in sorted(tokens, reverse=True):
                 text[token : token + 1] = [] if change.deleted else [UNKNOWN]
-            edited.append(text)
+            edited.append(text[excerpt])
         logits.append(all_logits(network, edited, replace(change, ledger=False)))
     return torch.cat(logits).double().numpy()
 

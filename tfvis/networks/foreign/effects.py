@@ -48,7 +48,8 @@ class Classifier:
         if change.unknown:
             if not np.allclose(self._logits_without(()), self._logits, rtol=1e-2, atol=1e-2):
                 raise TfvisError("The module has changed since this trace. Trace it again.")
-            return Record(lengths, np.stack([self._logits_without(t) for _, t in change.unknown]))
+            logits = [self._logits_without(edit.tokens) for edit in change.unknown]
+            return Record(lengths, np.stack(logits))
         contrast, convs = contrast_of(self._logits[None], change), dict(self._convs)
         for name, effects in self._effects.items():
             activation = np.where(convs[name].activation > 0, convs[name].activation, np.inf)
