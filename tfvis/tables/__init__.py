@@ -5,7 +5,7 @@ from tfvis.tables.columns import Columns, find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts
 from tfvis.tables.table import DELIMITERS, MAX_ROWS, ReadOptions, Table
-from tfvis.tables.writing import MEDIA_TYPES, table_bytes
+from tfvis.tables.writing import MEDIA_TYPES, table_bytes, whole_table
 
 __all__ = [
     "DELIMITERS",
@@ -19,4 +19,5 @@ __all__ = [
     "label_mapping",
     "read_table",
     "table_bytes",
+    "whole_table",
 ]
