@@ -65,7 +65,9 @@ class Recipe(Settings):
         )  # a DCNN folds pairs
         moving = tuple(n * some // total for n, (total, some) in zip(filters, layers, strict=True))
         network = self.network.model_copy(update={"filters": filters, "transformable": moving})
-        recipe = self.model_copy(update={"network": network})
+        # The tail term is a sum over filters, and would otherwise silence the added ones.
+        tail = self.training.tail_weight * self.network.filters[0] / filters[0]
+        recipe = self.model_copy(update={"network": network}).with_training(tail_weight=tail)
         if "epochs" in self.training.model_fields_set:
             return recipe
         return recipe.with_training(epochs=max(3, min(30, round(12 * (1_500 / rows) ** (1 / 3)))))

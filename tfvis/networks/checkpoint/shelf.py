@@ -9,7 +9,6 @@ from tfvis.files import bundled, default_models_folder
 
 DEFAULT_MODEL = "sentiment-tf-mccnn"
 VECTOR_DONOR = "sst2-tf-mccnn"  # its frozen table holds the vectors as they were pretrained
-FIRST_DEFAULT_MODEL = "sst2-tf-dcnn"  # what the first release's links mean if they name no model
 
 CONFIG, VOCABULARY, WEIGHTS = "config.json", "vocabulary.json", "model.safetensors"
 HISTORY, ATLAS = "history.safetensors", "atlas.json"
