@@ -6,12 +6,25 @@ from typing import TYPE_CHECKING
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
+    from tfvis.corpus import explore, suspects
     from tfvis.explain.trace import Trace
     from tfvis.model import Model, load
     from tfvis.modules import shapes, trace
     from tfvis.training.running.in_memory import train
+    from tfvis.web.report import report
 
-__all__ = ["Model", "TfvisError", "Trace", "load", "shapes", "trace", "train"]
+__all__ = [
+    "Model",
+    "TfvisError",
+    "Trace",
+    "explore",
+    "load",
+    "report",
+    "shapes",
+    "suspects",
+    "trace",
+    "train",
+]
 
 _HOMES = {
     "Model": "model",
@@ -20,6 +33,9 @@ _HOMES = {
     "train": "training.running.in_memory",
     "shapes": "modules",
     "trace": "modules",
+    "explore": "corpus",
+    "suspects": "corpus",
+    "report": "web.report",
 }
 
 
@@ -27,6 +43,6 @@ def __getattr__(name: str) -> object:
     # Lazily, so that `tfvis.nn` needs only torch and `tfvis.charts` needs none.
     if name in _HOMES:
         return getattr(import_module(f"tfvis.{_HOMES[name]}"), name)
-    if name in ("nn", "charts"):
+    if name in ("nn", "charts", "corpus"):
         return import_module(f"tfvis.{name}")
     raise AttributeError(f"module 'tfvis' has no attribute {name!r}")

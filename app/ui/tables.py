@@ -17,6 +17,7 @@ from ui import browser, link
 _PAGE_ROWS = 100
 _MOST_COLUMNS, _LONGEST_CELL = 30, 300
 Columns = Mapping[str, Any]  # a heading, None to hide it, or `percent` or `number`, by column
+Action = tuple[str, Callable[[Any], None]]  # a button's label, and what it does with its row
 
 
 @dataclass
@@ -57,8 +58,9 @@ def clickable(
     rows: int = 8,
     column_config: Columns | None = None,
     marked: Hashable = None,
+    action: Action | None = None,
 ) -> None:
-    """A click or Enter passes that row to `on_row`.
+    """A click or Enter passes that row to `on_row`. `action` puts a button in each row.
 
     The row whose index is `marked` stands out; by default, it is the one that was last clicked.
     """
@@ -68,7 +70,7 @@ def clickable(
             place.mark(row)
     elif marked is not None:
         place.marked = None
-    _draw(table, name, place, rows, column_config or {}, on_row)
+    _draw(table, name, place, rows, column_config or {}, on_row, action)
 
 
 def of_texts(table: pd.DataFrame, name: str, index: int | None = None, **options: Any) -> None:
@@ -116,6 +118,7 @@ def _draw(
     rows: int,
     config: Columns,
     on_row: Callable[[Any], None] | None,
+    action: Action | None = None,
 ) -> None:
     key, page = f"table_{name}", place.page
     names = [column for column in table if config.get(str(column), "") is not None]
@@ -127,6 +130,8 @@ def _draw(
                 place.mark(place.order[rank])
                 if on_row:
                     on_row(table.iloc[place.order[rank]])
+            case {"act": int(rank)} if action and rank in range(len(table)):
+                action[1](table.iloc[place.order[rank]])
             case {"first": int(rank)} if rank in range(len(table)):
                 place.first = rank
             case {"sort": str(column)}:
@@ -142,6 +147,7 @@ def _draw(
         "pageRows": _PAGE_ROWS,
         "rowsInView": rows,
         "arrowsChoose": on_row is None,
+        "action": action and action[0],
     }
     marked = place.first + page.index(place.marked) if place.marked in page else None
     # Declared on each run, since the registry belongs to the runtime and this module outlives it.

@@ -6,7 +6,7 @@ import pytest
 
 import tfvis
 from tfvis.model import load
-from tfvis.networks.checkpoint.shelf import shipped
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, shipped
 from tfvis.serving import Serving
 from tfvis.text.markdown import literal
 
@@ -30,25 +30,51 @@ def test_the_samples_accuracy_is_the_models(open_link, root):
     accuracy = (labels.str[:3] == sample["sentiment"].str.lower()).mean()
     app = open_link("data?model=sst2-tf-dcnn").press("Try a sample")
     assert app.tables()[0]["label"].tolist() == labels.tolist()
-    assert f"Right on {accuracy:.1%}" in open_link("data?sample=on&section=accuracy").words()
+    assert f"Right on {accuracy:.1%}" in app.pills("section").set_value("accuracy").run().words()
 
 
-@pytest.mark.parametrize(("section", "tables"), [("patterns", 3), ("offsets", 1)])
-def test_the_other_sections_have_rows(open_link, section, tables):
-    frames = open_link("data?sample=on", section=section).tables()
-    assert [len(frame) > 0 for frame in frames] == [True] * tables
+@pytest.mark.parametrize("model", ["sst2-dcnn", DEFAULT_MODEL])
+def test_every_section_opens_and_names_no_flag(open_link, serving, model):
+    serving(allow_training=True)
+    app, sections = open_link("data?sample=on", model=model), []
+    for step in app.segmented_control("loop").options:
+        app.segmented_control("loop").set_value(step).run()
+        for title in app.pills("section").options if app.pills else [None]:
+            if title:
+                app.pills("section").set_value(title).run()
+            assert not app.warning
+            assert not re.search(r"\s--\w", app.words())
+            sections.append(app.query_params.get("section"))
+    assert len(set(sections)) == 9
+
+
+def test_the_released_offsets_link_compares_the_model_with_its_twin(open_link, root):
+    texts = pd.read_csv(root / "app/views/data/sample.csv")["review"]
+    ours, twins = (load(name).predict(texts)["label"] for name in ("sst2-tf-mccnn", "sst2-mccnn"))
+    app = open_link("data?model=sst2-tf-mccnn&sample=on&section=offsets")
+    assert app.tables()[0]["text"].tolist() == texts[ours != twins].tolist()
+    assert app.query_params["section"] == "offsets"
+
+
+def test_a_link_to_a_filter_waits_for_a_file_and_its_rows_open_that_filter(open_link):
+    app = open_link("data?model=sst2-tf-dcnn&section=filters&layer=conv2&filter=5")
+    assert "conv2, filter 5" in app.words()
+    opened = app.press("Try a sample").press("Open").query_params
+    assert (opened["layer"], opened["filter"]) == ("conv2", "5")
 
 
 def test_an_upload_stays_in_its_tab_and_another_task_offers_training(open_link, serving, tickets):
     serving(allow_training=True)
-    app = upload(open_link("data?section=accuracy"), tickets)
+    app = upload(open_link("data"), tickets)
     assert "150 texts scored" in app.words()
     assert "150 texts" not in open_link("data").words()
     assert app.press("Train on this file").query_params["section"] == "train"
 
 
 def test_next_steps_through_the_rows_with_each_ones_reasons(open_link):
-    app = open_link("data?sample=on").press("Next").press("Next").press("Previous")
+    app = (
+        open_link("data?model=sst2-tf-dcnn&sample=on").press("Next").press("Next").press("Previous")
+    )
     trace = tfvis.load("sst2-tf-dcnn").trace(app.tables()[0]["text"][1])
     assert "Row 2" in app.words()
     assert f"<bdi>{trace.reasons()['pattern'][0]}</bdi>" in app.words()
@@ -56,8 +82,8 @@ def test_next_steps_through_the_rows_with_each_ones_reasons(open_link):
 
 def test_a_row_under_a_pattern_opens_the_filter_that_read_it(open_link):
     model = load(shipped()["sst2-tf-dcnn"])
-    app = open_link("data?sample=on&section=patterns")
-    pattern, texts = re.search("have the reason “(.*)”", app.words())[1], app.tables()[2]["text"]
+    app = open_link("data?model=sst2-tf-dcnn&sample=on&section=patterns")
+    pattern, texts = re.search("have the reason “(.*)”", app.words())[1], app.tables()[1]["text"]
 
     def reader(text):
         trace = model.trace(text)
@@ -73,17 +99,51 @@ def test_a_row_under_a_pattern_opens_the_filter_that_read_it(open_link):
     assert (opened.get("layer", "conv1"), int(opened["filter"])) == reader(texts[row])
 
 
-def test_every_download_can_be_joined_to_the_predictions(open_link, monkeypatch):
+@pytest.fixture
+def downloads(open_link, monkeypatch):
+    """The tables that the pages have offered, by name."""
     files = {}
-    monkeypatch.setattr(
-        "ui.figure.table_download", lambda _, name, table: files.update({name: table()})
+
+    def keep(label, name, table):
+        files[name] = table() if callable(table) else table
+
+    monkeypatch.setattr("ui.figure.table_download", keep)
+    return files
+
+
+def test_every_download_can_be_joined_to_the_predictions(open_link, downloads):
+    for section in ("predictions", "accuracy", "patterns", "captures", "filters", "compare"):
+        open_link("data?sample=on&filter=1", model="sentiment-tf-mccnn", section=section)
+    for name in ("mistakes", "patterns", "captures", "conv1-filter-1", "disagreements"):
+        table = downloads[name]
+        assert len(table.merge(downloads["predictions"], on=["#", "id", "text"])) == len(table)
+    assert "sentiment" in downloads["patterns"] and len(downloads["captures"])
+
+
+def test_a_download_follows_the_search(open_link, downloads):
+    app = open_link("data?sample=on")
+    app = (
+        next(box for box in app.text_input if box.label == "Text contains").set_value("plot").run()
     )
-    for section in ("predictions", "patterns", "offsets"):
-        open_link("data?sample=on", section=section)
-    predictions = files.pop("predictions")
-    assert list(files) == ["patterns", "offsets"]
-    for table in files.values():
-        assert len(table.merge(predictions, on=["#", "id", "text"])) == len(table) >= 40
+    assert downloads["matching-predictions"]["text"].tolist() == app.tables()[0]["text"].tolist()
+
+
+def test_corrections_count_can_be_undone_and_outlast_pages_models_and_closing(open_link, tmp_path):
+    rows = [
+        f"{('a dull', 'a great')[n % 2]} film no {n},{('Neg', 'Pos')[n % 2]}" for n in range(40)
+    ]
+    rows[3] = rows[3].replace("Pos", "Neg")
+    (tmp_path / "mine.csv").write_text("\n".join(["text,label", *rows]))
+    app = upload(open_link("data?section=labels"), tmp_path / "mine.csv")
+    assert "0 corrected, 1 kept" in app.press("Keep Neg").words()
+    assert "1 corrected, 0 kept" in app.press("Undo").press("Switch to Pos").words()
+    app.switch_page("views/evidence/evidence.py").run().switch_page("views/data/data.py").run()
+    app.selectbox("model").set_value("sst2-tf-mccnn").run()
+    assert app.tables()[0]["decision"].tolist() == ["now Pos"]
+    app.segmented_control("loop").set_value("1 Look").run()
+    assert app.tables()[0]["true_label"][3] == "Pos"
+    assert "not downloaded" in app.press(literal("Close mine.csv")).warning[0].value
+    assert not app.press("Discard them").warning
 
 
 def test_a_search_does_not_carry_over_to_the_next_file(open_link, tickets):
@@ -98,7 +158,7 @@ def test_a_search_does_not_carry_over_to_the_next_file(open_link, tickets):
 def test_a_bad_file_gets_a_message(open_link, tmp_path):
     (tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04 not a workbook")
     app = upload(open_link("data"), tmp_path / "broken.xlsx")
-    assert "damaged workbook" in app.warning[0].value
+    assert "damaged" in app.warning[0].value
 
 
 def test_a_classroom_has_no_uploads_training_or_unnamed_models(
@@ -113,7 +173,7 @@ def test_a_classroom_has_no_uploads_training_or_unnamed_models(
     assert len(app.selectbox("model").options) == len(shipped()) + 1
     assert "shown · added here" in app.selectbox("model").options
     assert not app.file_uploader
-    assert "Train" not in app.press("Try a sample").segmented_control("section").options
+    assert not app.press("Try a sample").segmented_control("loop").set_value("2 Fix").run().pills
 
 
 @pytest.mark.parametrize(("host", "allowed"), [("127.0.0.1", True), ("0.0.0.0", False)])

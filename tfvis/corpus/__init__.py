@@ -1,1 +1,22 @@
-"""A model on many texts: predictions, accuracy and patterns."""
+"""A model on many texts: accuracy, patterns, captures, suspect labels and two models compared."""
+
+from tfvis.corpus.accuracy import Evaluation, evaluate
+from tfvis.corpus.comparison import Comparison
+from tfvis.corpus.exploration import Exploration, explore
+from tfvis.corpus.scored import POOR_FIT, Scored, score
+from tfvis.corpus.wrong_labels import disputed, suspects, suspects_in, suspects_table
+
+__all__ = [
+    "POOR_FIT",
+    "Comparison",
+    "Evaluation",
+    "Exploration",
+    "Scored",
+    "disputed",
+    "evaluate",
+    "explore",
+    "score",
+    "suspects",
+    "suspects_in",
+    "suspects_table",
+]

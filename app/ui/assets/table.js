@@ -1,12 +1,13 @@
 // Draws one page of a table for tables.py, and reports a row, a heading or a page that is chosen.
 // The rows are one stop for Tab, and the arrow keys move among them.
 const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10 };
+const LONG = 50; // characters; a column with a longer cell is cut to fit
 
 function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-function drawHeadings(table, columns, send) {
+function drawHeadings(table, { columns, action }, send) {
   const row = table.createTHead().insertRow();
   for (const { name, label, help, numeric, sorted } of columns) {
     const cell = add(row, "th", { className: numeric ? "number" : "", ariaSort: sorted });
@@ -18,16 +19,25 @@ function drawHeadings(table, columns, send) {
       onclick,
     });
   }
+  if (action) add(row, "td");
 }
 
-function drawRows(table, { columns, first, count, arrowsChoose }, send) {
+function drawAction(row, label, act) {
+  const stop = (event) => event.stopPropagation();
+  const cell = add(row, "td", { onclick: stop });
+  const onkeydown = (event) => event.key in STEPS || stop(event);
+  add(cell, "button", { textContent: label, className: "act", onclick: act, onkeydown });
+}
+
+function drawRows(table, { columns, first, count, arrowsChoose, action }, send) {
   const body = table.createTBody();
+  const isLong = columns.map(({ cells }) => cells.some((text) => text.length > LONG));
   columns[0].cells.forEach((_, index) => {
     const rank = first + index;
     const row = add(body, "tr", { id: `row-${rank}`, onclick: () => send({ row: rank }) });
-    for (const { cells, numeric } of columns) {
+    for (const [column, { cells, numeric }] of columns.entries()) {
       const text = cells[index];
-      const className = numeric ? "number" : text.length > 24 ? "long" : "";
+      const className = numeric ? "number" : isLong[column] ? "long" : "";
       add(row, "td", {
         textContent: text,
         className,
@@ -35,6 +45,7 @@ function drawRows(table, { columns, first, count, arrowsChoose }, send) {
         title: className === "long" ? text : "",
       });
     }
+    if (action) drawAction(row, action, () => send({ act: rank }));
     row.onkeydown = (event) => {
       if (event.key === "Enter" || event.key === " ") {
         row.click();
@@ -88,7 +99,7 @@ export default function ({ data: { content, marked }, parentElement, setTriggerV
     root.replaceChildren();
     root.style.setProperty("--rows", content.rowsInView);
     const table = add(add(root, "div", { className: "frame" }), "table", { role: "grid" });
-    drawHeadings(table, content.columns, send);
+    drawHeadings(table, content, send);
     drawRows(table, content, send);
     if (content.count > content.pageRows) drawPages(root, content, send);
   }
@@ -100,11 +111,12 @@ export default function ({ data: { content, marked }, parentElement, setTriggerV
   for (const row of rows) {
     row.ariaSelected = row === current;
     row.tabIndex = row === stop ? 0 : -1;
+    row.querySelector(".act")?.setAttribute("tabindex", row.tabIndex);
   }
   // While the keyboard is in the table it leads, and the server's row may lag behind it.
   if (current && (isNew ? !focused?.closest("th") : hasMoved && !focused))
     scrollToRow(root, current);
-  if (isNew && focused) {
+  if (isNew && focused?.id) {
     (root.querySelector(`#${focused.id}:not(:disabled)`) ?? stop)?.focus({ preventScroll: true });
   }
 }

@@ -1,73 +1,80 @@
-"""The user's own file through the model."""
-
-from functools import partial
+"""The user's own file, as a loop: look at a model on it, fix a fault, check the fix, share it."""
 
 import streamlit as st
 
-from tfvis.corpus.scored import POOR_FIT, Scored, score
-from tfvis.model import Model
 from tfvis.serving import Serving
 from ui import browser, header, link
-from views.data import accuracy, progress, results, training, upload
+from views.data import check, share, upload
+from views.data.fix import fixes, progress, training, wrong_labels
+from views.data.look import accuracy, answers, captures, filters, patterns
+from views.data.work import Work
+
+# Each step's sections, by their names in a link.
+_STEPS = {
+    "1 Look": {
+        "predictions": ("Answers", answers.show),
+        "accuracy": ("Accuracy", accuracy.show),
+        "patterns": ("Patterns", patterns.show),
+        "captures": ("Captures", captures.show),
+        "filters": ("Filters", filters.show),
+    },
+    "2 Fix": {"labels": ("Wrong labels", wrong_labels.show), "train": ("Train", training.show)},
+    "3 Check": {"compare": ("Two models", check.show)},
+    "4 Share": {"report": ("Report", share.show)},
+}
+_EARLIER_NAMES = {"offsets": "compare"}
 
 
-def summarise(scored: Scored) -> None:
-    count = int(scored.facts["scored"].sum())
-    parts = [f"{count:,} texts scored."]
-    if unscored := len(scored.table) - count:
-        parts.append(f"{unscored:,} could not be; the table says why.")
-    parts.append(f"{scored.unknown_share:.1%} of the words are unknown to the model.")
-    if scored.unknown_share > POOR_FIT:
-        advice = ": train one on it instead" if training.offered() else ""
-        st.warning(f"{' '.join(parts)} It is a poor fit for this file{advice}.")
-    else:
-        st.text(" ".join(parts))
-
-
-def choose_section() -> str:
-    sections = ["predictions", "accuracy", "patterns", "offsets"]
-    if not serving.classroom:
-        sections.append("train")
-    section = link.choice("section", sections, sections[0])
+def show_section(work: Work, section: str, steps: dict[str, list[str]]) -> None:
+    step = next(step for step in steps if section in steps[step])
     with st.empty():
-        if section.value != sections[0]:  # a new file first shows how it was read
-            browser.bring_into_view(section.value)
-    st.segmented_control(
-        "Section",
-        sections,
-        format_func=str.title,
-        required=True,
-        label_visibility="collapsed",
-        wrap=True,
-        **section.widget(),
-    )
-    return section.value
-
-
-def show_file(model: Model, file: upload.OpenFile) -> None:
-    scored = file.remember("Scoring", model, partial(score, model, file.own, "all", explain=True))
-    summarise(scored)
-    section = choose_section()
-    if section == "train":
-        training.show_form(file, serving)
-    elif section == "predictions" or not scored.facts["scored"].any():
-        results.predictions(model, scored, file)
-    elif section == "accuracy":
-        accuracy.accuracy(model, scored, file)
-    elif section == "patterns":
-        results.patterns(model, scored, file)
-    else:
-        results.offsets(model, scored, file)
+        if section != "predictions":  # a new file first shows how it was read
+            browser.bring_into_view(section)
+    st.session_state.loop = step
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.segmented_control(
+            "Step",
+            steps,
+            required=True,
+            label_visibility="collapsed",
+            key="loop",
+            on_change=lambda: link.update({"section": steps[st.session_state.loop][0]}),
+        )
+        if len(steps[step]) > 1:
+            titles = {name: _STEPS[step][name][0] for name in steps[step]}
+            st.pills(
+                "Section",
+                titles,
+                format_func=lambda name: titles.get(name, name),
+                required=True,
+                label_visibility="collapsed",
+                wrap=True,
+                **link.Setting("section", section).widget(relabelled=True),
+            )
+    _STEPS[step][section][1](work)
 
 
 model, library = header.with_title(
     "Your data",
-    "Score a file of your own texts, see which patterns the model relies on, or train a new one.",
+    "Look at a model on your own texts, fix its faults, check the fix, and share what you found.",
 )
-serving = Serving.from_environment()
-if training.offered():
-    progress.show_run(library)
-if file := upload.choose(model, uploads=not serving.classroom):
-    show_file(model, file)
+classroom = Serving.from_environment().classroom
+steps = {
+    step: [name for name in sections if not (classroom and name == "train")]
+    for step, sections in _STEPS.items()
+}
+names = [name for sections in steps.values() for name in sections]
+section = link.choice("section", [*names, *_EARLIER_NAMES], names[0]).value
+with st.container():
+    if training.offered():
+        progress.show_run(library)
+unsaved = st.container()
+file = upload.choose(model, uploads=not classroom)
+with unsaved:
+    fixes.guard_corrections(file)
+if file:
+    show_section(Work(model, library, file), _EARLIER_NAMES.get(section, section), steps)
 else:
+    if section == "filters":
+        filters.ask_for_a_file(model)
     training.show_models()

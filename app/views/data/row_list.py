@@ -1,86 +1,108 @@
-"""A list of a file's rows to step through, with the current row's reasons beside it."""
+"""Lists of a file's rows. Each row opens on the Sentence page, and each list downloads."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from tfvis.charts import account_html
-from tfvis.corpus.scored import Scored
-from tfvis.explain.firings import Firing
-from tfvis.model import Model
-from tfvis.text.markdown import literal
-from ui import link, tables
+from tfvis.charts import Mark, account_html, marked_sentence
+from tfvis.corpus import Exploration
+from tfvis.text import literal
+from ui import figure, link, tables
 
-_ROWS_IN_VIEW = 13
+_ROWS_IN_VIEW = 7
+_WHOLE_TEXT = 80  # tokens
 _HEADINGS = {
-    "label": "predicted",
-    "confidence": tables.percent("how sure", "The probability of the predicted label."),
+    "label": "answer",
+    "confidence": tables.percent("how sure", "The probability of the answer."),
     "true_label": "true label",
-    "reason_1": "main reason",
-    "label_offsets_off": "offsets off",
-    "probability_lost": tables.percent("probability lost"),
+    "main_reason": "main reason for it",
 }
 
 
-def joinable(scored: Scored, rows: pd.DataFrame) -> pd.DataFrame:
+def joinable(found: Exploration, rows: pd.DataFrame) -> pd.DataFrame:
     """`rows` between their numbers in the file and its other columns, such as an ID."""
-    numbered = rows.copy()
+    numbered = rows.drop(columns="tokens", errors="ignore")
     numbered.insert(0, "#", rows.index + 1)
-    return scored.identified(numbered)
+    for name in {"towards", "other_label", "twin_label"}.intersection(rows):
+        numbered[name] = numbered[name].map(found.scored.spelled)
+    if "filters" in rows:  # The strongest comes first.
+        layers_and_filters = numbered.pop("filters")
+        numbered["layer"], numbered["filter"] = (layers_and_filters.str[0].str[i] for i in (0, 1))
+    return found.scored.identified(numbered)
 
 
-def choose_label(
-    row: st.delta_generator.DeltaGenerator, title: str, model: Model, key: str
-) -> str | None:
-    return row.selectbox(
-        title, model.labels, None, placeholder="any", width=200, key=key, persist_state="session"
+def download(found: Exploration, name: str, rows: pd.DataFrame, label: str = "Download") -> None:
+    figure.table_download(label, name, lambda: joinable(found, rows))
+
+
+def choose_label(title: str, found: Exploration, key: str) -> str | None:
+    return st.selectbox(
+        title,
+        found.model.labels,
+        None,
+        format_func=found.scored.spelled,
+        placeholder="any",
+        width=200,
+        key=key,
+        persist_state="session",
     )
 
 
 def step_through(
-    model: Model,
-    scored: Scored,
+    found: Exploration,
     rows: pd.DataFrame,
     name: str,
-    firings: Mapping[int, Firing] | None = None,
+    headings: Mapping[str, Any] = _HEADINGS,
+    detail: Callable[[int], None] | None = None,
 ) -> None:
-    """`rows` is indexed like `scored.answers`. A row with a firing opens on that filter."""
+    """A table of rows, and under it the current row's reasons, or else its `detail`.
+
+    A row that has `filters` opens on the first of them.
+    """
     if rows.empty:
         return
-    rows = rows.assign(confidence=scored.facts["confidence"])
-    shown = ["text", *(column for column in _HEADINGS if column in rows)]
+    shown = ["text", *(column for column in headings if column in rows)]
     if "problem" in rows and rows["problem"].any():
         shown.append("problem")
-    listing, reasons = st.columns([3, 2], gap="medium")
-    with listing:
-        index = tables.current_row(joinable(scored, rows[shown]), name, _ROWS_IN_VIEW, _HEADINGS)
-        st.caption(
-            "Click a row, or use the ↑ and ↓ keys, to see its reasons. Open shows where "
-            " the filters read it. Click a heading to sort."
-        )
-    text, problem = scored.answers.loc[index, ["text", "problem"]]
-    with reasons:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown(f"**Row {index + 1:,}**", width="stretch")
-            st.button("Previous", size="small", on_click=tables.step, args=(name, -1))
-            st.button("Next", size="small", on_click=tables.step, args=(name, 1))
-            st.button(
-                "Open",
-                icon=":material/open_in_new:",
-                size="small",
-                disabled=bool(problem),
-                on_click=_open,
-                args=(text, firings[index] if firings else None),
-            )
-        if problem:
-            st.info(f"It was not scored. {literal(problem)}")
-        else:
-            st.html(account_html(model.trace(text).account()))
-
-
-def _open(text: str, firing: Firing | None) -> None:
-    if firing:
-        link.show_sentence(text, layer=firing.layer, filter=firing.filter, position=firing.position)
+    index = tables.current_row(joinable(found, rows[shown]), name, _ROWS_IN_VIEW, headings)
+    text, problem = found.scored.answers.loc[index, ["text", "problem"]]
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f"**Row {index + 1:,}**", width="content")
+        st.button("Previous", size="small", on_click=tables.step, args=(name, -1))
+        st.button("Next", size="small", on_click=tables.step, args=(name, 1))
+        if not problem:
+            open_button(text, "open", rows["filters"][index][0] if "filters" in rows else None)
+        st.caption("Click a row, or use ↑ and ↓. Click a heading to sort.", width="content")
+    if problem:
+        st.info(f"It was not scored. {literal(problem)}")
+    elif detail:
+        detail(index)
     else:
-        link.show_sentence(text)
+        st.html(account_html(found.model.trace(text).account()))
+
+
+def sentence(
+    found: Exploration, row: Any, remark: str, key: str, filter: tuple[str, int], arc: bool = False
+) -> None:
+    """One line for a row with `text` and `tokens`: the whole text, with those words marked."""
+    typed, marks = found.model.read(row.text), dict.fromkeys(row.tokens, Mark())
+    marked = marked_sentence(typed, marks, row.tokens if arc else (), _WHOLE_TEXT)
+    note = escape(f"Row {row.Index + 1:,} · {remark}")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.html(f'{marked}<br><small style="opacity:0.75">{note}</small>', width="stretch")
+        open_button(row.text, key, filter)
+
+
+def open_button(text: str, key: str, filter: tuple[str, int] | None = None) -> None:
+    st.button(
+        "Open",
+        key=key,
+        icon=":material/open_in_new:",
+        size="small",
+        on_click=link.show_sentence,
+        args=(text,),
+        kwargs={"layer": filter[0], "filter": filter[1]} if filter else {},
+    )

@@ -22,7 +22,7 @@ def test_the_same_cell_can_be_clicked_again(page, address):
         page.locator(".st-key-chart_confusion .mark-rect path").first.click(
             position={"x": 9, "y": 9}
         )
-        expect(page.get_by_text("are negative and predicted negative")).to_be_visible()
+        expect(page.get_by_text("are negative and answered negative")).to_be_visible()
         page.get_by_role("button", name="Show all mistakes").click()
         expect(page.get_by_text("the most confident first")).to_be_visible()
 
@@ -31,10 +31,12 @@ def test_tab_passes_through_a_table_and_only_enter_chooses(page, address):
     page.goto(f"{address}/data?sample=on&section=patterns")
     headline, table = page.get_by_text("have the reason"), page.get_by_role("grid").first
     before = headline.inner_text()
-    table.get_by_role("button").last.press("Tab")
+    table.get_by_role("columnheader").last.get_by_role("button").press("Tab")
     expect(table.locator("#row-0")).to_be_focused()
     page.keyboard.press("Tab")
-    expect(page.get_by_role("grid").nth(1).get_by_role("button").first).to_be_focused()
+    expect(table.get_by_role("button", name="Ignore this").first).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("textbox", name="Phrases for the next")).to_be_focused()
     page.get_by_role("button", name="Next", exact=True).click()  # a run that would show any choice
     expect(page.get_by_role("grid").last.locator("[aria-selected=true]")).to_have_id("row-1")
     expect(headline).to_have_text(before)

@@ -8,7 +8,7 @@ ENTRIES = "history.length"
 
 
 def test_back_returns_to_the_same_list_place_and_model(page, address):
-    page.goto(f"{address}/data?model=sst2-tf-mccnn&sample=on&section=offsets")
+    page.goto(f"{address}/data?model=sst2-tf-mccnn&sample=on")
     page.get_by_role("button", name="text", exact=True).click()
     expect(page.locator("th[aria-sort=ascending]")).to_have_text("text")
     page.locator("tbody tr[id=row-30]").click()

@@ -1,0 +1,189 @@
+"""Two models on the same texts: where they disagree, who is right, and what each relies on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from tfvis.corpus.accuracy import evaluate
+from tfvis.errors import TfvisError
+from tfvis.text.labelled import THREE_WAY_SENTIMENT
+
+if TYPE_CHECKING:
+    from tfvis.corpus.exploration import Exploration
+
+_UNLIKELY = 0.05
+_REASONS_NAMED = 3
+_LEADING, _FADED = 30, 0.2  # patterns; and the part of its share of all effects that one keeps
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A model beside another. Labels are the first model's, wherever it has them."""
+
+    name: str
+    other_name: str
+    texts: int  # that both models scored
+    rows: pd.DataFrame  # those that differ: text, label, other_label, reasons, other_reasons
+    # right and other_right, for each different text with a label that neither had learned from.
+    counted: pd.DataFrame
+    # change, label, pattern, effect and other_effect. One that "came" leads only in this model,
+    # and one that "went" only in the other.
+    patterns: pd.DataFrame
+    notes: tuple[str, ...]
+
+    @property
+    def accuracies(self) -> tuple[float, float]:
+        return float(self.counted["right"].mean()), float(self.counted["other_right"].mean())
+
+    @property
+    def wins(self) -> tuple[int, int]:
+        """On how many counted texts each model alone is right."""
+        right, other = self.counted["right"], self.counted["other_right"]
+        return int((right & ~other).sum()), int((other & ~right).sum())
+
+    @property
+    def p_value(self) -> float:
+        """McNemar's exact test: how often equally good models would split them so unevenly."""
+        from scipy.stats import binomtest  # takes a second
+
+        return float(binomtest(self.wins[0], sum(self.wins)).pvalue) if any(self.wins) else 1.0
+
+    def summary(self) -> list[str]:
+        """The findings, in sentences."""
+        lines = [f"The two models disagree on {len(self.rows):,} of {self.texts:,} rows."]
+        if self.counted.empty:
+            return lines
+        (ours, theirs), (won, lost), chance = self.accuracies, self.wins, self.p_value
+        lines.append(
+            f"Of the same {len(self.counted):,} labelled texts, {self.name} gets {ours:.1%} right "
+            f"and {self.other_name} {theirs:.1%}."
+        )
+        if won or lost:
+            verdict = "is unlikely to be" if chance < _UNLIKELY else "could be"
+            p_value = "p < 0.001" if chance < 0.001 else f"p = {chance:.3f}"
+            lines.append(
+                f"{self.name} alone is right on {won:,}, and {self.other_name} alone on {lost:,}. "
+                f"That difference {verdict} chance (McNemar's exact test, {p_value})."
+            )
+        return lines
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.summary(), *self.notes])
+
+
+def compare(first: Exploration, other: Exploration) -> Comparison:
+    if not first.scored.own.texts.equals(other.scored.own.texts):
+        raise TfvisError("Two models can be compared only on the same texts.")
+    if other.scored.own is not first.scored.own:  # The first one's labels count.
+        other = other.relabelled(first.scored.own, other.mapping)
+    pairs, notes = _paired_labels(first, other), list[str]()
+    both = first.scored.facts["scored"] & other.scored.facts["scored"]
+    ours = _answers(first, both, [*pairs.values()], notes)
+    theirs = _answers(other, both, [*pairs], notes).replace(pairs)
+    differ = ours.index[ours != theirs]
+    rows = first.scored.answers.loc[differ, ["text"]].assign(
+        label=ours[differ],
+        other_label=theirs[differ],
+        reasons=_reasons(first, differ),
+        other_reasons=_reasons(other, differ),
+    )
+    counted = pd.DataFrame(columns=["right", "other_right"], dtype=bool)
+    if (labels := first.scored.own.labels) is not None and first.mapping:
+        rows.insert(3, "true_label", labels[differ].replace(dict(first.mapping)))
+        try:
+            counted = _counted(first, other, pairs, notes)
+        except TfvisError as error:
+            notes.append(str(error))
+    return Comparison(
+        name=first.model.name,
+        other_name=other.model.name,
+        texts=int(both.sum()),
+        rows=first.indexed(rows),
+        counted=first.indexed(counted) if len(counted) else counted,
+        patterns=_changed_patterns(first.patterns(), other.patterns().replace({"label": pairs})),
+        notes=tuple(notes),
+    )
+
+
+def _paired_labels(first: Exploration, other: Exploration) -> dict[str, str]:
+    """The first model's label for each of the other's: by name, or through the file's labels."""
+    same = {label: label for label in other.model.labels if label in first.model.labels}
+    through_file = {
+        (other.mapping[n], first.mapping[n]) for n in first.mapping if n in other.mapping
+    }
+    one_to_one = all(len(set(side)) == len(side) for side in zip(*through_file, strict=True))
+    pairs = dict(through_file) if one_to_one and len(through_file) > len(same) else same
+    if len(pairs) < 2:
+        raise TfvisError(
+            f"{first.model.name} and {other.model.name} do not have two labels in common, so "
+            "their answers cannot be compared."
+        )
+    return pairs
+
+
+def _answers(found: Exploration, rows: pd.Series, shared: list[str], notes: list[str]) -> pd.Series:
+    """Beside a model with two classes of sentiment, one with three chooses between those two."""
+    model, answers = found.model, found.scored.answers[rows]
+    extra = [label for label in model.labels if label not in shared]
+    if extra and set(model.labels) == set(THREE_WAY_SENTIMENT):
+        notes.append(
+            f"Only {model.name} can answer {extra[0]}, so here it takes the likelier of "
+            f"{' and '.join(shared)}, and rows labelled {extra[0]} do not count."
+        )
+        return answers[[f"p_{label}" for label in shared]].set_axis(shared, axis=1).idxmax(axis=1)
+    if extra:
+        notes.append(f"Rows do not count if only {model.name} has their label ({len(extra)} such).")
+    return answers["label"]
+
+
+def _reasons(found: Exploration, rows: pd.Index) -> pd.Series:
+    """Such as "not … bad (2.1 positive); slow (0.8 negative)"."""
+    reasons = found.reasons[found.reasons["row"].isin(rows)].groupby("row").head(_REASONS_NAMED)
+    named: dict[int, list[str]] = {row: [] for row in rows}
+    for row, pattern, effect, towards in reasons[
+        ["row", "pattern", "effect", "towards"]
+    ].to_numpy():
+        named[row].append(f"{pattern} ({abs(effect):.1f} {found.scored.spelled(towards)})")
+    return pd.Series(["; ".join(each) for each in named.values()], rows, dtype="str")
+
+
+def _counted(
+    first: Exploration, other: Exploration, pairs: dict[str, str], notes: list[str]
+) -> pd.DataFrame:
+    theirs = {ours: name for name, ours in pairs.items()}
+    mapping = {name: label for name, label in first.mapping.items() if label in theirs}
+    results = [
+        evaluate(first.scored, mapping),
+        evaluate(other.scored, {name: theirs[label] for name, label in mapping.items()}),
+    ]
+    if any(result.seen or result.held_out for result in results):
+        notes.append(
+            "A text counts only if neither model had learned it when it answered. A held-out text "
+            "counts with its answer from that time, while the list has today's answers."
+        )
+    if not notes and results[0].labels != first.model.labels:
+        notes.append(f"In the count, each model chooses between {' and '.join(results[0].labels)}.")
+    right = {"right": results[0].rows["right"], "other_right": results[1].rows["right"]}
+    return pd.concat(right, axis=1, join="inner")
+
+
+def _changed_patterns(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
+    effects = {
+        name: table.groupby(["label", "pattern"])["effect"].sum()
+        for name, table in (("effect", ours), ("other_effect", theirs))
+    }
+    table = pd.concat(effects, axis=1).fillna(0.0)
+    shares = (table / table.sum()).fillna(0.0)  # One model's effects may all be larger.
+    parts = []
+    for change, has, lacks in (
+        ("went", "other_effect", "effect"),
+        ("came", "effect", "other_effect"),
+    ):
+        leading = shares.nlargest(_LEADING, has)
+        changed = table.loc[leading.index[leading[lacks] < _FADED * leading[has]]].reset_index()
+        changed.insert(0, "change", change)
+        parts.append(changed)
+    return pd.concat(parts, ignore_index=True)
