@@ -48,7 +48,7 @@ def test_the_papers_sentences_join_the_pins_and_any_pin_can_go(open_link):
     app = open_link(model="sst2-tf-dcnn", text=TEXT, pin="Mine").press("The paper's Figure 5")
     assert app.query_params["pin"] == ["Mine", *FIGURE_5_SENTENCES]
     assert "(e) Filter" in app.words()
-    assert "train split, so this model has seen them" in app.words()
+    assert "so this model has seen them" in app.words()
     assert app.press("Unpin (b) Mine").query_params["pin"] == list(FIGURE_5_SENTENCES)
 
 

@@ -53,7 +53,7 @@ window.tfvis ??= (() => {
   });
 
   // Streamlit leaves the focus behind when a menu opens, and drops it when a control goes away.
-  // So for a few seconds after a key presses something, the focus is looked after.
+  // So after a key presses something, and until the next key, the focus is looked after.
   const FOCUSABLE = "button:enabled, input:enabled, textarea, a[href]";
   let opener = null;
   let watch = null;
@@ -64,7 +64,7 @@ window.tfvis ??= (() => {
     const isInMenu = !main().contains(event.target);
     if (isOpener && !isInMenu) opener = event.target;
     const row = event.target.closest("[data-testid=stHorizontalBlock]");
-    const until = Date.now() + 10_000;
+    const until = Date.now() + 30_000;
     watch = setInterval(() => {
       const menu = isOpener && document.querySelector("[data-testid=stPopoverBody]");
       const item = menu && menu.querySelector(FOCUSABLE);
@@ -73,7 +73,7 @@ window.tfvis ??= (() => {
       else if (active === document.body) {
         (isInMenu ? opener : row?.querySelector(FOCUSABLE))?.focus({ preventScroll: true });
       }
-      if (item || Date.now() > until) clearInterval(watch);
+      if (Date.now() > until) clearInterval(watch);
     }, 50);
   });
 

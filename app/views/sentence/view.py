@@ -46,6 +46,9 @@ class Row:
 class View:
     """A model, a text, the switches, a filter, the class compared, and any pinned sentences."""
 
+    reason: int | None  # the one whose filter is shown, counted from 0
+    readers: list[Firing]  # if that filter is a deeper one: those that read the words for it
+
     def __init__(self, model: Model, text: str) -> None:
         self.model, self.text = model, text
         self.dynamic, self.static = link.switch("dynamic", True), link.switch("static", True)
@@ -188,7 +191,7 @@ class View:
         trace, reasons = self.unmuted, self.unmuted.shown_reasons
         number = link.choice("reason", range(len(reasons) + 1), 0, _OTHER_REASONS).value
         self.reason = number - 1 if number else None
-        self.readers: list[Firing] = []
+        self.readers = []
         firing = lead_firing(reasons[number - 1]) if number else None
         if firing and not trace.layer(firing.layer).reads_words:
             self.readers = trace.readers_of(reasons[number - 1])[:_READERS]

@@ -151,7 +151,7 @@ def _taps(bands: Bands) -> list[alt.Chart]:
             size=alt.ExprRef(f"datum.weight < {MATTERS} ? 0 : 90"),
             **common,
         ).encode(**_at(x=read, y=head)),
-        taps.mark_point(**common | {"color": GREY, "size": 60, "opacity": 1}).encode(
+        taps.mark_point(color=GREY, size=60, opacity=1, aria=False, clip=True).encode(
             **_at(x=start, y=top)
         ),
         taps.mark_text(color=INK, fontSize=11, clip=True, aria=False).encode(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import altair as alt
 
@@ -55,7 +55,11 @@ def _template() -> Spec:
         amount="datum.figure + '  ' + datum.towards",
     )
     weight = alt.ExprRef("datum.kind == 'total' ? 'bold' : 'normal'")
-    ends = (("from", "left", "left"), ("zero", "mid", "center"), ("to", "right", "right"))
+    ends: tuple[tuple[str, str, Any], ...] = (
+        ("from", "left", "left"),
+        ("zero", "mid", "center"),
+        ("to", "right", "right"),
+    )
 
     def fits(label: str) -> alt.ExprRef:
         """On a narrow chart the ends give way to the band, since each bar names its class."""
