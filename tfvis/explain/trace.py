@@ -289,8 +289,7 @@ class Trace:
         return f"<Trace of {len(self.known)} tokens through {self.name}>"
 
     def _repr_svg_(self) -> str:
-        from tfvis.charts.export import render
-        from tfvis.charts.figure5.marks import sampling_chart
+        from tfvis.charts import render, sampling_chart
 
         return render(sampling_chart(self.view()), "svg").decode()
 
