@@ -27,7 +27,7 @@ def test_known_answers_and_their_accuracy(known_model):
     assert scored.unknown_share == 1 / 11
     result = evaluate(scored, {"0": "negative", "1": "positive"})
     assert result.mistakes().index.tolist() == [3]
-    assert result.by_group()["accuracy"].tolist() == [0.5, 1, 1, 0.5]
+    assert result.by_negation()["accuracy"].tolist() == [1, 0.5]
     assert result.majority == 2 / 3
 
 

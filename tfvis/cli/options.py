@@ -11,7 +11,7 @@ import click
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
-    from tfvis.tables.own import OwnTexts
+    from tfvis.tables import OwnTexts
 
 PATH = click.Path(path_type=Path)
 offsets = click.option(
@@ -65,17 +65,17 @@ def progress_bar(rows: int) -> Iterator[Callable[[float], object]]:
 
 def read_texts(path: Path, **given: Any) -> "OwnTexts":
     """With labels renamed as --map says. Print its `summary()` once the command can go ahead."""
-    from tfvis.tables.label_mapping import labels_of, renamed, written_mapping
+    from tfvis.tables import label_mapping
 
     own = read_unmapped(path, **given)
     if given["pairs"]:
         own.required_labels()
-    return renamed(own, written_mapping(labels_of(own), given["pairs"]))
+    meanings = label_mapping.written_mapping(label_mapping.labels_of(own), given["pairs"])
+    return label_mapping.renamed(own, meanings)
 
 
 def read_unmapped(path: Path, **given: Any) -> "OwnTexts":
-    from tfvis.tables import OwnTexts, ReadOptions, find_columns, read_table
-    from tfvis.tables.table import MAX_BYTES
+    from tfvis.tables import MAX_BYTES, OwnTexts, ReadOptions, find_columns, read_table
 
     try:
         with path.open("rb") as file:
@@ -93,24 +93,23 @@ def label_pairs(
 ) -> dict[str, str]:
     """The model's label for each of the file's that counts, by --map or else by a guess."""
     from tfvis.tables import label_mapping
-    from tfvis.tables.labels import spelling
-    from tfvis.tables.table import listed
 
     found, column = label_mapping.labels_of(own), own.chosen.label or ""
-    by_name = {spelling(label): label for label in labels} | {"": ""}
+    theirs, models = label_mapping.briefly(found), ", ".join(labels)
     by_number = bool(named_column or pairs) or label_mapping.may_be_sentiment(column)
     written = label_mapping.written_mapping(found, pairs)
     kept = [name for name in found if written.get(name) != ""]  # Without -1, 0 is negative.
     mapping = label_mapping.guess_mapping(kept, labels, by_number)
     mapping = mapping or label_mapping.guess_mapping(found, labels, by_number)
+    by_name = label_mapping.guess_mapping([*written.values()], labels, False) | {"": ""}
     for name, meaning in written.items():
         if meaning not in by_name:
-            raise TfvisError(f"--map must end in one of the model's labels: {listed([*labels])}.")
+            raise TfvisError(f"--map must end in one of the model's labels: {models}.")
         mapping[name] = by_name[meaning]
     if not any(mapping.values()):
         raise TfvisError(
-            f"The labels in {column!r} ({listed(found)}) are not known to be the model's "
-            f"({listed([*labels])}). Pair them with --map, as in --map 4..={labels[-1]} for a "
+            f"The labels in {column!r} ({theirs}) are not known to be the model's "
+            f"({models}). Pair them with --map, as in --map 4..={labels[-1]} for a "
             "range; or choose another --label-column; or make a model with tfvis train. "
             + own.summary()
         )

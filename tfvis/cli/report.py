@@ -17,7 +17,7 @@ from tfvis.files import check_destination, is_stream, write_file
 @options.table
 def suspects(file: Path, out: Path | None, overwrite: bool, **table: Any) -> None:
     """Print FILE's rows as CSV, the most doubtful label first."""
-    from tfvis.tables.writing import format_of, table_bytes, to_csv
+    from tfvis.tables import format_of, table_bytes, to_csv
 
     if out:
         _check(out, file, overwrite)

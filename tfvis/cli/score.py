@@ -10,11 +10,10 @@ from tfvis.errors import TfvisError
 from tfvis.files import check_destination, is_stream, write_file
 
 if TYPE_CHECKING:
-    from tfvis.corpus.accuracy import Evaluation
-    from tfvis.corpus.scored import Scored
+    from tfvis.corpus import Evaluation, Scored
     from tfvis.model import Model
     from tfvis.nn.sampling import Offsets
-    from tfvis.tables.own import OwnTexts
+    from tfvis.tables import OwnTexts
 
 _MISTAKES_SHOWN = 5
 
@@ -42,7 +41,7 @@ def predict(
     **table: Any,
 ) -> None:
     """Print a CSV row of predictions for each text in FILE."""
-    from tfvis.tables.writing import format_of, to_csv
+    from tfvis.tables import format_of, to_csv
 
     if out:
         if out.is_file() and file.is_file() and out.samefile(file):
@@ -70,21 +69,22 @@ def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
     own = options.read_unmapped(file, **table)
     own.required_labels()
 
-    from tfvis.corpus import accuracy
+    from tfvis import corpus
     from tfvis.model import load
-    from tfvis.tables.label_mapping import briefly, in_words, labels_of
+    from tfvis.tables import label_mapping
 
     loaded = load(model)
     mapping = options.label_pairs(own, loaded.labels, table["pairs"], table["label_column"])
     scored = _score(loaded, own, offsets)
-    result = accuracy.evaluate(scored, mapping)
+    result = corpus.evaluate(scored, mapping)
     click.echo(f"Accuracy: {result.accuracy:.1%} on {len(result.rows):,} texts")
     click.echo("95% interval: {:.1%} to {:.1%}".format(*result.interval))
     click.echo(f"Majority class: {result.majority:.1%}")
-    if renamed := in_words(mapping):
+    if renamed := label_mapping.in_words(mapping):
         click.echo(f"Labels read: {renamed}.")
-    if left_out := [scored.spelled(name) for name in labels_of(own) if name not in mapping]:
-        click.echo(f"Labels left out: {briefly(left_out)}.")
+    found = label_mapping.labels_of(own)
+    if left_out := [scored.spelled(name) for name in found if name not in mapping]:
+        click.echo(f"Labels left out: {label_mapping.briefly(left_out)}.")
     for note in result.notes:
         click.echo(note)
     _print_classes(result, scored)
@@ -104,16 +104,15 @@ def _print_classes(result: "Evaluation", scored: "Scored") -> None:
             f"Recall of {scored.spelled(str(row.label))}: {row.recall:.1%} of {row.texts:,}; "
             f"{precision}; F1 {row.f1:.1%}"
         )
-    for negation, right in result.rows.groupby("negation")["right"]:
-        group = "With negation" if negation else "Without negation"
-        click.echo(f"{group}: {right.mean():.1%} of {len(right):,}")
+    for group, texts, share in result.by_negation().itertuples():
+        click.echo(f"{group}: {share:.1%} of {texts:,}")
     counts = result.confusion().set_index(["truth", "label"])["texts"].unstack()
     counts = counts.rename(index=scored.spelled, columns=scored.spelled)
     click.echo(f"\n{counts.rename_axis(index='true', columns='predicted').to_string()}")
 
 
 def _score(model: "Model", own: "OwnTexts", offsets: "Offsets", explain: bool = False) -> "Scored":
-    from tfvis.corpus.scored import POOR_FIT, score
+    from tfvis.corpus import POOR_FIT, score
 
     click.echo(own.summary(), err=True)
     with options.progress_bar(len(own.texts)) as progress:

@@ -12,7 +12,7 @@ from tfvis.networks.checkpoint.shelf import ATLAS, default_destination, locate, 
 
 if TYPE_CHECKING:
     from tfvis.model import Model
-    from tfvis.tables.own import OwnTexts
+    from tfvis.tables import OwnTexts
 
 _FOR_A_FILE = {
     "start": "--from",
@@ -149,7 +149,7 @@ def atlas(
     from tfvis.model import Model
     from tfvis.networks.checkpoint.read import load_checkpoint
     from tfvis.networks.checkpoint.write import save_atlas
-    from tfvis.tables.own import tokens_or_problem
+    from tfvis.tables import tokens_or_problem
 
     checkpoint = Model.of(load_checkpoint(model, with_atlas=False))
     check_destination(locate(model) / ATLAS, overwrite)

@@ -40,14 +40,10 @@ class Evaluation:
     def by_class(self) -> pd.DataFrame:
         return class_scores(self.rows["truth"], self.rows["label"], self.labels)
 
-    def by_group(self) -> pd.DataFrame:
-        """group, texts and accuracy: each class's recall, then with and without negation."""
-        negation = self.rows["negation"].map({True: "With negation", False: "Without negation"})
-        parts = [
-            self.rows["right"].groupby(group.rename("group")).agg(texts="size", accuracy="mean")
-            for group in ("Recall of " + self.rows["truth"], negation)
-        ]
-        return pd.concat(parts).reset_index()
+    def by_negation(self) -> pd.DataFrame:
+        """texts and accuracy, for the texts with a negation and for those without."""
+        groups = self.rows["negation"].map({True: "With negation", False: "Without negation"})
+        return self.rows["right"].groupby(groups).agg(texts="size", accuracy="mean")
 
     def confusion(self, labels: Sequence[str] = ()) -> pd.DataFrame:
         """truth, label and texts, for every pair of labels."""

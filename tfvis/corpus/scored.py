@@ -74,11 +74,9 @@ class Scored:
         """The predictions as a file of that format."""
         return self.to_xlsx() if kind == "xlsx" else table_bytes(self.table, kind)
 
-    def to_xlsx(self, extra: pd.DataFrame | None = None) -> bytes:
-        """The user's table exactly as it came, then the answers and any `extra` columns."""
+    def to_xlsx(self) -> bytes:
+        """The user's table exactly as it came, then the answers."""
         ours = self.answers.drop(columns=["text", "true_label"], errors="ignore")
-        if extra is not None:
-            ours = ours.join(extra.drop(columns=[*ours, "text"], errors="ignore"))
         return whole_table(self.own.table, self._spelled_out(self._note_last(ours)))
 
     @staticmethod

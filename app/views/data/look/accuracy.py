@@ -84,7 +84,7 @@ def _classes(found: Exploration, result: Evaluation, keys: dict[str, str]) -> No
         column_config=_SCORES,
         marked=st.session_state.get(keys["truth"]) or "",
     )
-    groups = result.by_group().set_index("group").filter(regex="^With", axis=0)
+    groups = result.by_negation()
     st.caption(" ".join(f"{g}: {share:.1%} of {n:,}." for g, n, share in groups.itertuples()))
     figure.table_download("Download the classes", "accuracy", scores)
 
