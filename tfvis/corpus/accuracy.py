@@ -43,7 +43,7 @@ class Evaluation:
     def by_negation(self) -> pd.DataFrame:
         """texts and accuracy, for the texts with a negation and for those without."""
         groups = self.rows["negation"].map({True: "With negation", False: "Without negation"})
-        return self.rows["right"].groupby(groups).agg(texts="size", accuracy="mean")
+        return self.rows.groupby(groups).agg(texts=("right", "size"), accuracy=("right", "mean"))
 
     def confusion(self, labels: Sequence[str] = ()) -> pd.DataFrame:
         """truth, label and texts, for every pair of labels."""
