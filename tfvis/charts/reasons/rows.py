@@ -30,7 +30,8 @@ def answer_of(account: Account) -> str:
 
 def bars_of(account: Account) -> list[Bar]:
     """A row a bar, ending in the total. “The rest” takes the rounding, so the figures add up."""
-    rows = account.rows[["pattern", "effect", "towards", "skip"]].to_numpy(object).tolist()
+    columns = (account.rows[name].tolist() for name in ("pattern", "effect", "towards", "skip"))
+    rows = [list(row) for row in zip(*columns, strict=True)]
     ahead = account.side if account.margin >= 0 else account.rival
     is_neutral = account.band is not None and abs(account.margin) < account.band
     rows.append(["together", account.margin, account.labels[1] if is_neutral else ahead, False])
