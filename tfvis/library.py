@@ -67,9 +67,6 @@ class Library:
             return False
         return any(is_plain_twin(manifest.recipe, self._manifest(n).recipe) for n in self.names)
 
-    def description(self, name: str) -> str:
-        return str(self._manifest(name).recipe.get("description", ""))
-
     def comparable_to(self, model: Model) -> list[str]:
         others = (name for name in self.names if name != model.name)
         return [name for name in others if self._manifest(name).labels == model.labels]

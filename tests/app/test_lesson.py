@@ -10,7 +10,7 @@ from tfvis.explain.views.filter_view import filter_view
 from tfvis.model import load
 from tfvis.negation.frames import PRESETS, fill, gap_curves
 from tfvis.negation.scope import scope_accuracy
-from tfvis.negation.scope_report import typical_pair
+from tfvis.negation.scope_summary import typical_pair
 from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 
 LESSON = (Path(__file__).parents[2] / "docs/lesson.md").read_text("utf-8")

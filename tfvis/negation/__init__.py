@@ -1,9 +1,9 @@
 """Does a model tie “not” to its word? Frames with a growing gap, and tests on many sentences."""
 
 from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
-from tfvis.negation.scope_report import TWO_PLAIN_LAYERS, scope_report, typical_pair, view_of_not
+from tfvis.negation.scope_summary import TWO_PLAIN_LAYERS, scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
-from tfvis.negation.sweep_report import sweep_report
+from tfvis.negation.sweep_summary import sweep_report
 
 __all__ = [
     "GAPS",

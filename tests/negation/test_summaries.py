@@ -7,7 +7,7 @@ import tfvis
 from tfvis.model import load
 from tfvis.negation import sweep_report
 from tfvis.negation.scope import scope_sentences
-from tfvis.negation.scope_report import scope_report, typical_pair, view_of_not
+from tfvis.negation.scope_summary import scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
 from tfvis.text.tokens import LATEST_TOKENIZER
 
