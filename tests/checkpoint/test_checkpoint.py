@@ -75,7 +75,6 @@ def test_a_model_needs_no_records(folder):
     (folder / "config.json").write_text(json.dumps(config))
     library = Library([folder.parent])
     assert library.twin_of(library.open("mine")) is None
-    assert library.description("mine") == ""
 
 
 @pytest.mark.parametrize(

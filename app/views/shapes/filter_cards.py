@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from tfvis.charts import palette
+from tfvis.charts import GREY, TAP, class_colour
 from tfvis.corpus.atlas import browse
 
 _STYLE, _SCRIPT = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".css", ".js"))
@@ -55,7 +55,7 @@ def _card(
     )
     return (
         f'<button data-card="{number}" aria-pressed="{pressed}" '
-        f'style="--class:{palette.class_colour(labels, row.favours)}"><span class="top">'
+        f'style="--class:{class_colour(labels, row.favours)}"><span class="top">'
         f"<span>{row.layer} <b>{row.filter}</b></span>"
         f"<bdi>{escape(browse.leaning(row.favours, row.loyalty))}</bdi>"
         f'<span title="Its mean effect in a text">{effect}</span></span>{_shape(taps)}'
@@ -69,13 +69,13 @@ def _shape(taps: pd.DataFrame) -> str:
     def across(position: float) -> str:
         return f"{(position + reach) / (2 * reach):.1%}"
 
-    marks = [_line("0%", "100%", _AXIS, _AXIS, palette.GREY, 0.5)]
+    marks = [_line("0%", "100%", _AXIS, _AXIS, GREY, 0.5)]
     for kind, location, share in taps[["kind", "location", "share"]].to_numpy().tolist():
         x = across(location)
         if kind == "dynamic":
-            marks.append(_line(x, x, _AXIS, _AXIS - _TALLEST * share**0.5, palette.TAP, 5))
+            marks.append(_line(x, x, _AXIS, _AXIS - _TALLEST * share**0.5, TAP, 5))
         elif kind == "static":
-            marks.append(_dot(x, _AXIS - 5, palette.TAP))
+            marks.append(_dot(x, _AXIS - 5, TAP))
     marks += [_ring(across(base), _AXIS + 4) for base in taps["base"].unique()]
     return f'<svg aria-hidden="true">{"".join(marks)}</svg>'
 
@@ -83,8 +83,8 @@ def _shape(taps: pd.DataFrame) -> str:
 def _key() -> str:
     entries = {
         "a tap's regular position": _ring("50%", 8),
-        "where a static tap reads": _dot("50%", 8, palette.TAP),
-        "where dynamic taps read, taller if more often": _line("50%", "50%", 2, 14, palette.TAP, 5),
+        "where a static tap reads": _dot("50%", 8, TAP),
+        "where dynamic taps read, taller if more often": _line("50%", "50%", 2, 14, TAP, 5),
     }
     marks = (f'<span><svg aria-hidden="true">{m}</svg>{name}</span>' for name, m in entries.items())
     return f"<p>{''.join(marks)}<span>The number is the filter's mean effect.</span></p>"
@@ -100,4 +100,4 @@ def _dot(x: str, y: float, colour: str) -> str:
 
 
 def _ring(x: str, y: float) -> str:
-    return f'<circle cx="{x}" cy="{y}" r="2.3" fill="none" stroke="{palette.GREY}"/>'
+    return f'<circle cx="{x}" cy="{y}" r="2.3" fill="none" stroke="{GREY}"/>'
