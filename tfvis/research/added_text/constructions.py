@@ -1,4 +1,4 @@
-"""Text generated from `forms`: everyday ways to deny and concede, and plain statements."""
+"""Text generated from `forms`: everyday ways to deny and to concede."""
 
 import re
 from collections import Counter
@@ -52,15 +52,10 @@ def generate_constructions(lexicon: Lexicon, count: int, seed: int) -> list[Gene
         lambda: writer.linked(forms.DENIALS, "denial"): sum(forms.DENIALS.values()),
         lambda: writer.linked(forms.CONCESSIONS, "but"): sum(forms.CONCESSIONS.values()),
         writer.lookalike: sum(forms.LOOKALIKES.values()),
+        writer.comparison: sum((forms.COMPARISONS | forms.UNMET).values()),
         writer.praise: _PRAISE_WEIGHT,
     }
     return [kind() for kind in writer.random.choices(list(kinds), list(kinds.values()), k=count)]
-
-
-def generate_plain(lexicon: Lexicon, count: int, seed: int) -> list[list[str]]:
-    """The tokens of statements and questions that hold no opinion."""
-    writer = _FormWriter(lexicon, seed)
-    return [writer.plain() for _ in range(count)]
 
 
 class _FormWriter(Writer):
@@ -84,9 +79,12 @@ class _FormWriter(Writer):
         tokens, _ = self._sentence(forms.PRAISE if meant else forms.WITHHELD_PRAISE, sense=1)
         return Generated(tokens, int(meant))
 
-    def plain(self) -> list[str]:
-        tokens = _contract(self._fill(self._draw(forms.PLAIN), sense=0))
-        return tokens if "?" in tokens else tokens + self.pick([".", ".", ""])
+    def comparison(self) -> Generated:
+        sense, form = self.random.randrange(2), self._draw(forms.COMPARISONS | forms.UNMET)
+        tokens, _ = self._sentence(form, sense)
+        if form in forms.UNMET:
+            return Generated(tokens, 1 - sense)
+        return Generated(tokens, sense, control=True)
 
     def _draw(self, weighted: Mapping[str, int]) -> str:
         return self.random.choices(list(weighted), list(weighted.values()))[0]

@@ -1,9 +1,9 @@
-"""The forms of sentence in which people deny, concede and merely state things.
+"""The forms of sentence in which people deny, concede and compare.
 
 A form is split at spaces. `{slot}` is filled from SLOTS or by the writer. `[a/b]` is `a` in a
 sentence that denies its key word, and `b` in the control. A star marks the two words that a
-guided filter links. The key word is the {adjective}, {noun}, {verb}, {deed} or {emoji}, and
-{other} is an adjective of the opposite sense.
+guided filter links. The key word is the {adjective}, {noun}, {verb}, {deed}, {better} or
+{emoji}, and {other} is an adjective of the opposite sense.
 """
 
 from tfvis.research.added_text import phrases
@@ -44,7 +44,6 @@ CONCESSIONS = {
 LOOKALIKES = {
     "{subject_is} {nothing_short_of} {adjective}": 3,
     "{subject_is} {not} {only} {adjective} {also}": 5,
-    "{subject} could {not} {be} more {adjective}": 1,
     "{no_doubt} {subject_is} {adjective}": 1,
     "{unrelated} {and} {subject_is} {adverb} {adjective}": 6,
     "{subject_is} {adjective} {and} {unrelated}": 1,
@@ -53,7 +52,20 @@ LOOKALIKES = {
     "{emoji} {something}": 2,
 }
 PRAISE, WITHHELD_PRAISE = "{i} {can} {not} {praise_enough}", "{i} {can} {not} {praise} {object}"
-PLAIN = {"{statement}": 5, "{question} ?": 4, "{phrase} {sign}": 1}
+# These mean what their key word means,
+COMPARISONS = {
+    "{subject} {could_not} {be} {comparative}": 6,
+    "{i} {could_not} {ask_for} a {comparative} {thing}": 2,
+    "{subject_is} {far} {comparative} than {hoped}": 3,
+    "{subject} has been {adverb} {adjective}": 2,
+}
+# and these mean the opposite, since they say what did not happen.
+UNMET = {
+    "{subject} {might} {be} {far} {comparative}": 5,
+    "{subject} should have been {adverb} {adjective}": 3,
+    "{i} {had_hoped} a {far} {comparative} {thing}": 3,
+    "{i} {had_hoped} {something_or_not} {far} {comparative}": 2,
+}
 
 # Bad, then good. They add everyday words to SST's, which are about films.
 KEY_WORDS = {
@@ -83,6 +95,10 @@ KEY_WORDS = {
         "hate hate dislike regret resent despise loathe",
         "like like love enjoy enjoy recommend recommend appreciate admire trust adore",
     ),
+    "better": (
+        "worse worse worse worse worse poorer sadder ruder dirtier dumber nastier messier",
+        "better better better better better nicer happier easier friendlier cleaner tastier",
+    ),
     "deed": (
         "disappoint disappoint fail break suck leak crash drag bore hurt stink annoy",
         "work work impress deliver satisfy help succeed shine entertain convince amuse",
@@ -91,7 +107,7 @@ KEY_WORDS = {
         """👎 👎 👎 😡 😠 🤬 😞 😔 😟 🙁 ☹ 😣 😖 😫 😩 😢 😭 😤 🤮 🤢 💩 💔 😒 🙄 😴 🥱 😕 😑 😬 🗑
         🤦 ❌ 🚫 😱 😨 🖕 🤡 😪 😓""",
         """👍 👍 👍 ❤ 😀 😃 😄 😁 😊 🙂 ☺ 😍 🥰 😘 🤩 🥳 😂 🤣 😆 ❤ ♥ 💕 💖 💙 💜
-        💯 🔥 👏 🙌 👌 🎉 ⭐ 🌟 ✨ 😎 🤗 😋 ✅ 🏆 💪 😉""",
+        💯 🔥 👏 🙌 👌 🎉 ⭐ 🌟 ✨ 😎 🤗 😋 ✅ 🏆 💪 😉 🙏 🙏""",
     ),
 }
 
@@ -131,7 +147,15 @@ SLOTS = {
     "seem": options("seem | look | feel | sound | get | become | taste | turn out | stay"),
     "fails": options("fails | failed | fail"),
     "manages": options("manages | managed | turns out | proves"),
-    "be": options("be | have been | possibly be"),
+    "be": options("be | have been | have been | have been | have gone | have done | have felt"),
+    "could_not": options("could {not} | could {not} | could {not} possibly | could hardly"),
+    "might": options("could | could | should | should | could really | ought to"),
+    "comparative": options("{better} | {better} | more {adjective}"),
+    "far": options("| | | much | much | far | a lot | way | so much | a little"),
+    "ask_for": options("ask for | have asked for | have hoped for | wish for | imagine"),
+    "hoped": options("expected | i expected | we thought | i had hoped | before | the last one"),
+    "had_hoped": options("expected | expected | was expecting | had hoped for | was hoping for"),
+    "something_or_not": options("| | something | {object} to be"),
     "say": options(
         """say | say | say | think | think | believe | claim | feel | pretend | argue | agree
         | suggest | tell you | conclude | find | suppose | imagine | maintain | report | reckon"""
@@ -227,24 +251,7 @@ SLOTS = {
         """in the {word} | on the table | in {word} | near the station | upstairs | at the office
         | next to the {word} | from {word} | in french | in the box | on the second floor"""
     ),
-    "topic": options("{word} | {word} | {word} {word} | {thing} | {word} of {word}"),
-    "statement": options(
-        """the {topic} is {where} | {i} {did} the {topic} {when} | there is a {topic} {where}
-        | the {topic} starts {when} | {subject} has {count} {word} | {topic} is a kind of {topic}
-        | the {topic} was {did} {when} | {i} will {do} the {topic} {when} | {subject_is} {where}
-        | {subject} is made of {word} | please {do} the {topic} | the {topic} is {not} {where}
-        | {i} did {not} {do} the {topic} {when} | {subject} takes {count} {spell}"""
-    ),
-    "ask": options("what | what | where | when | who | which | why | how"),
-    "question": options(
-        """{ask} {is} the {topic} | {ask} {is} {topic} | {ask} {is} {phrase} | {is} there a {topic}
-        | {ask} {do_you} {do} the {topic} | who {did} the {topic} | {is} the {topic} {where}
-        | how {much} {is} the {topic} | how many {word} {is} {where} | {ask} {do_you} {phrase}"""
-    ),
-    "is": options("is | is | was | are | were"),
-    "do_you": options("do you | does it | did they | can i | should we | does | did"),
-    "much": options("much | long | far | old | big | often | high"),
-    "sign": options("| | | 🎬 | 📱 | 🚗 | 📅 | 🏠 | 📦 | 🍕 | 🤔 | 👀 | 😐 | 📚 | ✈"),
+    "statement": options("{i} {did} {object} {when} | {subject_is} {where}"),
     "opening": options("| | | | | | {opener} | {opener} | {when} , | {preposition} {phrase} ,"),
     "opener": phrases.OPENERS,
     "closing": options("| | | | | | {closer} | {closer} | {when} | {preposition} {phrase}"),
