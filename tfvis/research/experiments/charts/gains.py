@@ -3,9 +3,10 @@
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.style import BLUE, FIT_WIDTH, GREY, INK, AnyChart, key
+from tfvis.charts.palette import GREY, INK, TAP
+from tfvis.charts.style import FIT_WIDTH, AnyChart, key
 
-_KEY = [("ours, with its 95% interval", "square", BLUE), ("the paper's", "diamond", INK)]
+_KEY = [("ours, with its 95% interval", "square", TAP), ("the paper's", "diamond", INK)]
 
 
 def gains_chart(gains: pd.DataFrame, model: str) -> AnyChart:
@@ -26,10 +27,10 @@ def gains_chart(gains: pd.DataFrame, model: str) -> AnyChart:
     )
     return alt.layer(
         alt.Chart(own.head(1).assign(zero=0)).mark_rule(color=GREY).encode(x("zero")),
-        base.mark_rule(color=BLUE, strokeWidth=2).encode(x("low"), x2="high:Q"),
+        base.mark_rule(color=TAP, strokeWidth=2).encode(x("low"), x2="high:Q"),
         base.mark_point(shape="diamond", color=INK, filled=True, size=90, opacity=1).encode(
             x("paper")
         ),
-        base.mark_square(color=BLUE, size=70, opacity=1).encode(x("gain")),
+        base.mark_square(color=TAP, size=70, opacity=1).encode(x("gain")),
         key(_KEY),
     ).properties(height=20 * len(own), autosize=FIT_WIDTH)

@@ -5,17 +5,18 @@ from html import escape
 
 import pandas as pd
 
-from tfvis.charts.style import AMBER, BLUE, GREY
+from tfvis.charts.palette import GREY
 
-_COLOURS = {"reproduced": BLUE, "not reproduced here": AMBER, "can't tell": GREY}
+_SIGNS = {"reproduced": "✓", "not reproduced here": "✗", "can't tell": "?"}
 
 
 def verdict_list(claims: Mapping[str, tuple[str, str]]) -> str:
     """A line for each claim: its verdict, then the evidence, which wraps under it on a phone."""
     lines = (
         '<div style="display:flex;flex-wrap:wrap;align-items:baseline;gap:2px 12px">'
-        f'<span style="background:{_COLOURS[verdict]}55;font-weight:600;text-align:center;'
-        f'width:11.5em;padding:1px 0;border-radius:6px">{escape(verdict)}</span>'
+        f'<span style="background:{GREY}33;font-weight:600;text-align:center;'
+        f'width:12.5em;padding:1px 0;border-radius:6px">'
+        f'<span aria-hidden="true">{_SIGNS[verdict]} </span>{escape(verdict)}</span>'
         f'<span style="flex:1 1 20em"><b>{escape(claim)}.</b> <small>{escape(evidence)}</small>'
         "</span></div>"
         for claim, (verdict, evidence) in claims.items()
