@@ -5,6 +5,7 @@ neutral a sentence is, and several opinions are added up to give its side.
 """
 
 import random
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,7 +72,7 @@ def real_text(data_dir: Path | None) -> dict[str, Taught]:
     questions = [everyday.as_typed(row.text) for row in load_dataset("trec", data_dir).train]
     plain = plain_texts(data_dir) + everyday.goemotions_unlabelled(data_dir)
     return {
-        "goemotions": _with_teacher(people["goemotions"], 0.6, data_dir),
+        "goemotions": _with_teacher(_balanced(people["goemotions"]), 0.6, data_dir),
         "dynasent": _with_teacher(people["dynasent"], 0.3, data_dir),
         "cebab": _graded([Labelled(text, 2 * label) for text, label in people["cebab"]]),
         "sst": _graded([tree[-1] for tree in sst_trees("train", data_dir)]),
@@ -82,6 +83,13 @@ def real_text(data_dir: Path | None) -> dict[str, Taught]:
         "products": _from_reviews(product_rows(data_dir), _FILM_MODELS_SAY, data_dir),
         "films": _films(data_dir),
     }
+
+
+def _balanced(rows: list[Labelled]) -> list[Labelled]:
+    """The rarer classes' rows are repeated, until each class has as many as the commonest."""
+    classes = [[row for row in rows if row.label == label] for label in range(3)]
+    most = max(map(len, classes))
+    return [row for own in classes for row in islice(cycle(own), most)]
 
 
 def _with_teacher(rows: list[Labelled], share: float, data_dir: Path | None) -> Taught:

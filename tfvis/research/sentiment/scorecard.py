@@ -20,6 +20,7 @@ from tfvis.text.labelled import THREE_WAY_SENTIMENT, Labelled
 # Texts in, (texts, 3) out: the highest of the three is the answer.
 System = Callable[[list[str]], np.ndarray]
 
+_SLIP_DRAWS = 2  # one draw is noisy
 _VADER_BAND = 0.05  # its authors' bound for neutral
 _TITLES = {
     "dynasent": "every fourth DynaSent row",
@@ -65,7 +66,7 @@ def measures(system: System, data_dir: Path | None) -> dict[str, float]:
     test = peoples_labels(data_dir).test
     sst2 = [row for row in test["sst"] if row.label != NEUTRAL]
     chance = random.Random(0)
-    slipped = [Labelled(with_slips(text, chance), label) for text, label in sst2]
+    slipped = [Labelled(with_slips(text, chance), label) for text, label in sst2 * _SLIP_DRAWS]
     clean = side_accuracy(system, sst2)
     figures = {
         f"Mean recall (%): {title}": mean_recall(system, test[name])

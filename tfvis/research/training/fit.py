@@ -43,6 +43,9 @@ class GuidedTrainer(Trainer[GuidedExample]):
     ) -> None:
         self.guide, self.checks_per_epoch = recipe.training, recipe.training.checks_per_epoch
         super().__init__(network, vocabulary, corpus, recipe.training)
+        if recipe.network.neutral:
+            self.class_weights[1] += recipe.training.neutral_boost
+            self.keeps_best = False  # dev holds too little far negation to choose by
         self.adjective_rows, self.blank_rows = (
             torch.tensor(vocabulary.encode(words), dtype=torch.long, device=self.device)
             for words in (corpus.adjectives, recipe.vectors.blank)
@@ -81,4 +84,7 @@ class GuidedTrainer(Trainer[GuidedExample]):
             banks = result.convs["conv1"][: len(guide.guided_cues)]
             yield weight * cue_loss(banks, batch, guide.guided_cues)
             yield weight * len(batch) * say_loss(banks, self.network.output)
+        if guide.side_weight:
+            ends = result.logits.new_tensor([example.target[::2] for example in batch])
+            yield -guide.side_weight * (ends * result.logits[:, ::2].log_softmax(1)).sum()
         yield from super().extra_terms(result, batch, progress)

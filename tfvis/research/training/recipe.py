@@ -107,6 +107,9 @@ class GuidedSettings(TrainingSettings):
     guide_weight: NonNegativeFloat = 0.3
     # Generated denials then leave their adjectives' vectors alone, and so learn a general rule.
     hold_adjectives: bool = False
+    # What neutral text counts for in the loss, beyond 1. It widens the neutral band.
+    neutral_boost: NonNegativeFloat = 0.0
+    side_weight: NonNegativeFloat = 0.0  # of a second loss, on negative against positive alone
 
 
 class Recipe(Settings):
