@@ -29,7 +29,9 @@ def scope_chart(curves: pd.DataFrame, lowest: float) -> AnyChart:
         for row in curves.to_dict("records")
     ]
     names, gaps = list(dict.fromkeys(labels)), [0, int(curves["gap"].max())]
-    colours, shapes, dashes = zip(*(_LOOKS[model] for model in curves["model"].unique()), strict=True)
+    colours, shapes, dashes = zip(
+        *(_LOOKS[model] for model in curves["model"].unique()), strict=True
+    )
     legend = alt.Legend(title=None, orient="bottom", columns=1, labelLimit=0, labelFontSize=12)
     x = alt.X(
         "gap:Q",
