@@ -97,7 +97,7 @@ def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
         (TEXTS, LABELS[1:], {}, "48 texts but 47 labels"),
         (TEXTS, np.eye(48), {}, "one value a row"),
         (pd.Series(TEXTS), pd.Series(LABELS)[::-1], {}, "different indexes"),
-        ([], [], {}, "labels"),
+        ([], [], {}, "no texts"),
         (TEXTS, LABELS, {"epochs": 0}, "epochs"),
         (TEXTS, LABELS, {"vectors": "nowhere.txt"}, "vectors"),
         (TEXTS, LABELS, {"ignore": [" "]}, "phrase to ignore"),

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from tfvis.cli import describe, figures, measure, page, reproduce, score, serve, train
+from tfvis.cli import describe, figures, measure, page, report, reproduce, score, serve, train
 from tfvis.errors import TfvisError
 
 
@@ -27,6 +27,8 @@ for _command in (
     page.page,
     score.predict,
     score.evaluate,
+    report.suspects,
+    report.report,
     train.train,
     train.recipe,
     train.atlas,

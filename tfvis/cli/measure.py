@@ -16,7 +16,7 @@ from tfvis.networks.checkpoint.shelf import locate
 @options.data_dir
 def measure(model: str, overwrite: bool, data_dir: Path | None) -> None:
     """Compute a shipped model's figures again, from the public datasets, and print its card."""
-    from tfvis.cards.card import card
+    from tfvis.cards import card
     from tfvis.model import load
     from tfvis.networks.checkpoint.write import save_checkpoint
     from tfvis.research.training import fully_measured

@@ -8,7 +8,7 @@ import click
 from tfvis.cli import options
 from tfvis.errors import TfvisError
 from tfvis.files import check_destination
-from tfvis.networks.checkpoint.shelf import ATLAS, default_destination, locate, shipped
+from tfvis.networks.checkpoint import ATLAS, default_destination, locate, shipped
 
 if TYPE_CHECKING:
     from tfvis.model import Model
@@ -83,10 +83,9 @@ def _on_own_texts(
     own: "OwnTexts", out: Path, device: str, overwrite: bool, given: dict[str, Any]
 ) -> "dict[Path, Model]":
     from tfvis.training import Choices, plan
-    from tfvis.training.running.claims import check_run
 
     job = plan(Choices.checked(**{name: given[name] for name in Choices.model_fields}), out, own)
-    check_run(job.recipes, device, overwrite)  # first, so that a refusal is the only line
+    job.check(device, overwrite)  # first, so that a refusal is the only line
     click.echo(own.summary(), err=True)
     for note in job.notes:
         click.echo(f"Note: {note}", err=True)
@@ -96,12 +95,11 @@ def _on_own_texts(
 def _on_public_data(
     source: str, out: Path, device: str, overwrite: bool, given: dict[str, Any]
 ) -> "dict[Path, Model]":
-    from tfvis.model import Model
     from tfvis.research.training import recipe_path, train_recipe
-    from tfvis.training.recipe import RECIPES
+    from tfvis.training import RECIPES, is_recipe_for_a_file
 
     path = RECIPES.get(source) or recipe_path(source)  # a mistyped name is reported first
-    if _is_for_a_file(path):
+    if is_recipe_for_a_file(path):
         raise TfvisError(
             f"{source} is a recipe for a file. Run: tfvis train FILE --recipe {source}"
         )
@@ -109,17 +107,7 @@ def _on_public_data(
         if given[name]:
             raise TfvisError(f"{source} is a recipe, and {flag} is only for a file of your own.")
     chosen = {name: given[name] for name in ("twin", "seed", "epochs", "vectors", "data_dir")}
-    models = train_recipe(source, out, device=device, overwrite=overwrite, **chosen)
-    return {folder: Model.of(model) for folder, model in models.items()}
-
-
-def _is_for_a_file(recipe: Path) -> bool:
-    from tfvis.training.recipe import read_recipe
-
-    try:
-        return bool(read_recipe(str(recipe)))
-    except TfvisError:
-        return False
+    return train_recipe(source, out, device=device, overwrite=overwrite, **chosen)
 
 
 @click.command()
@@ -127,7 +115,7 @@ def _is_for_a_file(recipe: Path) -> bool:
 def recipe(name: str | None) -> None:
     """Print a built-in recipe, to copy and edit. With no NAME, list them."""
     from tfvis.research.training import recipe_names, recipe_path
-    from tfvis.training.recipe import RECIPES
+    from tfvis.training import RECIPES
 
     if name:
         click.echo((RECIPES.get(name) or recipe_path(name)).read_text("utf-8").rstrip())
@@ -145,10 +133,9 @@ def atlas(
     model: str, file: Path | None, overwrite: bool, data_dir: Path | None, **table: Any
 ) -> None:
     """Add a filter atlas to a checkpoint, from FILE or else from its recipe's dataset."""
-    from tfvis.corpus.atlas.build import build_atlas
+    from tfvis.corpus.atlas import build_atlas
     from tfvis.model import Model
-    from tfvis.networks.checkpoint.read import load_checkpoint
-    from tfvis.networks.checkpoint.write import save_atlas
+    from tfvis.networks.checkpoint import load_checkpoint, save_atlas
     from tfvis.tables import tokens_or_problem
 
     checkpoint = Model.of(load_checkpoint(model, with_atlas=False))

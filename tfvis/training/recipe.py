@@ -88,3 +88,11 @@ def read_recipe(name_or_path: str) -> Recipe:
             f"({', '.join(RECIPES)})."
         )
     return read_toml(path, Recipe)
+
+
+def is_recipe_for_a_file(path: Path) -> bool:
+    try:
+        read_toml(path, Recipe)
+    except TfvisError:
+        return False
+    return True

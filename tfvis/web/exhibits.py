@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from markdown_it import MarkdownIt
 
-from tfvis.cards.card import card
+from tfvis.cards import card
 from tfvis.charts.curves import gap_chart
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.style import Spec, to_spec

@@ -2,17 +2,14 @@
 
 import logging
 import tempfile
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-import pandas as pd
-
-from tfvis.arguments import checked_text
 from tfvis.cards import training_report
+from tfvis.corpus.given import own_texts
 from tfvis.errors import TfvisError
 from tfvis.model import Model
-from tfvis.tables.own import OwnTexts
 from tfvis.training.running.planning import Choices, plan
 
 
@@ -49,7 +46,7 @@ def train(
     )
     if not isinstance(out, str | Path | None):
         raise TfvisError(f"out is a folder's path, not {type(out).__name__}.")
-    own = _own_texts(texts, labels)
+    own, _ = own_texts(texts, labels)
     with tempfile.TemporaryDirectory(prefix="tfvis-") as scratch:
         folder = Path(scratch, "unsaved") if out is None else Path(out).expanduser()
         job, log = plan(choices, folder, own), logging.getLogger(__name__)
@@ -58,26 +55,3 @@ def train(
         model = job.run(device, overwrite)[folder]
     log.warning(training_report(model))  # Python shows no lower level unless it is asked to.
     return model
-
-
-def _own_texts(texts: Iterable[str], labels: Iterable[object]) -> OwnTexts:
-    text_cells, label_cells = _cells("texts", texts), _cells("labels", labels)
-    if len(text_cells) != len(label_cells):
-        raise TfvisError(f"There are {len(text_cells):,} texts but {len(label_cells):,} labels.")
-    indexes = [each.index for each in (texts, labels) if isinstance(each, pd.Series)]
-    if indexes and not indexes[0].equals(indexes[-1]):
-        raise TfvisError("The texts and the labels have different indexes. Align them first.")
-    return OwnTexts.from_lists(text_cells, label_cells)
-
-
-def _cells(name: str, values: Iterable[object]) -> list[str]:
-    """As a file would hold them: a missing value is an empty cell."""
-    no_column = (str, bytes, Mapping, Set, pd.DataFrame)
-    if isinstance(values, no_column) or not isinstance(values, Iterable):
-        raise TfvisError(f"{name} must be a list or a Series, not {type(values).__name__}.")
-    # An array's or a tensor's own elements would be spelled with their type.
-    column = pd.Series(values.tolist() if hasattr(values, "tolist") else list(values), dtype=object)
-    if not all(map(pd.api.types.is_scalar, column)):
-        raise TfvisError(f"{name} must hold one value a row.")
-    cells = enumerate(column.where(column.notna(), ""))
-    return [checked_text(str(value), f"{name}[{number}]") for number, value in cells]

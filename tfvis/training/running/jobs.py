@@ -17,7 +17,7 @@ from tfvis.text.tokens import TOKENIZERS
 from tfvis.training.fit import Start, fit
 from tfvis.training.origin import Origin
 from tfvis.training.recipe import Recipe
-from tfvis.training.running.claims import training_into
+from tfvis.training.running.claims import check_run, training_into
 from tfvis.training.state import Check
 
 
@@ -41,6 +41,10 @@ class Job:
     copies: int
     source: dict[str, Any]  # what each model records beside its recipe
     notes: list[str]  # what its user should know
+
+    def check(self, device: str = "cpu", overwrite: bool = False) -> None:
+        """Raises what `run` would raise at once."""
+        check_run(self.recipes, device, overwrite)
 
     def run(
         self,
