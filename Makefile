@@ -1,11 +1,15 @@
 PYTHON ?= python3
+MODEL ?= sentiment-tf-mccnn
 BIN := .venv/bin
 JS := .ci/javascript
 
-.PHONY: run test test-javascript bench
+.PHONY: run site test test-javascript bench
 
 run: .venv/installed
 	$(BIN)/tfvis app $(ARGS)
+
+site: .venv/installed
+	$(BIN)/tfvis page $(MODEL) --out site/index.html --overwrite $(ARGS)
 
 test: .venv/installed-dev test-javascript
 	$(BIN)/ruff check .

@@ -94,23 +94,3 @@ def test_an_older_atlas_opens_and_says_how_to_renew_it(open_link, root, monkeypa
     words = open_link("shapes?model=dcnn-conv&filter=0&idle=on").words()
     assert "`tfvis atlas FOLDER [FILE]` renews it" in words
     assert "data-card" in words
-
-
-@pytest.mark.parametrize("text", ["It is not at all good.", "good"])
-def test_next_walks_the_tour_and_ends_on_the_sentence(open_link, text):
-    app = open_link("tour", text=text)
-    for step in range(2, 6):
-        assert app.press("Next").query_params["step"] == str(step)
-        assert "and its bias" in app.words()
-    assert "The activation goes from" in app.slider("drag").set_value(-1.5).run().words()
-    assert "= effect" in app.press("Next").words()
-    assert app.press("Explore this sentence").text_input("text").value == text
-
-
-def test_the_tour_says_when_it_changes_filter(open_link):
-    app, before = open_link("tour", text="This movie is never, ever dull."), None
-    for _ in range(5):
-        shown = re.search(r"Filter (\d+)'s scores", app.words())[1]
-        assert before in (None, shown) or f"we follow filter {shown}" in app.words()
-        before = shown
-        app.press("Next")

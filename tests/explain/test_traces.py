@@ -4,9 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-import torch
 
-from tfvis.explain.views import lesson
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_same_text
 
@@ -92,18 +90,6 @@ def test_the_heatmap_agrees_with_each_filters_curve(any_model, texts):
         cells = layer_map(trace, layer, view.curve["position"])
         row = cells[cells["filter"] == view.filter]
         np.testing.assert_allclose(row["activation"], view.curve["activation"])
-
-
-def test_the_tours_dilated_and_narrow_filters_are_torchs(random_model, texts):
-    model = random_model("dcnn")
-    trace, conv = model.trace(texts[5], offsets="none"), model.network.conv1.banks[0]
-    x = model.network.words(torch.tensor([model.vocabulary.encode(trace.typed.tokens)])).mT
-    expected = torch.conv1d(x, conv.weight, conv.bias, padding=6, dilation=2).relu()[0, 3]
-    activations = lesson.dilated(trace, 3, 2).activations("conv1", 3)[1]
-    np.testing.assert_allclose(activations, expected, atol=1e-5)
-    assert (
-        len(lesson.window_positions(trace, 3, wide=False)) == torch.conv1d(x, conv.weight).shape[-1]
-    )
 
 
 def test_threads_that_share_a_model_get_their_own_results(any_model, texts):

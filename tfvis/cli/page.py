@@ -5,28 +5,39 @@ from pathlib import Path
 import click
 
 from tfvis.cli import options
+from tfvis.errors import TfvisError
+from tfvis.files import check_destination, write_file
 
 
 @click.command()
 @click.argument("model")
 @click.option("--out", type=options.PATH, required=True, help="The HTML file to write.")
 @click.option("--text", help="The sentence that it opens on.")
-def page(model: str, out: Path, text: str | None) -> None:
+@click.option(
+    "--own-words",
+    is_flag=True,
+    help="Include the words that the model learned from your file, and its name.",
+)
+@options.overwrite
+def page(model: str, out: Path, text: str | None, own_words: bool, overwrite: bool) -> None:
     """Write one HTML file that runs an MCCNN in a browser, with no server."""
-    from tfvis.files import write_atomically
+    if out.parent.exists():
+        check_destination(out, overwrite)
+
     from tfvis.library import Library
     from tfvis.model import load
-    from tfvis.networks.checkpoint.shelf import locate, shipped
-    from tfvis.web.document import OPENING_TEXT, WHAT_IT_HOLDS, page_html
+    from tfvis.networks.checkpoint import locate
+    from tfvis.web import live_page, what_a_page_holds
 
-    if out.is_dir():
-        raise click.BadParameter(f"{out} is a folder; name a file.", param_hint="--out")
-    checkpoint, folder = load(model), locate(model).resolve()
-    library = Library([folder.parent])
-    twin = library.twin_of(checkpoint)
-    html = page_html(checkpoint, library.open(twin) if twin else None, text or OPENING_TEXT)
+    folder = locate(model).resolve()
+    if out.resolve().parent == folder:
+        raise TfvisError(f"{out} is in the model's own folder. Write the page somewhere else.")
+    opened, library = load(model), Library([folder.parent])
+    twin = library.twin_of(opened)
+    html = live_page(opened, library.open(twin) if twin else None, text, own_words)
     out.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(out, html.encode())
-    if folder not in shipped().values():
-        click.echo(WHAT_IT_HOLDS, err=True)
-    click.echo(f"{out} ({out.stat().st_size / 1e6:.1f} MB)")
+    write_file(out, html, overwrite)
+    if notice := what_a_page_holds(opened, own_words):
+        hint = "" if own_words else " --own-words puts everything in."
+        click.echo(notice + hint, err=True)
+    click.echo(f"{out} ({len(html.encode()) / 1e6:.1f} MB)", err=not out.is_file())

@@ -10,23 +10,24 @@ from graphlib import TopologicalSorter
 from html import escape
 from pathlib import Path
 from string import Template
-
-import vl_convert
+from typing import Any, cast
 
 from tfvis.charts.figure5.layout import FULL
 from tfvis.charts.figure5.template import sampling_template
+from tfvis.charts.palette import class_colour
+from tfvis.charts.reasons.html import STYLE
 from tfvis.errors import TfvisError
 from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN
-from tfvis.web.exhibits import card_html, growing_gaps, shape_charts
-from tfvis.web.rules import shared_rules
-from tfvis.web.weights import described_network, packed_tables
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
+from tfvis.web.exhibits import atlas_cards, card_html, two_clauses
+from tfvis.web.lesson import slides
+from tfvis.web.own_words import is_from_a_file, without_own_words
+from tfvis.web.rules import colour_variables, shared_rules
+from tfvis.web.tokenizer import described_tokenizer
+from tfvis.web.weights import packed_networks
 
 OPENING_TEXT = "The characters are not, for one moment, boring."
-WHAT_IT_HOLDS = (
-    "The file holds the whole model: its vocabulary, which has words from the training texts "
-    "(names too, if they had any), its labels and its card. Anyone who has the file can read them."
-)
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";$', re.MULTILINE)
 
@@ -42,34 +43,71 @@ def why_not_exportable(model: Model) -> str:
     )
 
 
-def page_html(model: Model, twin: Model | None = None, text: str = OPENING_TEXT) -> str:
-    """The page opens on `text`, unless its address says otherwise."""
-    if not isinstance(model.network, MCCNN):
-        raise TfvisError(why_not_exportable(model))
+def live_page(
+    model: Model, twin: Model | None = None, text: str | None = None, own_words: bool = False
+) -> str:
+    """The page opens on `text`, unless its address says otherwise.
+
+    Without `own_words`, it holds none of the words that the model took from a user's file.
+    """
+    _check(model)
+    text = text or OPENING_TEXT
     model.tokenizer.locate(text)  # refuses a text that is too long
-    contents = {
-        "model": described_network(model.network)
-        | {
-            "labels": model.labels,
-            "tokenizer": model.tokenizer.version,
-            "words": model.vocabulary.words,
-        },
+    if twin and twin.vocabulary.words != model.vocabulary.words:
+        twin = None  # it learned from other texts
+    has_lesson = model.name == DEFAULT_MODEL and not is_from_a_file(model)
+    left_out = 0 if own_words else len(model.own_words)
+    if not own_words:
+        model, twin = without_own_words(model), twin and without_own_words(twin)
+    exhibits = {
         "text": text,
+        "leftOut": left_out,
         "figure5": sampling_template(FULL),
-        "gaps": growing_gaps(model, twin),
-        "shapes": shape_charts(model),
+        "scope": two_clauses(model, twin),
+        "atlas": atlas_cards(model),
+        "lesson": [slide._asdict() for slide in slides()] if has_lesson else [],
     }
-    blocks = [_data_block("contents", json.dumps(contents).encode(), zlib.Z_DEFAULT_STRATEGY)]
-    for name, content in packed_tables(model.network).items():
+    return _document([model, twin] if twin else [model], exhibits, card_html(model), _vega())
+
+
+def tour_page(model: Model, own_words: bool = False) -> str:
+    """The tour alone, for a frame in the app, which sends it its settings. See view/host.js."""
+    _check(model)
+    left_out = 0 if own_words else len(model.own_words)
+    exhibits = {"text": OPENING_TEXT, "leftOut": left_out, "lesson": [], "isHosted": True}
+    return _document([model if own_words else without_own_words(model)], exhibits, "", "")
+
+
+def _check(model: Model) -> None:
+    if problem := why_not_exportable(model):
+        raise TfvisError(problem)
+
+
+def _document(models: list[Model], exhibits: dict[str, Any], card: str, vega: str) -> str:
+    """The first model is the page's own, and a second is its twin."""
+    model = models[0]
+    networks, tables = packed_networks([cast(MCCNN, each.network) for each in models])
+    shared = {
+        "labels": model.labels,
+        "tokenizer": described_tokenizer(model.tokenizer),
+        "colours": [class_colour(model.labels, label) for label in model.labels],
+        "ignore": model.ignore,
+        "words": model.vocabulary.words,
+    }
+    contents = json.dumps({"shared": shared, "networks": networks, **exhibits}).encode()
+    blocks = [_data_block("contents", contents, zlib.Z_DEFAULT_STRATEGY)]
+    for name, content in tables.items():
         blocks.append(_data_block(name, content, zlib.Z_HUFFMAN_ONLY))  # they hold no repeats
-    scripts = {"vega": _vega(), "script": _joined_modules()}
+    styles = [colour_variables(), *map(_read, sorted(_HERE.glob("styles/*.css"))), STYLE]
+    notices = [_HERE / "notices.txt", _HERE.parent / "text/spelling/NOTICE.txt"]
+    scripts = {"guard": _read(_HERE / "view/guard.js"), "vega": vega, "script": _joined_modules()}
     return Template(_read(_HERE / "page.html")).substitute(
         scripts,
         hashes=" ".join(map(_policy_hash, scripts.values())),
         name=escape(model.name),
-        style=_read(_HERE / "page.css") + _read(_HERE.parent / "charts/reasons/account.css"),
-        card=card_html(model),
-        notices=escape(_read(_HERE / "notices.txt")),
+        style="".join(styles),
+        card=card,
+        notices=escape("\n".join(map(_read, notices))),
         rules=json.dumps(shared_rules()).replace("<", "\\u003c"),
         blocks="\n".join(blocks),
     )
@@ -77,18 +115,21 @@ def page_html(model: Model, twin: Model | None = None, text: str = OPENING_TEXT)
 
 @cache
 def _vega() -> str:
+    import vl_convert
+
     return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
 
 
 def _joined_modules() -> str:
     """One module, with each file after those that it imports. They share their top-level names."""
-    sources = {path.resolve(): _read(path) for path in sorted(_HERE.glob("*/*.js"))}
-    imports = {
-        path: [(path.parent / name).resolve() for name in _IMPORT.findall(source)]
-        for path, source in sources.items()
-    }
+    imports: dict[Path, list[Path]] = {}
+    waiting = [(_HERE / "view/main.js").resolve()]
+    while waiting:
+        path = waiting.pop()
+        imports[path] = [(path.parent / name).resolve() for name in _IMPORT.findall(_read(path))]
+        waiting += [each for each in imports[path] if each not in imports]
     in_order = TopologicalSorter(imports).static_order()
-    return "".join(_IMPORT.sub("", sources[path]) for path in in_order)
+    return "".join(_IMPORT.sub("", _read(path)) for path in in_order)
 
 
 def _data_block(name: str, content: bytes, strategy: int) -> str:

@@ -1,69 +1,71 @@
 """The parts of the page that no typing changes, worked out once by the app's own code."""
 
+from functools import cache
 from typing import Any
 
-import pandas as pd
 from markdown_it import MarkdownIt
 
 from tfvis.cards import card
-from tfvis.charts.curves import gap_chart
-from tfvis.charts.figure6 import shapes_chart
-from tfvis.charts.style import Spec, to_spec
-from tfvis.model import Model
-from tfvis.negation.frames import PRESETS, compare_curves, fill, find_carrier, gap_curves
+from tfvis.charts import gap_chart, to_spec
+from tfvis.corpus.atlas import browse
+from tfvis.model import Model, load
+from tfvis.negation import GAPS, TWO_PLAIN_LAYERS, scope_report, typical_pair
+from tfvis.networks.checkpoint.atlas_file import STRONG_EFFECT, AtlasEntry
 
-_MOST_SHAPES = 12
-_SHAPE_COLUMNS = (1, 2, 4)  # for screens of each width
-_LONGEST_PATTERN = 20
+_MOST_PATTERNS = 5
 
 
-def growing_gaps(model: Model, twin: Model | None) -> list[dict[str, Any]]:
-    """The Negation page's presets. A twin's curve is drawn, but the twin is not in the file."""
-    gaps = []
-    for name, (frame, fillers) in PRESETS.items():
-        filled = fill(frame, fillers.split("|"), model.tokenizer)
-        traces = [model.trace(sentence.text) for sentence in filled]
-        carrier = find_carrier(traces, filled)
-        label, curves = gap_curves(model, twin, filled, carrier.first)
-        left_out = traces[0].typed.words[carrier.first]
-        gaps.append(
-            {
-                "name": name,
-                "sentences": [{"text": sentence.text, "gap": sentence.gap} for sentence in filled],
-                "filter": carrier.filter,
-                "line": carrier.line,
-                # No label goes in the title, which Vega-Lite copies into an expression.
-                "chart": to_spec(gap_chart(curves, "probability", "probability of that answer")),
-                "verdict": f"{compare_curves(label, curves)} The control leaves out “{left_out}”.",
-            }
-        )
-    return gaps
+def two_clauses(model: Model, twin: Model | None) -> dict[str, Any] | None:
+    """The scope task's sentences at each gap, and its results. Only sentiment models have one."""
+    report = scope_report(model, twin, _deeper_model())
+    if report is None:
+        return None
+    models = [model] if twin is None else [model, twin]
+    return {
+        "ends": [model.labels.index(label) for label in report.ends],
+        "pairs": [{"gap": gap, "sentences": typical_pair(gap, *models)} for gap in GAPS],
+        "chart": to_spec(gap_chart(report.by_gap, "accuracy", "sentences right")),
+        "findings": report.findings,
+    }
 
 
-def shape_charts(model: Model) -> dict[int, Spec]:
-    """Figure 6 for the filters that matter most, by its number of columns."""
-    shapes = model.shapes()
-    moving = set(shapes["filter"])
-    titles = [(index, title) for index, title in _ranked_filters(model) if index in moving]
-    if not titles:
-        return {}
-    panels = pd.DataFrame(titles[:_MOST_SHAPES], columns=["filter", "panel"]).merge(shapes)
-    return {columns: to_spec(shapes_chart(panels, columns)) for columns in _SHAPE_COLUMNS}
+@cache
+def _deeper_model() -> Model:
+    return load(TWO_PLAIN_LAYERS)
 
 
-def _ranked_filters(model: Model) -> list[tuple[int, str]]:
-    """Each with its panel's title. With no atlas, the classifier's weights say which matter."""
+def atlas_cards(model: Model) -> dict[str, Any] | None:
+    """A card for each filter, the greatest effect first."""
     if model.atlas is None:
-        say = model.network.get_parameter("output.weight").std(0)
-        return [(index, f"filter {index}") for index in say.argsort(descending=True).tolist()]
-    entries = [entry for entry in model.atlas.filters if entry.matters] or model.atlas.filters
-    ranked = []
-    for entry in sorted(entries, key=lambda entry: entry.effect or entry.fires, reverse=True):
-        pattern = entry.typical[0].words if entry.typical else "no word"
-        if len(pattern) > _LONGEST_PATTERN:
-            pattern = pattern[: _LONGEST_PATTERN - 1] + "…"
-        ranked.append((entry.filter, f"{entry.filter}: {pattern}"))
-    return ranked
+        return None
+    entries = sorted(model.atlas.filters, key=lambda e: e.effect or e.fires, reverse=True)
+    return {
+        "rule": browse.matters_rule(model.atlas),
+        "cards": [_card(model, each) for each in entries],
+    }
+
+
+def _card(model: Model, entry: AtlasEntry) -> dict[str, Any]:
+    return {
+        "filter": entry.filter,
+        "matters": entry.matters,
+        "fires": entry.fires,
+        "favours": model.labels.index(entry.favours) if entry.favours in model.labels else None,
+        "moves": {tap: list(counts.items()) for tap, counts in entry.offsets.items()},
+        "words": [word for best in entry.words.values() for word, _ in best],
+        "patterns": _patterns(model, entry),
+    }
+
+
+def _patterns(model: Model, entry: AtlasEntry) -> list[tuple[str, str]]:
+    """Words and example. Those that stay strong when they are tried alone come first."""
+    examples = {each.words: each.example for each in [*entry.typical, *entry.strongest]}
+    tried = model.activations(list(examples.values()))[entry.filter].tolist()
+    say = model.network.say()[entry.filter]
+    effects = dict(zip(examples, (float(say.max() - say.min()) * a for a in tried), strict=True))
+    firing = [words for words in examples if effects[words] > 0]
+    firing.sort(key=lambda words: effects[words] < STRONG_EFFECT)
+    return [(words, examples[words]) for words in firing[:_MOST_PATTERNS]]
 
 
 def card_html(model: Model) -> str:

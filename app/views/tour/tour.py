@@ -1,32 +1,24 @@
-"""From a plain filter to a transformable one, and on to the answer."""
+"""How it works: the live page's tour, on the app's model and sentence."""
 
 import streamlit as st
 
-from tfvis.errors import TfvisError
+from tfvis import TfvisError, web
+from tfvis.library import DEFAULT_MODEL
+from tfvis.text import literal
 from ui import header, link
-from views.tour import steps
+from views.tour.frame import STEPS, show_tour
 
 model, _, text = header.with_text()
-if not text.strip():
-    raise TfvisError("Type a sentence above, and the tour will use it.")
-
-titles = dict(enumerate(steps.STEPS, 1))
-step = link.choice("step", titles, 1)
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.segmented_control(
-        "Step",
-        list(titles),
-        format_func=lambda number: f"{number}\\. {titles[number]}",
-        required=True,
-        label_visibility="collapsed",
-        wrap=True,
-        **step.widget(),
+step = link.choice("step", STEPS, 1)
+if web.why_not_exportable(model):
+    st.info(
+        f"The tour follows a network with one layer of filters, an MCCNN. {literal(model.name)} "
+        "is a DCNN, which has two. The Sentence page shows both of its layers."
     )
-    if step.value < len(titles):
-        st.button("Next", type="primary", on_click=link.update, args=({"step": step.value + 1},))
-    else:
-        st.button(
-            "Explore this sentence", type="primary", on_click=link.show_sentence, args=(text,)
-        )
-
-steps.STEPS[titles[step.value]](model, text)
+    to_default = {"model": DEFAULT_MODEL}
+    label = f"Take the tour with {DEFAULT_MODEL}"
+    st.button(label, type="primary", on_click=link.update, args=(to_default,))
+elif not text.strip():
+    raise TfvisError("Type a sentence above, and the tour will use it.")
+else:
+    show_tour(model, text, step.value)

@@ -122,9 +122,13 @@ def test_a_link_restores_the_view_in_a_new_tab(page, address):
 def test_the_text_and_the_model_carry_over_between_pages(page, address):
     page.goto(f"{address}/?{urlencode({'text': TEXT, 'model': 'sst2-tf-mccnn'})}")
     expect(words(page).last).to_have_text("convincing")
-    for title, sign in (("How it works", "Slide the filter"), ("Sentence", "Pin to compare")):
+    signs = {
+        "How it works": page.get_by_title("The tour"),
+        "Sentence": page.get_by_text("Pin to compare", exact=True),
+    }
+    for title, sign in signs.items():
         page.get_by_role("link", name=title).click()
-        expect(page.get_by_text(sign, exact=True)).to_be_visible()
+        expect(sign).to_be_visible()
         expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
         expect(page.get_by_role("combobox", name="Model")).to_have_value(
             re.compile("^sst2-tf-mccnn")

@@ -36,11 +36,10 @@ _QUIET: dict[str, Any] = {"tooltip": None, "aria": False}
 
 
 @cache
-def sampling_template(bands: Bands, keyed: bool = True) -> Spec:
+def sampling_template(bands: Bands) -> Spec:
     layers = [*_padding(bands), *_backdrop(bands), *_taps(bands), *_curve(bands), _words(bands)]
     layers += _notes(bands)
-    if keyed:
-        layers.append(key(_KEY))
+    layers.append(key(_KEY))
     chart = alt.layer(*layers).properties(
         autosize=FIT_WIDTH,
         height=bands.bottom,

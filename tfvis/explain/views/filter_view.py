@@ -52,13 +52,6 @@ class FilterView:
     token_count: int  # in the whole text
 
     @property
-    def centred_on(self) -> str:
-        if self.chunked or not self.knows_words:
-            return f"position {self.position}"
-        words = self.units["words"][self.units["position"] == self.position]
-        return f"“{words.iloc[0][0]}”" if len(words) else "the padding"
-
-    @property
     def sum(self) -> str:
         """Such as "14.1 + 8.0 − 18.7 (bias) = 3.4". The bias takes the rounding."""
         if self.activation <= 0:

@@ -39,12 +39,26 @@ export class FilterPass {
     this.activation = this.activations[this.peak];
   }
 
+  /** The same with one tap moved by `shift`, at every output. @param {number} tap @param {number} shift */
+  dragged(tap, shift) {
+    const moved = this.offsets.map((own, at) => (at === tap ? own.map((by) => by + shift) : own));
+    return new FilterPass(this.filter, this.scores, moved);
+  }
+
+  /** The same weights as a plain filter whose taps stand `dilation` apart. @param {number} dilation */
+  dilated(dilation) {
+    const taps = this.filter.taps.map((tap) => ({ ...tap, spacing: tap.spacing * dilation }));
+    const outputs = this.scores[0][0].length + (taps.length - 1) * dilation;
+    const still = taps.map(() => new Float64Array(outputs));
+    return new FilterPass({ ...this.filter, taps }, this.scores, still);
+  }
+
   /**
    * Where each tap read at one output, and what each of the two tokens beside it gave.
    * @param {number} output
+   * @param {number[][][]} tables by default, those that got past their ReLU, if any did
    */
-  tapsAt(output) {
-    const tables = this.#countedTables(output);
+  tapsAt(output, tables = this.#countedTables(output)) {
     const taps = this.filter.taps.map(({ kind }, tap) => {
       const base = this.#base(output, tap);
       const offset = this.offsets[tap][output];
@@ -59,15 +73,7 @@ export class FilterPass {
     return taps.map((tap) => ({ ...tap, share: Math.max(0, tap.score) / positive }));
   }
 
-  /** With the taps' scores, it adds up to the activation. @param {number} output */
-  biasAt(output) {
-    return this.filter.bias * this.#countedTables(output).length;
-  }
-
-  /**
-   * Of a filter that fires, only the word tables that got past their ReLU count.
-   * @param {number} output
-   */
+  /** @param {number} output */
   #countedTables(output) {
     const silent = this.activations[output] === 0;
     return this.scores.filter((_, table) => silent || this.sums[table][output] > 0);
@@ -87,36 +93,71 @@ function share(scores, token, location) {
   return token >= 0 && token < scores.length ? scores[token] * (1 - Math.abs(location - token)) : 0;
 }
 
-/**
- * @param {Model} model @param {number[]} rows the text's, in the vocabulary
- * @param {Switches} on
- */
+/** @param {Model} model @param {number[]} rows the text's, in the vocabulary @param {Switches} on */
 export function runNetwork(model, rows, on) {
-  const { dimensions, reach } = model;
-  // A word's products are taken once, however often a long text repeats it.
-  const words = new Map([...new Set(rows)].map((row, number) => [row, number]));
-  const numbers = rows.map((row) => words.get(row) ?? 0);
-  const both = [...words.keys()].map(model.vectors);
-  const added = both.map((x) => x.subarray(dimensions).map((value, at) => value + x[at]));
-  /** @param {number[]} weights @param {Float32Array[]} vectors */
-  const project = (weights, vectors = added, start = 0) => {
-    const products = vectors.map((vector) => dot(weights, vector, start));
-    return numbers.map((number) => products[number]);
+  const { numbers, ofWord } = productsOf(model);
+  const products = rows.map(ofWord);
+  /** @param {number[]} weights @param {number} table */
+  const inTable = (weights, table) => {
+    const at = 2 * (numbers.get(weights) ?? 0) + table;
+    return products.map((word) => word[at]);
+  };
+  /** A predictor reads the sum of a word's two vectors. @param {number[]} weights */
+  const project = (weights) => {
+    const tuned = inTable(weights, 1);
+    return inTable(weights, 0).map((fixed, token) => fixed + tuned[token]);
   };
 
   const passes = model.banks.flatMap(({ narrow, filters }) => {
-    const channels = narrow.map((weights) => project(weights));
+    const channels = narrow.map(project);
     const hidden = Float32Array.from(rows.flatMap((_, at) => channels.map((each) => each[at])));
-    const clues = { length: rows.length, reach, project, hidden };
+    const clues = { length: rows.length, reach: model.reach, project, hidden };
     return filters.map((filter) => {
-      const scores = [0, dimensions].map((start) =>
-        filter.taps.map((tap) => project(tap.weight, both, start)),
-      );
+      const scores = [0, 1].map((table) => filter.taps.map((tap) => inTable(tap.weight, table)));
       return new FilterPass(filter, scores, tapOffsets(filter, clues, on));
     });
   });
-  const logits = model.baseline.map(
+  return { passes, project };
+}
+
+/** @param {Model} model @param {FilterPass[]} passes */
+export function logitsOf(model, passes) {
+  return model.baseline.map(
     (bias, label) => bias + sum(passes.map((pass) => pass.activation * pass.filter.votes[label])),
   );
-  return { passes, logits };
+}
+
+const MOST_WORDS_KEPT = 4000;
+/** @type {WeakMap<Model, {numbers: Map<number[], number>, ofWord: (row: number) => Float32Array}>} */
+const keptProducts = new WeakMap();
+
+/**
+ * A word's dot products with every row of weights that reads words, in both tables. They are most
+ * of the work, and a keystroke changes only one word, so they are kept.
+ * @param {Model} model
+ */
+function productsOf(model) {
+  const known = keptProducts.get(model);
+  if (known) return known;
+  const readers = model.banks.flatMap(({ narrow, filters }) => {
+    const taps = filters.flatMap((filter) => filter.taps);
+    const keys = taps.flatMap(({ pointer }) => (pointer ? [pointer.key] : []));
+    return [...narrow, ...keys, ...taps.map((tap) => tap.weight)];
+  });
+  /** @type {Map<number, Float32Array>} */
+  const words = new Map();
+  /** @param {number} row */
+  const ofWord = (row) => {
+    let products = words.get(row);
+    if (!products) {
+      const vectors = model.vectors(row);
+      products = Float32Array.from(readers.flatMap((each) => vectors.map((x) => dot(each, x))));
+      if (words.size === MOST_WORDS_KEPT) words.clear();
+      words.set(row, products);
+    }
+    return products;
+  };
+  const made = { numbers: new Map(readers.map((weights, number) => [weights, number])), ofWord };
+  keptProducts.set(model, made);
+  return made;
 }

@@ -36,3 +36,26 @@ export function dot(weights, values, start = 0) {
   }
   return total;
 }
+
+/** The first of equals wins. @template Item @param {Item[]} items @param {(item: Item) => number} size */
+export function largest(items, size) {
+  return items[argmax(items.map(size))];
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+export function clamped(value, low, high) {
+  return Math.max(low, Math.min(high, value));
+}
+
+/** As it will be printed. @param {number} value @param {number} digits */
+export function rounded(value, digits) {
+  return Number(value.toFixed(digits)) || 0;
+}
+
+/** @param {number[]} logits */
+export function softmax(logits) {
+  const highest = Math.max(...logits);
+  const odds = logits.map((logit) => Math.exp(logit - highest));
+  const total = sum(odds);
+  return odds.map((each) => each / total);
+}

@@ -2,7 +2,7 @@
 //
 // An *output* is a place where a filter stands. At output 0, its last tap is on the first token.
 
-import { dot } from "./numbers.js";
+import { clamped, dot, sum } from "./numbers.js";
 import { rules } from "./rules.js";
 
 /** @import { Filter } from "./unpack.js" */
@@ -62,18 +62,38 @@ function convolved({ kernel, bias }, width, { length, reach, hidden }) {
  * @param {number} firstBase @param {number} outwards @param {Clues} clues
  * @returns {(_: number, output: number) => number}
  */
-function pointed({ key, odds }, firstBase, outwards, { length, project }) {
-  const limit = rules.keyLimit;
-  const appeal = project(key).map((score) => Math.exp(Math.max(-limit, Math.min(limit, score))));
+function pointed({ key, odds }, firstBase, outwards, { project }) {
+  const appeal = project(key).map(appealOf);
   return (_, output) => {
     let total = 0;
     let distance = 0;
     for (let step = 0; step < odds.length; step++) {
-      const token = firstBase + output + outwards * step;
-      const chance = odds[step] * (token >= 0 && token < length ? appeal[token] : 1);
+      const chance = odds[step] * appealAt(appeal, firstBase + output + outwards * step);
       total += chance;
       distance += chance * step;
     }
     return (outwards * distance) / total;
   };
+}
+
+/**
+ * That softmax itself, at one position: each token in the tap's reach, with its share.
+ * @param {{key: number[], odds: number[]}} pointer
+ * @param {number} base @param {number} outwards @param {Clues["project"]} project
+ */
+export function pointerShares({ key, odds }, base, outwards, project) {
+  const appeal = project(key).map(appealOf);
+  const chances = odds.map((prior, step) => prior * appealAt(appeal, base + outwards * step));
+  const total = sum(chances);
+  return chances.map((chance, step) => ({ token: base + outwards * step, share: chance / total }));
+}
+
+/** @param {number} key */
+function appealOf(key) {
+  return Math.exp(clamped(key, -rules.keyLimit, rules.keyLimit));
+}
+
+/** The padding's key is zero. @param {number[]} appeal @param {number} token */
+function appealAt(appeal, token) {
+  return token >= 0 && token < appeal.length ? appeal[token] : 1;
 }

@@ -1,17 +1,17 @@
 // The constants that rules.py hands over from Python.
 
 /**
- * @typedef {"maxTokens" | "maxCharacters" | "unknownRow" | "keyLimit" | "mostWords"
- *   | "neededShare" | "wordingShare" | "strongShare" | "leastMove" | "mostShown" | "smallEffect"
- *   | "smallShare" | "standsOut" | "noEffect" | "wordWindow" | "stretch" | "wholeText" | "context"
- *   | "shortestScale" | "thirdWordShare"} NumberName
+ * @typedef {"unknownRow" | "keyLimit" | "neededShare" | "thirdWordShare" | "wordingShare"
+ *   | "strongShare" | "leastMove" | "realJointEffect" | "jointShare" | "mostTested" | "mostShown"
+ *   | "smallEffect" | "smallShare" | "standsOut" | "takesASide" | "noEffect" | "wordWindow"
+ *   | "stretch" | "tapMatters" | "wholeText" | "context" | "shortestScale" | "mostCorrections"
+ *   | "mostFillers" | "longestFrame" | "pairExcerpt"} NumberName
+ * @typedef {"unknownWords" | "noneStandsOut" | "nothingFired" | "tooWeak" | "theyCancel"
+ *   | "theRest" | "baseline" | "noWords" | "skip" | "pairTest" | "hidden"} WordingName
  * @typedef {object} Tables
- * @property {Record<string, string>} foldings where case folding is not just lower case
- * @property {Record<string, string>} entities by name, with its semicolon
- * @property {string[]} lowEntities by number
- * @property {string} skipNote
- * @property {[string, string][]} parts the name and note of the rest, then of the baseline
- * @property {{earlier: string, later: string}} colours of two labels, by their order
+ * @property {[name: string, frame: string, fillers: string][]} presets
+ * @property {Record<string, string>} notes on the rows that follow the reasons
+ * @property {Record<WordingName, string>} wording
  */
 
 /** @type {Record<NumberName, number> & Tables} */

@@ -76,11 +76,6 @@ export class Tokenizer {
   }
 }
 
-/** @param {string} text @param {number} version */
-export function locate(text, version) {
-  return new Tokenizer({ version, phrases: [], lists: null }, new Map()).locate(text);
-}
-
 /** @param {number} limit @param {string} unit */
 function overLimit(limit, unit) {
   return new RangeError(`The text is over the limit of ${limit.toLocaleString("en")} ${unit}.`);

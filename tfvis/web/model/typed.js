@@ -1,4 +1,4 @@
-// A text as it was typed, and short patterns of its words, as in tfvis/explain/typed.py.
+// A text as it was typed, and short patterns of its words, as in tfvis/text/typed.py.
 
 import { ascending } from "./numbers.js";
 
@@ -7,10 +7,15 @@ import { ascending } from "./numbers.js";
 export class TypedText {
   /** @param {string} text @param {Token[]} located */
   constructor(text, located) {
+    this.text = text;
     this.located = located;
     this.tokens = located.map((token) => token.form);
+    this.readAs = located.map((token) => token.readAs);
     this.words = located.map((token) => text.slice(token.start, token.end));
-    this.nameable = this.tokens.map((token) => /[\p{L}\p{N}\p{So}]/u.test(token));
+    this.nameable = this.readAs.map((token) => /[\p{L}\p{N}\p{So}]/u.test(token));
+    let number = 0;
+    /** Counts the tokens, but gives both halves of "can't" one number. */
+    this.numbers = located.map((_, index) => (this.isVerb(index - 1) ? number : ++number));
   }
 
   /** Such as "isn't … that boring". @param {number[]} indices */
@@ -27,21 +32,20 @@ export class TypedText {
     return index > 0 && this.located[index - 1].end < this.located[index].start ? " " : "";
   }
 
-  /** In a word like "can't", the "n't" stands for both tokens. @param {number[]} indices */
-  mergeVerbs(indices) {
-    return ascending(indices.map((index) => (this.#endsVerb(index + 1) ? index + 1 : index)));
-  }
-
-  /** The tokens, with both halves of any such word. @param {number[]} indices */
+  /** The tokens in order, with both halves of any word like "can't". @param {number[]} indices */
   withVerbs(indices) {
-    const merged = this.mergeVerbs(indices);
-    const verbs = merged.filter((index) => this.#endsVerb(index)).map((index) => index - 1);
-    return ascending([...merged, ...verbs]);
+    const verbs = indices.flatMap((index) => [index - 1, index]).filter((at) => this.isVerb(at));
+    return ascending([...indices, ...verbs, ...verbs.map((verb) => verb + 1)]);
   }
 
-  /** @param {number} index */
-  #endsVerb(index) {
+  /** Whether the token has "n't" joined to it. @param {number} index */
+  isVerb(index) {
     const { located } = this;
-    return this.tokens[index] === "n't" && located[index - 1]?.end === located[index].start;
+    return this.tokens[index + 1] === "n't" && located[index]?.end === located[index + 1].start;
   }
+}
+
+/** Punctuation and emoji are not. @param {string} token */
+export function isWord(token) {
+  return /[\p{L}\p{N}]/u.test(token);
 }

@@ -1,5 +1,7 @@
 // Opens the blocks of data that document.py and weights.py wrote.
 
+import { Tokenizer } from "./tokens.js";
+
 /**
  * @typedef {object} Tap
  * @property {"static" | "dynamic" | "fixed"} kind
@@ -11,60 +13,94 @@
  *
  * @typedef {{bias: number, votes: number[], taps: Tap[]}} Filter `votes` has a weight a label
  *
- * @typedef {object} Described
- * @property {string[]} labels
- * @property {number} tokenizer its version
- * @property {string[]} words
+ * @typedef {object} Network
  * @property {number} dimensions of one word table
+ * @property {[number, number]} tables the numbers of its fixed word table and its tuned one
  * @property {number} reach
  * @property {number[]} baseline the logits when no filter fires
+ * @property {boolean} hasBand its three labels lie on one scale, with neutral in the middle
+ * @property {boolean} hasOffsets
  * @property {{narrow: number[][], filters: Filter[]}[]} banks the filters of each width
  *
- * @typedef {object} Lookup
- * @property {Map<string, number>} rows each word's
- * @property {(row: number) => Float32Array} vectors a word's two, end to end
+ * @typedef {object} Shared by a model and its twin
+ * @property {string[]} labels
+ * @property {string[]} colours each label's
+ * @property {string[]} ignore phrases
  *
- * @typedef {Described & Lookup} Model
+ * @typedef {object} Lookup
+ * @property {Tokenizer} tokenizer
+ * @property {Map<string, number>} rows each word's
+ * @property {(row: number) => Float32Array[]} vectors a word's two
+ *
+ * @typedef {Network & Shared & Lookup} Model
  * @typedef {Record<string, unknown>} Spec
  *
- * @typedef {object} Preset
- * @property {string} name
- * @property {{text: string, gap: number}[]} sentences
- * @property {number} filter the one to draw
- * @property {string} line what that filter does
+ * @typedef {object} Scope the two-clause task
+ * @property {[number, number]} ends the labels for bad and for good
+ * @property {{gap: number, sentences: [text: string, isPositive: boolean][]}[]} pairs
  * @property {Spec} chart
- * @property {string} verdict
+ * @property {string[]} findings
+ *
+ * @typedef {object} Card
+ * @property {number} filter
+ * @property {boolean} matters
+ * @property {number} fires in this share of texts
+ * @property {number | null} favours a label
+ * @property {Record<number, [offset: number, texts: number][]>} moves by dynamic tap
+ * @property {string[]} words those that its taps score highest
+ * @property {[words: string, example: string][]} patterns
  *
  * @typedef {object} Contents
  * @property {Model} model
+ * @property {() => Promise<Model | null>} twin
  * @property {string} text the one to open on
+ * @property {{title: string, settings: string, caption: string}[]} lesson
+ * @property {number} leftOut how many of the model's words the page lacks
+ * @property {boolean} [isHosted] it is the tour alone, in the app, and lacks the rest:
  * @property {Spec} figure5
- * @property {Preset[]} gaps
- * @property {Record<number, Spec>} shapes Figure 6, by its number of columns
+ * @property {Scope | null} scope
+ * @property {{rule: string, cards: Card[]} | null} atlas
  */
 
 /** @returns {Promise<Contents>} */
 export async function unpack() {
-  const blocks = await Promise.all(["contents", "scales", "coarse", "fine"].map(unzipped));
-  const contents = JSON.parse(new TextDecoder().decode(blocks[0]));
-  const scales = new Float32Array(blocks[1]);
-  const coarse = new Int8Array(blocks[2]);
-  const fine = new Int8Array(blocks[3]);
-  /** @type {Described} */
-  const described = contents.model;
-  const { dimensions, words } = described;
-  const table = dimensions * words.length;
-  for (let at = 0; at < table; at++) coarse[table + at] += coarse[at];
-  /** @type {Lookup} */
-  const lookup = {
-    rows: new Map(words.map((word, row) => [word, row])),
-    vectors: (row) =>
-      new Float32Array(2 * dimensions).map((_, column) => {
-        const at = (column < dimensions ? 0 : table) + row * dimensions + (column % dimensions);
-        return (coarse[at] + fine[at] / 255) * scales[row];
-      }),
-  };
-  return { ...contents, model: { ...described, ...lookup } };
+  const [json, packedScales] = await Promise.all(["contents", "scales"].map(unzipped));
+  const { shared, networks, ...exhibits } = JSON.parse(new TextDecoder().decode(json));
+  const scales = new Float32Array(packedScales);
+  /** @type {Map<string, number>} */
+  const rows = new Map();
+  for (const word of shared.words) rows.set(word, rows.size);
+  const tokenizer = new Tokenizer(shared.tokenizer, rows);
+
+  /** @param {Network} network @returns {Promise<Model>} */
+  async function opened(network) {
+    const { dimensions } = network;
+    const [first, ...tables] = await Promise.all([0, ...network.tables].map(wordTable));
+    /** @param {number} row */
+    const vectors = (row) =>
+      tables.map(({ coarse, fine }) =>
+        new Float32Array(dimensions).map((_, column) => {
+          const at = row * dimensions + column;
+          // A later table holds its difference from the first, which wraps around as a byte does.
+          const steps = coarse === first.coarse ? coarse[at] : first.coarse[at] + coarse[at];
+          return (((steps << 24) >> 24) + fine[at] / 255) * scales[row];
+        }),
+      );
+    return { ...shared, ...network, tokenizer, rows, vectors };
+  }
+  const twin = async () => (networks[1] ? opened(networks[1]) : null);
+  return { ...exhibits, model: await opened(networks[0]), twin };
+}
+
+/** @type {Promise<{coarse: Int8Array, fine: Int8Array}>[]} */
+const wordTables = [];
+
+/** Each is unzipped when it is first needed. @param {number} number */
+function wordTable(number) {
+  wordTables[number] ??= Promise.all([`coarse${number}`, `fine${number}`].map(unzipped)).then(
+    ([coarse, fine]) => ({ coarse: new Int8Array(coarse), fine: new Int8Array(fine) }),
+  );
+  return wordTables[number];
 }
 
 /** @param {string} id */

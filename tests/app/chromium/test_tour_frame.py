@@ -1,0 +1,34 @@
+"""How it works shows the live page's tour, and keeps its settings in the app's link."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tfvis.library import DEFAULT_MODEL
+
+
+def test_the_tour_follows_the_link_and_is_sent_once(page, address):
+    sizes = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: sizes.append(len(f))))
+    page.goto(f"{address}/tour?model=sst2-tf-dcnn&step=5&text=It+is+not+at+all+good")
+    expect(page.get_by_text("is a DCNN")).to_be_visible()
+    page.get_by_role("button", name=f"Take the tour with {DEFAULT_MODEL}").click()
+    tour = page.frame_locator("iframe[title='The tour']")
+    expect(tour.locator("[aria-current=step]")).to_contain_text("5")
+    expect(tour.locator("#readout-reads")).to_contain_text("“good”")
+
+    tour.locator(".tap.chosen").press("Shift+ArrowLeft")
+    expect(page).to_have_url(re.compile("drag=-1"))
+    page.get_by_label("Type a sentence").fill("It is not at all bad")
+    expect(tour.locator("#readout-reads")).to_contain_text("“bad”")
+    tour.get_by_role("button", name="Next", exact=True).click()
+    expect(page).to_have_url(re.compile("step=6"))
+    page.go_back()
+    expect(tour.locator("[aria-current=step]")).to_contain_text("5")
+
+    tour.get_by_role("button", name="7 How a tap learns").click()
+    tour.get_by_role("button", name="See the reasons").click()
+    expect(page.locator(".tfvis-account")).to_contain_text("bad")
+    page.get_by_role("link", name="How it works").click()
+    expect(tour.locator("#stage")).to_contain_text("bad")
+    assert sum(size > 1_000_000 for size in sizes) == 1

@@ -1,0 +1,65 @@
+from urllib.parse import urlencode
+
+import pytest
+from click.testing import CliRunner
+
+from tfvis.cli.main import tfvis
+from tfvis.library import DEFAULT_MODEL
+from tfvis.web import live_page
+
+
+class LivePage:
+    """A tab with a live page in it."""
+
+    def __init__(self, page, path):
+        self.page = page
+        page.emulate_media(reduced_motion="reduce")
+        page.goto(path.as_uri())
+        page.wait_for_selector("body.opened")
+
+    def go(self, fragment="", **settings):
+        """Returns once the page has taken the new address."""
+        follow = """fragment => new Promise(done => {
+            if (location.hash.slice(1) === fragment) return done();
+            addEventListener('hashchange', () => done(), {once: true});
+            location.hash = fragment;
+        })"""
+        self.page.evaluate(follow, fragment or urlencode(settings))
+
+    def explain(self, texts):
+        return self.page.evaluate("texts => Promise.all(texts.map(tfvis.explain))", texts)
+
+    def figure(self, name):
+        """One of the figures under the tour's stage."""
+        return self.page.locator(f"#readout-{name} b").inner_text().replace("−", "-")
+
+    def cells(self, table):
+        rows = "rows => rows.map(row => [...row.cells].map(each => each.textContent))"
+        found = self.page.locator(f"{table} tbody tr").evaluate_all(rows)
+        return [[cell.replace("−", "-") for cell in row] for row in found]
+
+
+@pytest.fixture
+def open_page(page, tmp_path, monkeypatch):
+    """Leaves out the two-clause demo, which is slow to measure. The shipped page has it."""
+    monkeypatch.setattr("tfvis.web.document.two_clauses", lambda model, twin: None)
+
+    def run(model, **options):
+        path = tmp_path / "page.html"
+        path.write_text(live_page(model, **options), "utf-8")
+        return LivePage(page, path)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shipped_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "site/index.html"
+    result = CliRunner().invoke(tfvis, ["page", DEFAULT_MODEL, "--out", str(path)])
+    assert (result.exit_code, result.stderr) == (0, "")
+    return path
+
+
+@pytest.fixture
+def shipped(page, shipped_file):
+    return LivePage(page, shipped_file)

@@ -1,0 +1,137 @@
+"""The tour's numbers are the network's, and change as its text says."""
+
+import re
+
+import numpy as np
+import pytest
+import torch
+from playwright.sync_api import expect
+
+TEXT = "it is not so very good but it is the film"
+
+
+def scores_of(model, text, index, tap):
+    """(tables, tokens): a tap of the first bank on each word, worked out afresh."""
+    network, rows = model.network, model.vocabulary.encode(model.tokenizer.split(text))
+    tables = torch.stack([network.pretrained.weight[rows], network.words.weight[rows]])
+    return (tables @ network.conv1.banks[0].weight[index, :, tap]).numpy()
+
+
+def test_a_drag_blends_two_words_and_changes_nothing_else(open_page, random_model):
+    model = random_model("mccnn", labels=("a", "b"))
+    live = open_page(model)
+    taps = model.trace(TEXT).view("conv1", 0, 4).taps
+    scores = np.pad(scores_of(model, TEXT, 0, 4), ((0, 0), (0, 1)))
+    rest = None
+    for drag in (0, -0.3, -1, -2.45):
+        live.go(view="tour", step=5, text=TEXT, filter=0, slide=4, tap=4, drag=drag)
+        *rows, bias, total, kept, activation = live.cells("#sums")
+        location = taps["location"][4] + drag
+        expected = [np.interp(location, range(scores.shape[1]), table) for table in scores]
+        assert list(map(float, rows[4][1:3])) == pytest.approx(expected, abs=0.01)
+        assert float(live.figure("score")) == pytest.approx(sum(expected), abs=0.02)
+        rest = rest or [rows[:4], bias]
+        assert [rows[:4], bias] == rest
+        for table in (1, 2):
+            printed = sum(float(row[table]) for row in [*rows, bias])
+            assert float(total[table]) == pytest.approx(printed)
+            assert float(kept[table]) == pytest.approx(max(0, printed))
+        assert float(activation[3]) == pytest.approx(float(kept[1]) + float(kept[2]))
+
+
+def test_a_dilated_filter_is_torchs(open_page, random_model):
+    model = random_model("mccnn", labels=("a", "b"))
+    live = open_page(model)
+    network, conv = model.network, model.network.conv1.banks[0]
+    rows = model.vocabulary.encode(TEXT.split())
+    x = torch.stack([network.pretrained.weight[rows], network.words.weight[rows]]).mT
+    for dilation in (1, 2, 6):
+        live.go(view="tour", step=3, text=TEXT, filter=1, dilation=dilation)
+        sums = torch.conv1d(x, conv.weight, conv.bias, padding=4 * dilation, dilation=dilation)
+        expected = sums.relu().sum(0)[1].max().item()
+        assert expected > 0
+        assert float(live.figure("peak")) == pytest.approx(expected, abs=0.04)
+
+
+def test_the_last_sum_is_the_networks_own(open_page, known_model):
+    known_model.network.output.bias[0] = 0.25
+    live = open_page(known_model)
+    live.go(view="tour", step=6, text="it is not so good")
+    assert [row[:3] for row in live.cells("#effects")] == [
+        ["baseline", "", "-0.25"],
+        ["Filter 0 not … good", "1.00 × -5.00", "-5.00"],
+        ["Filter 1 good", "1.00 × +2.00", "+2.00"],
+        ["together", "", "-3.25"],
+    ]
+
+
+def test_a_tap_follows_a_mouse_a_finger_and_the_arrow_keys(open_page, known_model):
+    live = open_page(known_model)
+    page = live.page
+    page.set_viewport_size({"width": 390, "height": 844})
+    live.go(view="tour", step=5, text="it is not so very good")
+    tap = page.get_by_role("slider", name="Drag tap 4")
+    assert (live.figure("reads"), live.figure("answer")[:8]) == ("100% “good”", "negative")
+
+    def middle():
+        box = tap.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    for _ in range(5):
+        tap.press("ArrowLeft")
+    assert live.figure("reads") == "50% “very” + 50% “good”"
+    assert (live.figure("score"), live.figure("answer")[:8]) == ("+1.00", "positive")
+    expect(page).to_have_url(re.compile("step=5.*drag=-0.5"))
+    (x, y), _ = middle(), page.get_by_role("button", name="Put the tap back").click()
+    half_a_word = middle()[0] - x
+    assert half_a_word >= 22
+
+    x, y = middle()
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 2 * half_a_word, y + 60, steps=4)
+    page.mouse.up()
+    assert live.figure("reads") == "100% “very”"
+
+    touch = page.context.new_cdp_session(page)
+    x, y = middle()
+    for kind, across in (
+        ("Start", [x]),
+        ("Move", [x + 18]),
+        ("Move", [x + half_a_word]),
+        ("End", []),
+    ):
+        points = [{"x": each, "y": y} for each in across]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(page.locator("#readout-reads")).to_contain_text("50% “very” + 50% “good”")
+
+    page.get_by_role("slider", name="Slide the filter").press("ArrowLeft")
+    expect(page).to_have_url(re.compile("step=5.*slide=0"))
+
+
+def test_gradient_steps_climb_from_nearby_and_stay_stuck_from_afar(open_page, known_model):
+    live = open_page(known_model)
+    page = live.page
+    live.go(view="tour", step=7, text="it is not so very very good")
+    assert (live.figure("outlook"), live.figure("score")) == ("Uphill is to the right", "+1.00")
+    expect(page.locator("#stage")).to_contain_text("slope +2.00")
+    page.get_by_role("button", name="Take gradient steps").click()
+    expect(page.locator("#readout-outlook")).to_contain_text("At the top, on “good”")
+    page.get_by_role("button", name="Start three words away").click()
+    page.get_by_role("button", name="Take gradient steps").click()
+    assert live.figure("outlook") == "Stuck, 3 words from “good”"
+    page.get_by_role("button", name="Ask the pointer").click()
+    assert live.figure("outlook") == "At the top, on “good”"
+
+
+def test_every_step_opens_on_a_word_whatever_the_text(shipped):
+    texts = ["Great phone 👍", "The parcel left the depot on Tuesday.", "ok", "so dull, " * 60]
+    for text in texts:
+        for step in (1, 4, 5):
+            shipped.go(view="tour", step=step, text=text)
+            nearest = re.search(r"(?:^|(?:[5-9]\d|100)% )“[^.,]+”", shipped.figure("reads"))
+            assert nearest, (text, step, shipped.figure("reads"))
+    for text in [*texts, "!", "فيلم جيد"]:
+        for step in range(1, 8):
+            shipped.go(view="tour", step=step, text=text)
+            assert not re.search("NaN|undefined", shipped.page.locator("#tour-view").inner_html())

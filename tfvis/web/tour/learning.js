@@ -1,0 +1,145 @@
+// Why a tap can learn where to stand: its score against its position, and steps up the slope.
+
+import { clamped, rounded } from "../model/numbers.js";
+import { pointerShares } from "../model/offsets.js";
+import { element, shape, withTerms } from "../view/elements.js";
+import { blendOf, counted, percent, signed, wordAt } from "../view/words.js";
+import { scoreScale } from "./plots.js";
+import { ROWS } from "./slots.js";
+
+/** @import { Scene } from "./scene.js" */
+/** @import { Slots } from "./slots.js" */
+
+const STRIDE = 0.1; // words. The paper's is 0.001, which nobody would want to watch.
+
+/**
+ * The ramp that the tap is on, between two tokens. On a word, it is the steeper way up, and the
+ * slope is 0 if both ways lead down.
+ * @param {Scene} scene
+ */
+export function rampOf({ location, tapScores, first, last }) {
+  /** @param {number} token */
+  const from = (token) => {
+    const scores = [token, token + 1].map((each) => rounded(tapScores[each] ?? 0, 2));
+    const score = scores[0] + (location - token) * (scores[1] - scores[0]);
+    return { token, scores, score, slope: scores[1] - scores[0] };
+  };
+  const right = from(Math.floor(location));
+  if (!Number.isInteger(location)) return right;
+  const left = from(location - 1);
+  const [up, down] = [location < last ? right.slope : 0, location > first ? -left.slope : 0];
+  if (Math.max(up, down) <= 0) return { ...right, slope: 0 };
+  return up >= down ? right : left;
+}
+
+/** Eq. 9: only the slope's sign counts. A step ends early on a word. @param {Scene} scene */
+export function afterAStep(scene) {
+  const { token, slope } = rampOf(scene);
+  return rounded(clamped(scene.location + STRIDE * Math.sign(slope), token, token + 1), 2);
+}
+
+/** Three words from the tap's best, on the side of its regular place. @param {Scene} scene */
+export function farStart({ bestWord, towardsHome, first, last, typed }) {
+  const starts = [3 * towardsHome, -3 * towardsHome].map((away) => bestWord + away);
+  return clamped(starts.find((start) => start in typed.words) ?? starts[0], first, last);
+}
+
+/** Where the slope leads, in words. @param {Scene} scene */
+export function outlookOf(scene) {
+  const { location, bestWord, typed } = scene;
+  const { slope } = rampOf(scene);
+  const best = wordAt(typed.words, bestWord, 16);
+  if (slope) return `Uphill is to the ${slope > 0 ? "right" : "left"}`;
+  if (location === bestWord) return `At the top, on ${best}`;
+  return `Stuck, ${counted(rounded(Math.abs(location - bestWord), 1), "word")} from ${best}`;
+}
+
+/**
+ * @param {Scene} scene @param {Slots} slots @param {number[]} trail where steps have taken the tap
+ * @param {boolean} withPointer
+ */
+export function scoreLine(scene, slots, trail, withPointer) {
+  const { tapScores, location } = scene;
+  const y = scoreScale(scene, slots);
+  /** @param {number} at */
+  const point = (at) => {
+    const { score } = rampOf({ ...scene, location: at });
+    return { cx: slots.x(at), cy: y(score) };
+  };
+  const corners = slots.places.map((token) => ({
+    cx: slots.x(token),
+    cy: y(tapScores[token] ?? 0),
+  }));
+  const { token, slope } = rampOf(scene);
+  const here = point(location);
+  const ramp = [token, token + 1].map((at) => Object.values(point(at)));
+  const side = (slope > 0 && here.cx > 110) || here.cx > slots.width - 110 ? -1 : 1;
+  const label = {
+    x: here.cx + 14 * side,
+    y: here.cy - 8,
+    "text-anchor": side < 0 ? "end" : "start",
+  };
+  return [
+    ...(withPointer ? pointerColumns(scene, slots) : []),
+    shape("path", { class: "axis", d: `M0,${y(0)}H${slots.width}` }),
+    shape("path", { class: "score", d: `M${corners.map(Object.values).join("L")}` }),
+    ...corners.map((corner) => shape("circle", { class: "corner", ...corner, r: 3 })),
+    ...(slope ? [shape("path", { class: "ramp", d: `M${ramp.join("L")}` })] : []),
+    ...trail.map((at) => shape("circle", { class: "trail", ...point(at), r: 4 })),
+    shape("path", { class: "guide", d: `M${here.cx},${ROWS.tap + 16}V${here.cy}` }),
+    shape("circle", { class: "ball", ...here, r: 7 }),
+    shape("text", { class: "note", ...label }, slope ? `slope ${signed(slope, 2)}` : "no way up"),
+  ];
+}
+
+/** How much the pointer wants each place in its reach. @param {Scene} scene @param {Slots} slots */
+function pointerColumns({ own, taps, tap, trace, first, last }, slots) {
+  const { pointer, spacing } = own.filter.taps[tap];
+  if (!pointer) return [];
+  const shares = pointerShares(pointer, taps[tap].base, Math.sign(spacing), trace.project);
+  return shares
+    .filter(({ token }) => token >= first && token <= last)
+    .flatMap(({ token, share: part }) => {
+      const { x, width } = slots.box(token);
+      const height = Math.max(3, part * (ROWS.base - 14 - ROWS.filter));
+      const label = { class: "figure here", x: slots.x(token), y: ROWS.end - 3 };
+      return [
+        shape("rect", { class: "lit", x, width, y: ROWS.base - 12 - height, height }),
+        shape("text", label, percent(part)),
+      ];
+    });
+}
+
+/** Eq. 5, 6 and 9 in the scene's own numbers. @param {Scene} scene */
+export function learningPanel(scene) {
+  const { location, typed, own, tap } = scene;
+  const { token, scores, score, slope } = rampOf(scene);
+  const [one, other] = scores.map((each) => `(${signed(each, 2)})`);
+  const weights = [token + 1 - location, location - token].map((each) => each.toFixed(2));
+  /** @param {string} prose @param {string} sum */
+  const line = (prose, sum) => [
+    element("p", {}, ...withTerms(prose)),
+    element("p", { class: "equation" }, sum),
+  ];
+  const ending = own.filter.taps[tap].pointer
+    ? "So the paper's taps get stuck on the nearest bump. This model departs from it: a " +
+      "**pointer** weighs every word in reach at once, and puts the tap at their average place."
+    : "So a tap gets stuck on the nearest bump, and never learns of a better word further off.";
+  return [
+    element("h3", {}, "Three of the paper's equations"),
+    ...line("**Eq. 6** weighs the two nearest words.", blendOf(location, typed.words, 14)),
+    ...line(
+      "**Eq. 5** blends them, and so their scores.",
+      `${weights[0]}×${one} + ${weights[1]}×${other} = ${signed(score, 2)}`,
+    ),
+    ...line(
+      "The **slope** is their difference. No other word has any part in it.",
+      slope ? `${other} − ${one} = ${signed(slope, 2)}` : "Neither way leads up: 0",
+    ),
+    ...line(
+      "**Eq. 9** keeps only the slope's sign.",
+      `a step is ${STRIDE} × (${signed(Math.sign(slope), 0)}) words`,
+    ),
+    element("p", {}, ...withTerms(ending)),
+  ];
+}
