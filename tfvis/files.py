@@ -89,16 +89,3 @@ def _replace(target: Path, content: bytes) -> None:
 
 def _cannot_write(path: Path, error: OSError) -> TfvisError:
     return TfvisError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.")
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Readers see the old content or the new, even after a kill or a full disk."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
