@@ -5,7 +5,6 @@ filter). A user's initialiser must leave the taps at rest. So no predictor holds
 `Linear`, has "Conv" or "Linear" in its name, or calls a parameter "weight" or "bias".
 """
 
-from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -46,17 +45,6 @@ class WindowPredictor(nn.Module):
             hidden = pad(hidden, (0, layout.end_padding - layout.padding))
         raw = conv1d(hidden, self.kernel, self.shift, layout.stride, layout.padding + self.reach)
         return self.reach * raw.mT.unflatten(-1, (len(layout.dynamic), self.filters)).tanh(), None
-
-    @property
-    def narrow(self) -> Any:  # until web/weights.py reads `projection`
-        return SimpleNamespace(weight=self.projection)
-
-    @property
-    def conv(self) -> Any:  # until web/weights.py reads `kernel` and `shift`
-        return SimpleNamespace(weight=self.kernel, get_parameter=lambda _: self.shift)
-
-
-ConvPredictor = WindowPredictor  # until web/weights.py has moved
 
 
 class ChunkPredictor(nn.Module):
