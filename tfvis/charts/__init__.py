@@ -6,7 +6,14 @@ from tfvis.charts.figure5.marks import sampling_chart, sampling_numbers, samplin
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.layers import heatmap, pooling_chart, whole_text_chart
 from tfvis.charts.learning import learning_chart
-from tfvis.charts.markup import Mark, coloured_text, direction, marked_sentence, probability_row
+from tfvis.charts.markup import (
+    Mark,
+    clipped,
+    coloured_text,
+    direction,
+    marked_sentence,
+    probability_row,
+)
 from tfvis.charts.palette import GREY, TAP, class_colour
 from tfvis.charts.reasons.chart import reasons_chart, reasons_notes, reasons_spec
 from tfvis.charts.reasons.html import account_html
@@ -21,6 +28,7 @@ __all__ = [
     "Spec",
     "account_html",
     "class_colour",
+    "clipped",
     "coloured_text",
     "confusion_chart",
     "direction",

@@ -38,7 +38,7 @@ def _taps(shown: FilterView) -> None:
         hide_index=True,
         column_config=numbers | {"base": "regular position", "score": score},
     )
-    st.caption(f"The activation is the sum of the scores and the bias: {shown.sum}.")
+    st.caption(f"From the scores to the activation: {shown.sum}.")
 
 
 def _every_filter(view: View) -> None:

@@ -94,6 +94,8 @@ class View:
     @property
     def notes(self) -> list[str]:
         notes = list(dict.fromkeys(note for shown in self.views for note in shown.notes))
+        if not self.model.network.pools and any(shown.has_other_peaks for shown in self.views):
+            notes.insert(0, "Only a filter's highest peak counts towards the answer.")
         if any(text in FIGURE_5_SENTENCES for text in self.rows):
             note = "The three sentences of Figure 5 in Xiao et al. (2018) are in SST's train split"
             seen = self.model.recipe.get("data", {}).get("dataset") == "sst2"

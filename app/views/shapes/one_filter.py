@@ -35,7 +35,8 @@ def _patterns(title: str, name: str, patterns: list[Pattern], entry: AtlasEntry)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(title, width=130)
         for number, pattern in enumerate(patterns):
-            seen = f"Read in {pattern.count:,} text(s), at up to {pattern.activation}."
+            seen = f"Texts in which it was read: {pattern.count:,}. "
+            seen += f"Its highest activation: {pattern.activation}."
             if pattern.effect is not None:
                 seen += f" Its effects there add up to {pattern.effect} towards {pattern.towards}."
             st.button(

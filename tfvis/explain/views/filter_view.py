@@ -33,6 +33,7 @@ class FilterView:
     layer: str
     filter: int
     switches: str
+    is_off: bool  # this filter is among what is switched off
     prediction: str
     position: int  # of the filter's centre tap
     at_peak: bool
@@ -54,6 +55,8 @@ class FilterView:
     @property
     def sum(self) -> str:
         """Such as "14.1 + 8.0 − 18.7 (bias) = 3.4". The bias takes the rounding."""
+        if self.is_off:
+            return "the filter is turned off"
         if self.activation <= 0:
             return "the scores and the bias come to zero or less"
         scores = [round(score, 1) for score in self.taps["score"].tolist()]
@@ -79,6 +82,13 @@ class FilterView:
                 f"This is an excerpt: tokens {first:,} to {last:,} of {self.token_count:,}."
             )
         return notes
+
+    @property
+    def has_other_peaks(self) -> bool:
+        """Whether the filter also fires clearly, away from its highest peak."""
+        activations = self.curve["activation"].to_numpy()
+        is_away = abs(np.arange(len(activations)) - activations.argmax()) > 1
+        return bool((activations[is_away] > activations.max() / 4).any())
 
     @property
     def is_excerpt(self) -> bool:
@@ -133,6 +143,7 @@ def filter_view(
         layer=layer,
         filter=index,
         switches=describe_switches(trace),
+        is_off=(layer, index) in trace.change.mute,
         prediction=trace.answer,
         position=position,
         at_peak=position == peak,

@@ -16,7 +16,7 @@ NO_EFFECT = 0.05  # in log-odds; anything less would be written as 0.0
 def filter_line(trace: Trace, view: FilterView) -> str:
     """Plain text. It speaks of the reason that holds the firing, so it agrees with the bars."""
     name = f"Filter {view.filter}"
-    if (view.layer, view.filter) in trace.change.mute:
+    if view.is_off:
         return f"{name} is turned off, so it adds nothing to the answer."
     if view.activation <= 0:
         return f"{name} does not fire {'on this text' if view.at_peak else 'here'}."
