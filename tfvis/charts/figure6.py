@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from tfvis.charts.palette import GREY, INK, TAP
-from tfvis.charts.style import FIT_WIDTH, key, pixels, plain_x
+from tfvis.charts.style import FIT_WIDTH, key
 
 _PANEL_HEIGHT = 92
 _LIFT = 20  # regular positions stand above the axis, so that taps which cross can be followed
@@ -37,15 +37,15 @@ def shapes_chart(
     ticks = panels.merge(pd.DataFrame({"tick": range(-reach, reach + 1)}), how="cross")
     ticks["x"] = ticks["middle"] + ticks["tick"]
 
-    grid = alt.Chart(ticks).encode(plain_x("x"), pixels("y"))
+    grid = alt.Chart(ticks).encode(_plain_x("x"), _pixels("y"))
     tooltip = [
         alt.Tooltip("panel:N"),
         alt.Tooltip("tap:Q"),
         alt.Tooltip("base:Q", title="regular position"),
         alt.Tooltip("offset:Q", format="+.2f"),
     ]
-    learned = alt.Chart(taps).encode(pixels("y"), tooltip=tooltip)
-    regular = learned.encode(plain_x("start"), pixels("above"))
+    learned = alt.Chart(taps).encode(_pixels("y"), tooltip=tooltip)
+    regular = learned.encode(_plain_x("start"), _pixels("above"))
     chart = alt.LayerChart(
         layer=[
             grid.mark_line(color=GREY, strokeWidth=1, opacity=0.6).encode(detail="panel:N"),
@@ -53,10 +53,10 @@ def shapes_chart(
             grid.mark_text(dy=14, color=GREY, fontSize=11).encode(text="tick:Q"),
             alt.Chart(panels)
             .mark_text(dy=-16 - _LIFT, color=INK, fontSize=12)
-            .encode(plain_x("middle"), pixels("y"), text="panel:N"),
+            .encode(_plain_x("middle"), _pixels("y"), text="panel:N"),
             regular.mark_rule(color=TAP, opacity=0.6).encode(x2="x:Q", y2="y:Q"),
             regular.mark_point(color=GREY, size=60, opacity=1),
-            learned.mark_circle(color=TAP, size=80, opacity=1).encode(plain_x("x")),
+            learned.mark_circle(color=TAP, size=80, opacity=1).encode(_plain_x("x")),
             key([("regular position", "circle", GREY), ("learned location", _DOT, TAP)]),
         ]
     )
@@ -66,3 +66,12 @@ def shapes_chart(
         autosize=FIT_WIDTH,
         view=alt.ViewBackground(stroke=None),
     )
+
+
+def _pixels(field: str) -> alt.Y:
+    """A y position that is already in pixels from the top."""
+    return alt.Y(f"{field}:Q", scale=None, axis=None)
+
+
+def _plain_x(field: str) -> alt.X:
+    return alt.X(f"{field}:Q", scale=alt.Scale(nice=False, zero=False), axis=None)

@@ -7,10 +7,6 @@ from typing import Any
 
 import altair as alt
 
-from tfvis.charts import palette
-
-RED, BLUE, AMBER = palette.ACTIVATION, palette.TAP, palette.NEGATIVE
-GREY, INK = palette.GREY, palette.INK
 _CAPTION_CHARACTERS = 90
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 FIT_WIDTH = alt.AutoSizeParams(type="fit-x", contains="padding")  # height is the plot's own
@@ -18,29 +14,17 @@ Spec = dict[str, Any]
 AnyChart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart
 
 
-def pixels(field: str) -> alt.Y:
-    """A y position that is already in pixels from the top."""
-    return alt.Y(f"{field}:Q", scale=None, axis=None)
-
-
-def plain_x(field: str) -> alt.X:
-    return alt.X(f"{field}:Q", scale=alt.Scale(nice=False, zero=False), axis=None)
-
-
-def key(entries: list[tuple[str, str, str]], title: str | None = None) -> alt.Chart:
+def key(entries: list[tuple[str, str, str]]) -> alt.Chart:
     """A legend from (label, shape, colour), for marks whose positions are set by hand."""
     labels, shapes, colours = (list(column) for column in zip(*entries, strict=True))
     widths = [round(6.2 * len(label)) + 30 for label in labels]  # pixels, with symbol and gap
     legend = alt.Legend(
-        title=title,
+        title=None,
         orient="top",
         direction="horizontal",
         columns=alt.ExprRef(f"width >= {sum(widths)} ? 0 : max(1, floor(width / {max(widths)}))"),
         labelLimit=0,
         labelFontSize=12,
-        titleLimit=0,
-        titleFontSize=12,
-        titleFontWeight="normal",
         symbolOpacity=1,
         symbolSize=90,
         rowPadding=0,
