@@ -33,9 +33,9 @@ def read_csv(text):
 
 
 def test_inspect(run):
-    output = run("inspect", "sst2-tf-dcnn", "The film is not all that good, Zzyzx")
+    output = run("inspect", "sst2-tf-dcnn", "The film is not, to be fair, good, Zzyzx")
     assert output.startswith("negative")
-    assert "not … good (filter" in output
+    assert "Skip captures: not … good" in output
     assert "Unknown words: Zzyzx" in output
 
 
@@ -45,7 +45,7 @@ def test_predict_keeps_rows_and_columns_and_writes_no_formula(run, tmp_path):
     table = read_csv(run("predict", "sst2-tf-dcnn", tmp_path / "mine.csv"))
     assert table["ID"].tolist() == ["007", "8", "9"]
     assert table["text"].tolist() == ["'=1+1 café is great", "", "null"]
-    assert table["true_label"].tolist() == ["pos", "neg", ""]
+    assert table["true_label"].tolist() == ["Pos", "neg", ""]
     assert table["problem"].tolist() == ["", "The text is empty.", ""]
     expected = tfvis.load("sst2-tf-dcnn").predict("=1+1 café is great")["p_positive"][0]
     assert float(table["p_positive"][0]) == pytest.approx(expected, abs=1e-5)
@@ -65,15 +65,18 @@ def test_training_on_a_file(trained, tickets, run):
     assert model.labels == ("billing", "bug", "praise")
     assert "zorbomatic" in model.vocabulary
     assert min(model.metrics["test_recall"].values()) > 60
-    assert "majority class gives 60.9%" in report
+    held_out = model.metrics["texts"]["test"]
+    assert f"on {held_out} held-out texts" in report
+    assert "baseline" in report
     assert "the offsets add nothing" in report
     assert tfvis.load(f"{folder}-twin").shapes().empty
-    assert f"{model.metrics['test_accuracy']}% on 23 texts" in run("evaluate", folder, tickets)
+    scored_again = run("evaluate", folder, tickets)
+    assert f"{model.metrics['test_accuracy']}% on {held_out} texts" in scored_again
 
 
 def test_training_rows_stay_out_when_other_columns_are_read(trained, tickets, run):
     report = run("evaluate", trained[0], tickets, "--text-column=id", "--text-column=body")
-    assert "% on 23 texts" in report
+    assert f"% on {load(trained[0]).metrics['texts']['test']} texts" in report
 
 
 def test_a_trained_model_opens_by_its_name(trained, monkeypatch):

@@ -98,7 +98,7 @@ def test_files_as_people_save_them(name):
 def test_notes_say_what_was_left_out():
     said = {name: notes(read_table(content, name)) for name, content in SAME_TABLE.items()}
     assert "skipped" not in said["clean.csv"]
-    assert "encoding cp1252; semicolon-separated" in said["excel.csv"]
+    assert "encoding iso8859-1; semicolon-separated" in said["excel.csv"]
     assert "header in row 4; 2 row(s) above row 5 skipped" in said["title.csv"]
     assert "1 repeat(s) of the header" in said["joined.csv"]
     assert "sheet 'data', and not 'about'" in said["cover.xlsx"]
@@ -350,6 +350,12 @@ def test_each_finding_can_be_overruled():
 def test_one_stray_byte_does_not_spoil_the_other_rows(start):
     content = start + "text\nIt isn’t bad\n".encode() + b"caf\xe9\n"
     assert read_table(content, "a.csv").rows["text"][0] == "It isn’t bad"
+
+
+def test_one_stray_byte_does_not_spoil_emoji():
+    texts = ["Thanks a lot 😁", "Have a slice on me 🍰", "She said “never again” 🤔", "So hot 🔥"]
+    content = "\n".join(["text", *texts, ""]).encode() + b"caf\xe9\n"
+    assert read_table(content, "a.csv").rows["text"].tolist()[:-1] == texts
 
 
 def test_naming_utf8_costs_only_the_stray_byte():

@@ -148,8 +148,7 @@ class Trace:
     def changed(self, **changes: Any) -> "Trace":
         """The same text, with these fields of its `Intervention` replaced."""
         change = replace(self.change, **changes)
-        is_same = "nudge" not in changes and change == self.change
-        return self if is_same else replace(self, change=change)
+        return self if change == self.change else replace(self, change=change)
 
     # The answer
 

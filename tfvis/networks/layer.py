@@ -56,13 +56,11 @@ class ConvLayer(nn.Module):
             first += conv.out_channels
 
     def forward(self, x: Tensor, lengths: Tensor, change: Intervention) -> list[BankPass]:
-        nudge = change.nudge.get(self.name)
         muted = [index for layer, index in change.mute if layer == self.name]
         passes = []
         for first, conv in self.numbered_banks():
             own = slice(first, first + conv.out_channels)
-            own_nudge = None if nudge is None else x.new_tensor(nudge[own, : conv.layout.width])
-            trace = conv.trace(x, lengths, offsets=change.offsets, nudge=own_nudge)
+            trace = conv.trace(x, lengths, offsets=change.offsets)
             # F = Σ_c f(w * x_c + b)  (Eq. 10)
             activation = trace.output.relu()
             if activation.dim() == 4:

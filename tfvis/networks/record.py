@@ -3,7 +3,7 @@
 Every picture is drawn from a record, so any network that can make one gets them all.
 """
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -30,8 +30,6 @@ class Intervention:
 
     offsets: "Offsets" = "all"
     mute: Set[tuple[str, int]] = frozenset()  # (layer, filter): its activation becomes zero
-    # By layer: (filters, taps), added to the offsets at every position.
-    nudge: Mapping[str, np.ndarray] = field(default_factory=dict)
     ledger: bool = False  # also take the gradient of the margin, which `contrast` describes
     label: int | None = None  # by default, each text's predicted one
     versus: int | None = None  # by default, the mean of the others

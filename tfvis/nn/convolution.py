@@ -110,9 +110,8 @@ class TransformableConv1d(nn.Conv1d):
         lengths: Tensor | None = None,
         *,
         offsets: Offsets = "all",
-        nudge: Tensor | None = None,
     ) -> ConvTrace:
-        """The output with its offsets. `nudge` (filters, width) is added to those."""
+        """The output with its offsets."""
         if x.dim() < 2 or x.shape[-2] != self.features:
             raise ValueError(f"x must be (batch, {self.features}, length), not {tuple(x.shape)}")
         if lengths is not None and self.padding_mode != "zeros":
@@ -122,10 +121,10 @@ class TransformableConv1d(nn.Conv1d):
         size = (x.shape[-3], self.layout.output_length(x.shape[-1]), self.layout.width)
 
         kernel, bias = self.kernel, self.bias
-        moving = self._filters_to_interpolate(offsets, nudge)
+        moving = self._filters_to_interpolate(offsets)
         if moving:
             projected = project(padded, kernel[:moving], self.groups)
-            moved, output = self._read_moved(padded, projected, bias, size, offsets, nudge)
+            moved, output = self._read_moved(padded, projected, bias, size, offsets)
         else:
             moved = x.new_zeros(()).expand(*size, self.out_channels)
             output = self._read_plain(padded, kernel, bias, first=0)
@@ -155,11 +154,9 @@ class TransformableConv1d(nn.Conv1d):
         margins = self.layout.padding, self.layout.end_padding
         return pad(x.flatten(0, -3), margins, self.padding_mode).unflatten(0, x.shape[:-2])
 
-    def _filters_to_interpolate(self, offsets: Offsets, nudge: Tensor | None) -> int:
+    def _filters_to_interpolate(self, offsets: Offsets) -> int:
         """How many, from the first. The rest stay on the grid, where `conv1d` is faster."""
         any_move = any(switched_on(offsets)) and self.transformable > 0
-        if nudge is not None:
-            return self.out_channels
         if not any_move:
             return 0
         return self.transformable if self.groups == 1 else self.out_channels  # groups stay whole
@@ -171,14 +168,11 @@ class TransformableConv1d(nn.Conv1d):
         bias: Tensor | None,
         size: tuple[int, ...],
         on: Offsets,
-        nudge: Tensor | None,
     ) -> tuple[Tensor, Tensor]:
         """The offsets and the output of the filters that were projected."""
         filters = projected.shape[-1]
         moved, hint = self._offsets(x, projected, size, on)
         moved = _widen(moved, filters)
-        if nudge is not None:
-            moved = moved + nudge.T
         output = sum_taps(projected, moved, self.read_layout, self.training)
         if bias is not None:
             output = output + bias[:filters].to(output.dtype)

@@ -16,9 +16,10 @@ from tfvis.tables.table import MAX_BYTES, Note, ReadOptions, Table
 from tfvis.tables.workbook import read_workbook
 
 # What spreadsheets write. With more to choose from, short Western files are mistaken for them.
+# Latin-1 takes any bytes, so UTF-8 with a stray one passes for it, which ftfy can undo.
 _ENCODINGS = (
-    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp1251 cp932 "
-    "gb18030 cp949 big5"
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1 mac-roman cp1251 "
+    "cp932 gb18030 cp949 big5"
 ).split()
 
 
