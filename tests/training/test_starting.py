@@ -14,6 +14,7 @@ from tfvis.text.tokens import TOKENIZERS
 from tfvis.training import Choices, plan, suggested_start
 from tfvis.training.origin import carried_over
 from tfvis.training.running.pairing import pair_labels
+from tfvis.training.running.worker import JOB
 
 THINGS = ["kettle", "toaster", "blender", "phone", "cable", "zorbomatic"]
 BAD = [f"The {a} is {b}." for a in THINGS for b in ("awful", "useless", "terrible", "not good")]
@@ -87,6 +88,7 @@ def test_a_band_becomes_plain_rows_with_the_same_odds(random_model, texts, pairi
 
 def test_three_labels_keep_the_band_in_the_order_of_its_scale(tmp_path):
     job = plan(Choices(), tmp_path, own({"good": GOOD, "ok": PLAIN, "bad": BAD}))
+    job = JOB.validate_json(JOB.dump_json(job))  # as the app sends it
     if len(tfvis.load(DEFAULT_MODEL).labels) == 3:
         assert job.recipes[tmp_path].network.neutral
         assert job.dataset.labels == ("bad", "ok", "good")

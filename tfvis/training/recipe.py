@@ -48,8 +48,6 @@ class Recipe(Settings):
     def _fits_the_network(self) -> Self:
         if self.training.needs_mccnn and self.network.architecture != "mccnn":
             raise ValueError("tail_weight, stay_home_weight and scale_filters are for an MCCNN")
-        if self.network.neutral:
-            raise ValueError("a neutral band comes only from a model to start from")
         return self
 
     def with_training(self, **changes: object) -> Self:
@@ -87,7 +85,10 @@ def read_recipe(name_or_path: str) -> Recipe:
             f"{name_or_path} is neither a file nor a built-in recipe for your own texts "
             f"({', '.join(RECIPES)})."
         )
-    return read_toml(path, Recipe)
+    recipe = read_toml(path, Recipe)
+    if recipe.network.neutral:
+        raise TfvisError(f"{path}: a neutral band comes only from a model to start from.")
+    return recipe
 
 
 def is_recipe_for_a_file(path: Path) -> bool:
