@@ -99,10 +99,11 @@ def test_they_are_read_as_unknown_and_other_words_as_before(mine):
 
 
 def test_a_twin_brings_no_words_of_its_own(mine):
-    content, contents = everything_in(live_page(mine, twin=mine))
-    assert (len(contents["networks"]), OWN.encode() in content) == (2, False)
-    other = replace(mine, vocabulary=Vocabulary([RARE, *mine.vocabulary.words[3:]]))
-    assert len(everything_in(live_page(mine, twin=other))[1]["networks"]) == 1
+    words = Vocabulary([RARE, *mine.vocabulary.words[3:]])
+    twin = replace(mine, vocabulary=words, own_words=frozenset([OWN, RARE]))
+    content, contents = everything_in(live_page(mine, twin))
+    assert (OWN.encode() in content, RARE.encode() in content) == (False, False)
+    assert [each["lacks"] for each in contents["networks"]] == [[], ["the"]]
 
 
 def test_no_file_is_replaced_unasked_and_never_the_models_own(mine, tmp_path):

@@ -10,7 +10,7 @@ from graphlib import TopologicalSorter
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import Any, cast
+from typing import Any
 
 from tfvis.charts.figure5.layout import FULL
 from tfvis.charts.figure5.template import sampling_template
@@ -25,7 +25,7 @@ from tfvis.web.lesson import slides
 from tfvis.web.own_words import is_from_a_file, without_own_words
 from tfvis.web.rules import colour_variables, shared_rules
 from tfvis.web.tokenizer import described_tokenizer
-from tfvis.web.weights import packed_networks
+from tfvis.web.weights import pack
 
 OPENING_TEXT = "The characters are not, for one moment, boring."
 _HERE = Path(__file__).parent
@@ -53,8 +53,6 @@ def live_page(
     _check(model)
     text = text or OPENING_TEXT
     model.tokenizer.locate(text)  # refuses a text that is too long
-    if twin and twin.vocabulary.words != model.vocabulary.words:
-        twin = None  # it learned from other texts
     has_lesson = model.name == DEFAULT_MODEL and not is_from_a_file(model)
     left_out = 0 if own_words else len(model.own_words)
     if not own_words:
@@ -86,18 +84,17 @@ def _check(model: Model) -> None:
 def _document(models: list[Model], exhibits: dict[str, Any], card: str, vega: str) -> str:
     """The first model is the page's own, and a second is its twin."""
     model = models[0]
-    networks, tables = packed_networks([cast(MCCNN, each.network) for each in models])
+    words, networks, tables = pack(models)
     shared = {
         "labels": model.labels,
         "tokenizer": described_tokenizer(model.tokenizer),
         "colours": [class_colour(model.labels, label) for label in model.labels],
         "ignore": model.ignore,
-        "words": model.vocabulary.words,
+        "words": words,
     }
     contents = json.dumps({"shared": shared, "networks": networks, **exhibits}).encode()
-    blocks = [_data_block("contents", contents, zlib.Z_DEFAULT_STRATEGY)]
-    for name, content in tables.items():
-        blocks.append(_data_block(name, content, zlib.Z_HUFFMAN_ONLY))  # they hold no repeats
+    blocks = [_data_block("contents", zlib.compress(contents))]
+    blocks += [_data_block(name, _compressed_table(table)) for name, table in tables.items()]
     styles = [colour_variables(), *map(_read, sorted(_HERE.glob("styles/*.css"))), STYLE]
     notices = [_HERE / "notices.txt", _HERE.parent / "text/spelling/NOTICE.txt"]
     scripts = {"guard": _read(_HERE / "view/guard.js"), "vega": vega, "script": _joined_modules()}
@@ -132,11 +129,16 @@ def _joined_modules() -> str:
     return "".join(_IMPORT.sub("", _read(path)) for path in in_order)
 
 
-def _data_block(name: str, content: bytes, strategy: int) -> str:
+def _compressed_table(table: bytes) -> bytes:
+    """It repeats nothing but zeros, so a search for repeats would only make it larger."""
+    is_sparse = table.count(0) > 0.9 * len(table)
+    packer = zlib.compressobj(strategy=zlib.Z_RLE if is_sparse else zlib.Z_HUFFMAN_ONLY)
+    return packer.compress(table) + packer.flush()
+
+
+def _data_block(name: str, compressed: bytes) -> str:
     """Base64 cannot end a script element, whatever the labels, the words and the text hold."""
-    packer = zlib.compressobj(strategy=strategy)
-    packed = b64encode(packer.compress(content) + packer.flush()).decode()
-    return f'<script type="application/zlib" id="{name}">{packed}</script>'
+    return f'<script type="application/zlib" id="{name}">{b64encode(compressed).decode()}</script>'
 
 
 def _policy_hash(script: str) -> str:

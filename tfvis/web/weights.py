@@ -1,59 +1,63 @@
 """An MCCNN as the page's JavaScript reads it. model/unpack.js describes the same fields."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.nn.predictors import Pointer, WindowPredictor
+from tfvis.text.vocabulary import Vocabulary
 
-_COARSE_STEPS = 96  # on each side of zero; a byte has room for more, but fewer compress better
+_COARSE_STEPS = 84  # on each side of zero; a byte has room for more, but fewer compress better
 _FINE_STEPS = 255
 _COMMON_WORDS = 1000  # a vocabulary starts with its commonest
 _RARE_WORDS_STEPS = 3
 
 
-def packed_networks(networks: Sequence[MCCNN]) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
-    """Each one's description, and their word tables by name. They have one vocabulary.
+class Packed(NamedTuple):
+    words: list[str]  # the first model's, then any that only a later one knows
+    networks: list[dict[str, Any]]
+    tables: dict[str, bytes]  # by the name of their block
 
-    A table that two of them share, as twins share the fixed one, is packed once.
-    """
-    tables: list[Tensor] = []
 
-    def number_of(table: Tensor) -> int:
-        if not any(map(table.equal, tables)):
-            tables.append(table)
-        return list(map(table.equal, tables)).index(True)
-
-    described = [
-        _described(each)
-        | {"tables": [number_of(each.pretrained.weight), number_of(each.words.weight)]}
-        for each in networks
-    ]
-    return described, _packed(torch.stack(tables).detach().numpy())
+def pack(models: Sequence[Model]) -> Packed:
+    """Each model has two word tables, the fixed one first."""
+    words = Vocabulary(word for model in models for word in model.vocabulary.words)
+    networks, tables = [], []
+    for model in models:
+        network = cast(MCCNN, model.network)
+        lacks = [word for word in words.words if word not in model.vocabulary]
+        networks.append(_described(network) | {"lacks": lacks})
+        rows = model.vocabulary.encode(words.words)
+        tables += [table.weight.detach()[rows] for table in (network.pretrained, network.words)]
+    return Packed(list(words.words), networks, _packed(torch.stack(tables).numpy()))
 
 
 def _packed(tables: np.ndarray) -> dict[str, bytes]:
     """Each value as (coarse + fine / 255) × the word's scale.
 
-    Two things make the bytes compress. Later tables are close to the first, so their coarse bytes
-    are differences, which wrap around. And the fine bytes of a rare word take only a few values.
+    Two things make the bytes compress. A later table holds only its difference from the first,
+    which is small, or for a twin's fixed table zero. And a rare word's fine bytes take few values.
     """
-    scales = abs(tables).max((0, 2), keepdims=True).clip(min=1e-12) / _COARSE_STEPS
-    coarse = (tables / scales).round().astype(np.int8)
+    largest = np.maximum(abs(tables[0]), abs(tables - tables[0]).max(0)).max(1, keepdims=True)
+    scales = largest.clip(min=1e-12) / _COARSE_STEPS
     steps = np.full_like(scales, _RARE_WORDS_STEPS)
-    steps[:, :_COMMON_WORDS] = _FINE_STEPS
-    left_over = (tables / scales - coarse).clip(-0.499, 0.499)
-    fine = ((left_over * steps).round() * (_FINE_STEPS // steps)).astype(np.int8)
-    coarse[1:] -= coarse[0]
-    blocks = {"scales": scales.astype("<f4").tobytes()}
-    for number in range(len(tables)):
-        blocks[f"coarse{number}"] = coarse[number].tobytes()
-        blocks[f"fine{number}"] = fine[number].tobytes()
+    steps[:_COMMON_WORDS] = _FINE_STEPS
+    blocks, first = {"scales": scales.astype("<f4").tobytes()}, np.zeros_like(tables[0])
+    for number, table in enumerate(tables / scales):
+        coarse = (table - first).round()
+        fine = ((table - first - coarse).clip(-0.499, 0.499) * steps).round() * (
+            _FINE_STEPS // steps
+        )
+        blocks[f"coarse{number}"] = coarse.astype(np.int8).tobytes()
+        blocks[f"fine{number}"] = fine.astype(np.int8).tobytes()
+        if number == 0:
+            first = coarse + fine / _FINE_STEPS
     return blocks
 
 

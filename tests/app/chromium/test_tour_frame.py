@@ -27,7 +27,7 @@ def test_the_tour_follows_the_link_and_is_sent_once(page, address):
     expect(tour.locator("[aria-current=step]")).to_contain_text("5")
 
     tour.get_by_role("button", name="7 How a tap learns").click()
-    tour.get_by_role("button", name="See the reasons").click()
+    tour.get_by_role("button", name="Reasons").click()
     expect(page.locator(".tfvis-account")).to_contain_text("bad")
     page.get_by_role("link", name="How it works").click()
     expect(tour.locator("#stage")).to_contain_text("bad")

@@ -84,7 +84,7 @@ def test_a_tap_follows_a_mouse_a_finger_and_the_arrow_keys(open_page, known_mode
     expect(page).to_have_url(re.compile("step=5.*drag=-0.5"))
     (x, y), _ = middle(), page.get_by_role("button", name="Put the tap back").click()
     half_a_word = middle()[0] - x
-    assert half_a_word >= 22
+    assert half_a_word >= 20
 
     x, y = middle()
     page.mouse.move(x, y)

@@ -80,9 +80,10 @@ def test_negation_takes_a_frame_and_counts_the_arcs_that_it_draws(open_page, kno
 def test_a_click_on_a_pattern_tries_it(shipped):
     page = shipped.page
     shipped.go(view="filters")
-    everything = page.locator("#cards li").count()
-    page.get_by_label("Find a word").fill("not")
-    assert 0 < page.locator("#cards li").count() < everything + 10
+    word = page.locator("#cards button").first.text_content().split()[0]
+    cards = page.locator("#cards li").count()
+    page.get_by_label("Find a word").fill(word)
+    assert 0 < page.locator("#cards li").count() < cards
     pattern = page.locator("#cards button").first
     number, example = pattern.get_attribute("name"), pattern.get_attribute("value")
     pattern.click()

@@ -15,7 +15,7 @@ import { Tokenizer } from "./tokens.js";
  *
  * @typedef {object} Network
  * @property {number} dimensions of one word table
- * @property {[number, number]} tables the numbers of its fixed word table and its tuned one
+ * @property {string[]} lacks the words of the tables that only its twin knows
  * @property {number} reach
  * @property {number[]} baseline the logits when no filter fires
  * @property {boolean} hasBand its three labels lie on one scale, with neutral in the middle
@@ -33,6 +33,7 @@ import { Tokenizer } from "./tokens.js";
  * @property {(row: number) => Float32Array[]} vectors a word's two
  *
  * @typedef {Network & Shared & Lookup} Model
+ * @typedef {(at: number) => number} Table a word table's values, end to end and unscaled
  * @typedef {Record<string, unknown>} Spec
  *
  * @typedef {object} Scope the two-clause task
@@ -52,7 +53,7 @@ import { Tokenizer } from "./tokens.js";
  *
  * @typedef {object} Contents
  * @property {Model} model
- * @property {() => Promise<Model | null>} twin
+ * @property {() => Promise<Model | null>} twin unpacks it, if there is one
  * @property {string} text the one to open on
  * @property {{title: string, settings: string, caption: string}[]} lesson
  * @property {number} leftOut how many of the model's words the page lacks
@@ -67,40 +68,37 @@ export async function unpack() {
   const [json, packedScales] = await Promise.all(["contents", "scales"].map(unzipped));
   const { shared, networks, ...exhibits } = JSON.parse(new TextDecoder().decode(json));
   const scales = new Float32Array(packedScales);
-  /** @type {Map<string, number>} */
-  const rows = new Map();
-  for (const word of shared.words) rows.set(word, rows.size);
-  const tokenizer = new Tokenizer(shared.tokenizer, rows);
 
-  /** @param {Network} network @returns {Promise<Model>} */
-  async function opened(network) {
+  /** @param {number} number @returns {Promise<Table>} */
+  async function table(number) {
+    const blocks = await Promise.all([`coarse${number}`, `fine${number}`].map(unzipped));
+    const [coarse, fine] = blocks.map((block) => new Int8Array(block));
+    return (at) => coarse[at] + fine[at] / 255;
+  }
+
+  /** @param {Network} network @param {Table[]} tables @returns {Model} */
+  function modelOf(network, tables) {
     const { dimensions } = network;
-    const [first, ...tables] = await Promise.all([0, ...network.tables].map(wordTable));
-    /** @param {number} row */
+    /** @type {Map<string, number>} */
+    const rows = new Map();
+    for (const word of shared.words) rows.set(word, rows.size);
+    for (const word of network.lacks) rows.delete(word);
+    /** A later table holds its difference from the first. @param {number} row */
     const vectors = (row) =>
-      tables.map(({ coarse, fine }) =>
+      tables.map((own) =>
         new Float32Array(dimensions).map((_, column) => {
           const at = row * dimensions + column;
-          // A later table holds its difference from the first, which wraps around as a byte does.
-          const steps = coarse === first.coarse ? coarse[at] : first.coarse[at] + coarse[at];
-          return (((steps << 24) >> 24) + fine[at] / 255) * scales[row];
+          return (first(at) + (own === first ? 0 : own(at))) * scales[row];
         }),
       );
+    const tokenizer = new Tokenizer(shared.tokenizer, rows);
     return { ...shared, ...network, tokenizer, rows, vectors };
   }
-  const twin = async () => (networks[1] ? opened(networks[1]) : null);
-  return { ...exhibits, model: await opened(networks[0]), twin };
-}
 
-/** @type {Promise<{coarse: Int8Array, fine: Int8Array}>[]} */
-const wordTables = [];
-
-/** Each is unzipped when it is first needed. @param {number} number */
-function wordTable(number) {
-  wordTables[number] ??= Promise.all([`coarse${number}`, `fine${number}`].map(unzipped)).then(
-    ([coarse, fine]) => ({ coarse: new Int8Array(coarse), fine: new Int8Array(fine) }),
-  );
-  return wordTables[number];
+  const [first, second] = await Promise.all([0, 1].map(table));
+  const twin = async () =>
+    networks[1] ? modelOf(networks[1], await Promise.all([2, 3].map(table))) : null;
+  return { ...exhibits, model: modelOf(networks[0], [first, second]), twin };
 }
 
 /** @param {string} id */

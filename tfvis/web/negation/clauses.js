@@ -24,8 +24,9 @@ export function clausesDemo(model, { ends, pairs, chart: spec, findings }, setti
   /** @param {Answer} answer @param {number} right */
   const verdictOn = (answer, right) => {
     const leaning = leaningOf(answer);
-    const mark = leaning === right ? "✓" : "✗";
-    return leaning === answer.label ? mark : `leans ${clipped(model.labels[leaning])} ${mark}`;
+    const chance = chanceOf(answer, leaning === right ? "✓" : "✗");
+    const note = leaning === answer.label ? "" : ` leans ${clipped(model.labels[leaning])}`;
+    return element("span", {}, chance, note && element("small", {}, note));
   };
 
   /** @param {Model | null} twin */
@@ -48,9 +49,7 @@ export function clausesDemo(model, { ends, pairs, chart: spec, findings }, setti
         (reason) => isSkip(reason) && reason.tokens.some((at) => trace.typed.tokens[at] === "not"),
       );
       const link = element("button", { value: text }, markedSentence(trace, holdsNot));
-      const said = answers.map((answer, which) =>
-        named(names[which], chanceOf(answer, verdictOn(answer, right))),
-      );
+      const said = answers.map((answer, which) => named(names[which], verdictOn(answer, right)));
       return tableRow([link, named("Right answer", clipped(model.labels[right])), ...said]);
     });
     put("clauses", tableOf(["Sentence", "Right answer", ...names], rows, { class: "sentences" }));

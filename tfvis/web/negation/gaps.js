@@ -56,7 +56,7 @@ function gapTable(model, twin, filled, marked) {
   const runs = [["This model", (trace) => trace.answer]];
   if (model.hasOffsets)
     runs.push(["Dynamic offsets off", (trace) => trace.with(STATIC_OFFSETS).answer]);
-  if (twin) runs.push(["Its plain twin", (trace) => new Trace(twin, trace.typed).answer]);
+  if (twin) runs.push(["Its plain twin", (trace) => new Trace(twin, trace.typed.text).answer]);
   const results = filled.map(({ text, before, after, gap }) => {
     const trace = new Trace(model, text);
     const capture = trace.shown.find(

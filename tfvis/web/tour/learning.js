@@ -56,9 +56,8 @@ export function outlookOf(scene) {
 
 /**
  * @param {Scene} scene @param {Slots} slots @param {number[]} trail where steps have taken the tap
- * @param {boolean} withPointer
  */
-export function scoreLine(scene, slots, trail, withPointer) {
+export function scoreLine(scene, slots, trail) {
   const { tapScores, location } = scene;
   const y = scoreScale(scene, slots);
   /** @param {number} at */
@@ -80,7 +79,7 @@ export function scoreLine(scene, slots, trail, withPointer) {
     "text-anchor": side < 0 ? "end" : "start",
   };
   return [
-    ...(withPointer ? pointerColumns(scene, slots) : []),
+    ...(scene.showsPointer ? pointerColumns(scene, slots) : []),
     shape("path", { class: "axis", d: `M0,${y(0)}H${slots.width}` }),
     shape("path", { class: "score", d: `M${corners.map(Object.values).join("L")}` }),
     ...corners.map((corner) => shape("circle", { class: "corner", ...corner, r: 3 })),

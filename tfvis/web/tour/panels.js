@@ -77,7 +77,7 @@ export function sumPanel({ step, typed, filter, taps, tap: chosen, sums }) {
     `Each **word table** gets a sum of its own. What is left of the two makes the activation: ` +
     `${kept.map((each) => each.toFixed(2)).join(" + ")} = ${sum(kept).toFixed(2)}.`;
   return [
-    element("h3", {}, `Filter ${filter}'s sum here (Eq. 4 and 10)`),
+    element("h3", {}, `Filter ${filter} here: Eq. 4 and 10`),
     tableOf(["Tap", ...TABLES, "both"], rows, { id: "sums", class: "figures" }),
     element("p", {}, ...withTerms(prose)),
   ];

@@ -58,6 +58,7 @@ export function sceneOf(whole, step, settings) {
   return {
     ...{ step, trace, typed, filter, picked, dilation, own, pass, tap, anchor, first, last },
     ...{ positions, position, output, undragged, drag, tapScores, bestWord, towardsHome },
+    showsPointer: Boolean(step.learns) && settings.text("pointer") === "on",
     isTooNarrow: Boolean(isNarrow) && !fitting.length,
     location: step.drags ? location : undragged,
     taps: pass.tapsAt(output, pass.scores),

@@ -16,7 +16,7 @@ export const ROWS = {
   base: 296,
   end: 304,
 };
-const NARROWEST_SLOT = 46; // pixels, so that half a word is an easy drag for a finger
+const NARROWEST_SLOT = 42; // pixels, so that half a word is an easy drag for a finger
 const MOST_STRETCH = 2;
 const VECTOR_HALF_WIDTH = 8; // pixels
 const ruler = document.createElement("canvas").getContext("2d");
@@ -29,9 +29,10 @@ export class Slots {
     this.last = last;
     this.places = range(first, last + 1);
     this.words = this.places.map((token) => clipped(typed.words[token] ?? "", 16));
-    if (ruler) ruler.font = "600 16px system-ui, sans-serif";
+    this.fontSize = room < 500 ? 14 : 16;
+    if (ruler) ruler.font = `600 ${this.fontSize}px system-ui, sans-serif`;
     const needed = this.words.map((word) =>
-      Math.max(NARROWEST_SLOT, 10 + (ruler?.measureText(word).width ?? 0)),
+      Math.max(NARROWEST_SLOT, 8 + (ruler?.measureText(word).width ?? 0)),
     );
     const stretch = clamped(room / sum(needed), 1, MOST_STRETCH);
     this.widths = needed.map((width) => width * stretch);

@@ -10,7 +10,7 @@ import { ROWS, Slots, wordRow } from "./slots.js";
 /** @typedef {(scene: Scene, slots: Slots) => SVGElement[]} Plot */
 
 const GLIDE = 450; // milliseconds
-const CELL = 42; // pixels, the width of a tap's place in the filter
+const CELL = 40; // pixels, the width of a tap's place in the filter
 const KEY_WAYS = new Map(
   Object.entries({ ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }),
 );
@@ -73,7 +73,7 @@ export class Stage {
     this.#drawn = { scene, slots, plot, room };
     if (!isSameRow) {
       this.#floor.style.width = `${slots.width}px`;
-      this.#picture.setAttribute("width", String(slots.width));
+      withAttributes(this.#picture, { width: slots.width, "font-size": slots.fontSize });
       this.#layers.words.replaceChildren(...wordRow(scene, slots));
     }
     this.#layers.plot.replaceChildren(...plot(scene, slots));
@@ -225,7 +225,7 @@ export class Stage {
       slots.x(clamped(taps[each].location, first, last)),
     );
     const wanted = isNew ? (main + other - room) / 2 : scroller.scrollLeft;
-    const margin = step.learns ? 2 * CELL : CELL;
+    const margin = step.learns ? 2 * CELL : 0.8 * CELL;
     scroller.scrollLeft = clamped(wanted, main + margin - room, main - margin);
   }
 

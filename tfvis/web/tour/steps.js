@@ -103,6 +103,7 @@ export function remarkOn(scene) {
   if (step.drags && kind === "fixed") {
     return `Filter ${filter} is a plain one, so it learned no offsets. You can still drag a tap.`;
   }
+  if (scene.showsPointer) return "Each blue column is how much the pointer wants that place.";
   if (step.isOneTap) return "";
   if (step.dilates) {
     const words = trace.with(ALL_OFFSETS).firings[filter];

@@ -154,7 +154,7 @@ export function tourView(settings) {
       withAttributes(button, { "aria-current": place + 1 === number ? "step" : null });
     });
     withAttributes(byId("step-back", HTMLElement), { "aria-disabled": number === 1 });
-    put("step-next", number < STEPS.length ? "Next" : "See the reasons");
+    put("step-next", number < STEPS.length ? "Next" : "Reasons");
     put("step-title", step.title);
     put("prose", ...withTerms(step.prose(scene)));
     const lowest = step.isOneTap ? "score" : "activation";
@@ -224,8 +224,7 @@ export function tourView(settings) {
     put("readout", ...readoutOf(scene));
     const panel = step.learns ? learningPanel : step.isOneTap ? productPanel : sumPanel;
     put("panel", ...panel(scene));
-    const withPointer = settings.text("pointer") === "on";
-    if (step.learns) stage.draw(scene, (now, slots) => scoreLine(now, slots, trail, withPointer));
+    if (step.learns) stage.draw(scene, (now, slots) => scoreLine(now, slots, trail));
     else stage.draw(scene, step.isOneTap ? scoreBars : activationLine);
   };
 }
