@@ -15,11 +15,16 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const spelled = (settings) =>
     String(
       new URLSearchParams(
-        Object.keys(data.settings).flatMap((name) => (settings[name] ? [[name, settings[name]]] : [])),
+        Object.keys(data.settings).flatMap((name) =>
+          settings[name] ? [[name, settings[name]]] : [],
+        ),
       ),
     );
   const send = (message) => frame.contentWindow.postMessage(message, "*");
-  const scheme = getComputedStyle(frame).colorScheme;
+  const theme = () => {
+    const app = getComputedStyle(document.querySelector(".stApp"));
+    return { scheme: app.colorScheme, paper: app.backgroundColor };
+  };
   const wanted = spelled(data.settings);
 
   if (tour.version !== data.version) {
@@ -32,7 +37,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
     if (echo < 0) send({ settings: wanted });
   }
   tour.wanted = wanted;
-  send({ scheme });
+  // A change of theme gives the app another class, and no rerun.
+  tour.watcher ??= new MutationObserver(() => frame.contentWindow && send({ theme: theme() }));
+  tour.watcher.observe(document.querySelector(".stApp"), { attributeFilter: ["class"] });
 
   function report(fragment, isNewPlace) {
     const settings = { step: "1", ...Object.fromEntries(new URLSearchParams(fragment)) };
@@ -47,11 +54,16 @@ export default function ({ parentElement, data, setTriggerValue }) {
   removeEventListener("message", tour.listener);
   tour.listener = ({ source, data: message }) => {
     if (!source || source !== frame.contentWindow) return;
-    if (message.ready) send({ settings: tour.wanted, scheme });
+    if (message.ready) send({ settings: tour.wanted, theme: theme() });
     if (message.height) frame.style.height = `${message.height + 1}px`;
     if (message.settings === undefined) return;
     clearTimeout(tour.timer);
-    tour.timer = setTimeout(report, message.isNewPlace ? 0 : PAUSE, message.settings, message.isNewPlace);
+    tour.timer = setTimeout(
+      report,
+      message.isNewPlace ? 0 : PAUSE,
+      message.settings,
+      message.isNewPlace,
+    );
   };
   addEventListener("message", tour.listener);
 }

@@ -26,7 +26,7 @@ SHOWN = {  # by slide: a part of the page, and what it says
     "A blend has a slope": ("#readout", "Uphill is to the right"),
     "Stuck, three words away": ("#panel", "100% “one”"),
     "A pointer looks further": ("#stage", r"(9\d|100)%"),
-    "A test that is too easy": ("#gaps-verdict", "crosses 5 of the 5 gaps.*twin, [3-6]"),
+    "The growing gap": ("#gaps-verdict", "crosses 5 of the 5 gaps.*for 6 of 6"),
     "Same words, opposite answers": ("#scope-demo", "model gets both.*second layer can.*taught"),
     "No opinion": ("#account", "^neutral.*too weak"),
     "A real failure": ("#account", "^positive"),
@@ -100,7 +100,7 @@ def test_the_buttons_do_what_the_captions_say(shipped):
     expect(page.get_by_label("Type a sentence")).to_have_value(re.compile("moment, really boring"))
     assert re.search(r"([89]\d|100)% “boring”", shipped.figure("reads"))
     shipped.go(f"{slide('A tap fetches its word').settings}&drag=-1")
-    assert shipped.figure("peak") == "0.00"
+    assert shipped.figure("here") == "0.00"
 
     for title, outlook in (
         ("A blend has a slope", "At the top, on"),
@@ -124,10 +124,12 @@ def test_every_weight_is_one_or_minus_one_and_a_tap_reaches_16(model):
     assert model.network.config.reach == (16,)
 
 
-def test_the_twin_passes_the_easy_test_and_fails_the_hard_one(model, twin):
+def test_the_twin_manages_only_short_gaps(model, twin):
     frame, fillers = next(iter(PRESETS.values()))
     texts = [each.text for each in fill(frame, fillers.split("|"), model.tokenizer)]
-    assert (twin.predict(texts)["label"] == "negative").sum() >= 3
+    is_right = (twin.predict(texts)["label"] == "negative").tolist()
+    assert all(is_right[:3])
+    assert not all(is_right[3:])
     texts, positive = zip(*typical_pair(6, model, twin), strict=True)
     leanings = [each.predict(texts).eval("p_positive > p_negative") for each in (model, twin)]
     assert (tuple(leanings[0]), leanings[1].nunique()) == (positive, 1)

@@ -73,6 +73,8 @@ export function activationLine({ own, pass, positions, position, anchor, sums },
     marks.push(shape("circle", { class: "peak", ...point(peak), r: 10 }));
     marks.push(label(point(peak), `${peakOf(pass)}, the highest`));
   }
-  if (!hasPeak || peak !== position) marks.push(label(here, sums.activation.toFixed(2)));
+  // Beside the peak there is no room for a second label.
+  if (!hasPeak || Math.abs(point(peak).cx - here.cx) > 190)
+    marks.push(label(here, sums.activation.toFixed(2)));
   return marks;
 }

@@ -168,11 +168,8 @@ export function tourView(settings) {
     put("row-names", ...names.map((name) => element("span", {}, name)));
     show("scene", !step.addsUp);
     show("total", Boolean(step.addsUp));
-    filters.replaceChildren(
-      new Option(`Chosen for you: filter ${filter}`, ""),
-      ...filterOptions(trace),
-    );
-    if (picked !== null) filters.options[0].text = "Choose for me";
+    filters.replaceChildren(new Option(`${filter}, chosen for you`, ""), ...filterOptions(trace));
+    if (picked !== null) filters.options[0].text = "Choose one for me";
     filters.value = String(picked ?? "");
     taps.replaceChildren(
       ...own.filter.taps.map(
@@ -263,7 +260,9 @@ function readoutOf(scene) {
     return [tile("here", "Activation here", sums.activation.toFixed(2)), highest, said];
   const reads = tile("reads", `Tap ${tap} reads`, blendOf(location, typed.words, 12));
   if (step.learns) return [tile("outlook", `Tap ${tap}`, outlookOf(scene)), scored, said];
-  return [reads, scored, highest, said];
+  const here = sums.activation.toFixed(2);
+  const elsewhere = peakOf(pass) === here ? "" : `; highest ${peakOf(pass)}`;
+  return [reads, scored, tile("here", `activation${elsewhere}`, here), said];
 }
 
 /** @param {Scene} scene */

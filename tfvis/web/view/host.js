@@ -9,7 +9,11 @@ export function hostedSettings(onChange) {
   );
   addEventListener("message", ({ source, data }) => {
     if (source !== parent) return;
-    if (data.scheme) document.documentElement.style.colorScheme = data.scheme;
+    if (data.theme) {
+      const { style } = document.documentElement;
+      style.colorScheme = data.theme.scheme;
+      style.setProperty("--paper", data.theme.paper);
+    }
     if (typeof data.settings === "string") settings.arrive(data.settings);
   });
   new ResizeObserver(() => tellHost({ height: document.body.offsetHeight })).observe(document.body);
