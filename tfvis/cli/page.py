@@ -1,5 +1,6 @@
 """tfvis page"""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -7,6 +8,7 @@ import click
 from tfvis.cli import options
 from tfvis.errors import TfvisError
 from tfvis.files import check_destination, write_file
+from tfvis.networks.checkpoint import locate
 
 
 @click.command()
@@ -21,21 +23,20 @@ from tfvis.files import check_destination, write_file
 @options.overwrite
 def page(model: str, out: Path, text: str | None, own_words: bool, overwrite: bool) -> None:
     """Write one HTML file that runs an MCCNN in a browser, with no server."""
-    if out.parent.exists():
-        check_destination(out, overwrite)
-
-    from tfvis.library import Library
-    from tfvis.model import load
-    from tfvis.networks.checkpoint import locate
-    from tfvis.web import live_page, what_a_page_holds
-
     folder = locate(model).resolve()
     if out.resolve().parent == folder:
         raise TfvisError(f"{out} is in the model's own folder. Write the page somewhere else.")
+    with suppress(OSError):  # the check says what is wrong
+        out.parent.mkdir(parents=True, exist_ok=True)
+    check_destination(out, overwrite)
+
+    from tfvis import load
+    from tfvis.library import Library
+    from tfvis.web import live_page, what_a_page_holds
+
     opened, library = load(model), Library([folder.parent])
     twin = library.twin_of(opened)
     html = live_page(opened, library.open(twin) if twin else None, text, own_words)
-    out.parent.mkdir(parents=True, exist_ok=True)
     write_file(out, html, overwrite)
     if notice := what_a_page_holds(opened, own_words):
         hint = "" if own_words else " --own-words puts everything in."

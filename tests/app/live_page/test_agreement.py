@@ -61,6 +61,13 @@ def test_it_explains_as_python_does(
             assert values == pytest.approx(reasons[column].fillna(0).tolist(), abs=1e-2)
 
 
+def check_same(ours, theirs):
+    """A figure that lies on the edge between two roundings may fall either way."""
+    ours, theirs = (re.split(r"(\d+\.\d)", text) for text in (ours, theirs))
+    assert ours[::2] == theirs[::2]
+    assert list(map(float, ours[1::2])) == pytest.approx(list(map(float, theirs[1::2])), abs=0.11)
+
+
 def check_sentence_view(live, model, text, offsets="all", **settings):
     page = live.page
     live.go(text=text, **settings)
@@ -71,8 +78,8 @@ def check_sentence_view(live, model, text, offsets="all", **settings):
     view = trace.view("conv1", index, position)
     account = account_html(trace.account(), switches_line(trace), clickable=True)
     text_of = "html => new DOMParser().parseFromString(html, 'text/html').body.textContent"
-    assert page.locator("#account").text_content() == page.evaluate(text_of, account)
-    assert page.locator("#line").text_content() == filter_line(trace, view)
+    check_same(page.locator("#account").text_content(), page.evaluate(text_of, account))
+    check_same(page.locator("#line").text_content(), filter_line(trace, view))
     assert page.locator("#figure-notes").text_content() == " ".join(view.notes)
     printed = render(sampling_spec([view]), "svg").decode()
     labels = "svg => [...new DOMParser().parseFromString(svg, 'image/svg+xml')"
