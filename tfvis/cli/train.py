@@ -89,6 +89,8 @@ def _on_own_texts(
     click.echo(own.summary(), err=True)
     for note in job.notes:
         click.echo(f"Note: {note}", err=True)
+    if job.origin and not given["start"]:
+        click.echo("Note: --fresh trains a new network instead.", err=True)
     return job.run(device, overwrite)
 
 

@@ -36,7 +36,9 @@ class Start:
 
     @cached_property
     def model(self) -> Model | None:
-        return self.origin and Model.of(load_checkpoint(self.origin.folder, with_atlas=False))
+        if self.origin is None:
+            return None
+        return Model.of(load_checkpoint(self.origin.folder, with_atlas=False))
 
     @cached_property
     def _pretrained(self) -> tuple[WordVectors, list[str]]:

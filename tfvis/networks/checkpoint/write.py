@@ -84,7 +84,7 @@ def _of_rows(checkpoint: Checkpoint) -> dict[str, Tensor]:
     """Hashes are sorted, so that they say nothing of the file's order."""
     held_out = sorted(checkpoint.held_out)
     words = enumerate(checkpoint.vocabulary.words)
-    values = (
+    values: tuple[np.ndarray, ...] = (
         np.array(sorted(checkpoint.seen), np.int64),
         np.array(held_out, np.int64),
         np.array([checkpoint.held_out[row] for row in held_out], np.float32),

@@ -52,6 +52,8 @@ def train(
         job, log = plan(choices, folder, own), logging.getLogger(__name__)
         for note in job.notes:
             log.warning(note)
+        if job.origin and not start:
+            log.warning("fresh=True trains a new network instead.")
         model = job.run(device, overwrite)[folder]
     log.warning(training_report(model))  # Python shows no lower level unless it is asked to.
     return model

@@ -103,7 +103,7 @@ def plan(choices: Choices, folder: Path, own: OwnTexts) -> Job:
         if suggested:
             notes.append(
                 f"These rows hold opinions, so training starts from {start.name}, which knows "
-                "negation. You can choose to start afresh."
+                "negation."
             )
         notes.append(_how_labels_start(start, origin, texts.labels))
     elif suggested:
