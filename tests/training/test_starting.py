@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 import tfvis
+from tfvis.networks.architectures import build_network
 from tfvis.networks.checkpoint import DEFAULT_MODEL
 from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.tables import OwnTexts
@@ -86,15 +88,18 @@ def test_a_band_becomes_plain_rows_with_the_same_odds(random_model, texts, pairi
     np.testing.assert_allclose(found, expected / expected.sum(1, keepdims=True), atol=1e-5)
 
 
-def test_three_labels_keep_the_band_in_the_order_of_its_scale(tmp_path):
-    job = plan(Choices(), tmp_path, own({"good": GOOD, "ok": PLAIN, "bad": BAD}))
+def test_three_labels_keep_the_band_in_the_order_of_its_scale(known_model, tmp_path):
+    config = known_model.network.config.model_copy(update={"neutral": True})
+    network = build_network(config, known_model.network.words.weight, 3)
+    network.load_state_dict(known_model.network.state_dict() | {"neutral": torch.tensor(0.5)})
+    save_checkpoint(replace(known_model, network=network, labels=THREE_WAY_SENTIMENT), tmp_path)
+    words = {"fine": "good", "so-so": "here", "poor": "not good"}
+    texts = {label: [f"The {a} is {word}." for a in THINGS] for label, word in words.items()}
+    job = plan(Choices(start=tmp_path), tmp_path / "mine", own(texts))
     job = JOB.validate_json(JOB.dump_json(job))  # as the app sends it
-    if len(tfvis.load(DEFAULT_MODEL).labels) == 3:
-        assert job.recipes[tmp_path].network.neutral
-        assert job.dataset.labels == ("bad", "ok", "good")
-    assert {job.dataset.labels[row.label] for row in job.dataset.train if row.text in PLAIN} == {
-        "ok"
-    }
+    assert job.recipes[tmp_path / "mine"].network.neutral
+    assert job.dataset.labels == ("poor", "so-so", "fine")
+    assert all(text in texts[job.dataset.labels[label]] for text, label in job.dataset.train)
 
 
 def test_a_started_model_keeps_its_tokenizer_and_is_never_measured_on_seen_rows(

@@ -26,7 +26,7 @@ from tfvis.training.state import Check, Progress, restore_state, save_state
 _BATCH_POSITIONS = 16_000
 _BATCHES_SORTED_TOGETHER = 20
 _SHAPE_SNAPSHOTS = 40
-_SECONDS_BETWEEN_SAVES = 20  # the state is about 100 MB, and a small file's epoch is far quicker
+_SECONDS_BETWEEN_SAVES = 20  # the state is 60 MB or more, and a small file's epoch is far quicker
 
 
 class Trainer(Generic[E]):
