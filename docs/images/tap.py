@@ -15,8 +15,8 @@ GAPS = ("", " that", " all that", ", frankly,", ", for one moment,")
 SENTENCES = [f"The film is not{gap} boring" for gap in GAPS]
 NOT = 3  # its place among the tokens
 SECONDS, MOVING = 1.7, 0.35  # for each sentence, and the share of that in which things move
-WIDTH, HEIGHT, SLOT = 800, 214, 74  # pixels
-WORDS, TAPS, FILTER, ANSWERS = 36, 88, 132, 196  # pixels from the top
+WIDTH, HEIGHT, SLOT = 800, 232, 74  # pixels
+WORDS, TAPS, FILTER, ANSWERS = 36, 88, 132, 214  # pixels from the top
 # The page around it may be light or dark, so it brings its own background.
 STYLE = "text { font: 17px system-ui, sans-serif; fill: #1d2129; text-anchor: middle }"
 
@@ -47,6 +47,9 @@ def animation(model: tfvis.Model) -> str:
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="12" fill="#f6f8fa"/>',
         _moving("rect", f'y="{FILTER}" width="{width}" height="24" rx="12" fill="#dde1e7"', x=left),
     ]
+    caption = f'y="{FILTER + 42}" style="font-size:13px;fill:#565c66"'
+    middle = [x + width // 2 for x in left]
+    parts.append(_moving("text", caption, "one filter, and where its taps read", x=middle))
     for tap in range(len(taps[0])):
         parts += _tap([each.iloc[tap] for each in taps])
     parts += [_word(place, word) for place, word in enumerate(traces[0].typed.words[: NOT + 1])]

@@ -71,7 +71,7 @@ export function sceneOf(whole, step, settings) {
  * Eq. 10 at one output, from scores that are already rounded, so that what is printed adds up.
  * @param {FilterPass} pass @param {number} output
  */
-export function printedSums(pass, output) {
+function printedSums(pass, output) {
   const bias = rounded(pass.filter.bias, 2);
   const tables = pass.scores.map((table) => {
     const scores = pass.tapsAt(output, [table]).map((tap) => rounded(tap.score, 2));

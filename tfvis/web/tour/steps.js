@@ -2,6 +2,7 @@
 
 import { ALL_OFFSETS, NO_OFFSETS, STATIC_OFFSETS } from "../explain/trace.js";
 import { rules } from "../model/rules.js";
+import { correctionsOf } from "../sentence/account.js";
 import { quoted } from "../view/words.js";
 import { readsAWord } from "./scene.js";
 
@@ -94,8 +95,13 @@ export const STEPS = [
   },
 ];
 
+/** The small print under a step. @param {Scene} scene */
+export function remarksOn(scene) {
+  return [remarkOn(scene), correctionsOf(scene.trace), excerptOf(scene)].filter(Boolean).join(" ");
+}
+
 /** What this sentence or this model makes different from the prose, or "". @param {Scene} scene */
-export function remarkOn(scene) {
+function remarkOn(scene) {
   const { step, trace, typed, own, filter, tap, output } = scene;
   const { kind } = own.filter.taps[tap];
   if (step.addsUp) return "";
@@ -133,4 +139,11 @@ function remarkOnHelpers({ trace, filter }) {
   const names = new Intl.ListFormat("en").format(helpers.map((each) => String(each.filter)));
   const subject = helpers.length > 1 ? `Filters ${names} also read` : `Filter ${names} also reads`;
   return `${subject} this, so the answer does not rest on filter ${filter} alone.`;
+}
+
+/** @param {Scene} scene */
+function excerptOf({ first, last, typed: { words }, step }) {
+  if (step.addsUp || (first <= 0 && last >= words.length - 1)) return "";
+  const [from, to] = [Math.max(0, first) + 1, Math.min(words.length, last + 1)];
+  return `This is an excerpt: tokens ${from} to ${to} of ${words.length}.`;
 }

@@ -1,18 +1,16 @@
 // The Tour view: its steps, its controls, and the figures that follow a drag.
 
-import { ALL_OFFSETS } from "../explain/trace.js";
 import { clamped, range, rounded } from "../model/numbers.js";
-import { correctionsOf } from "../sentence/account.js";
 import { filterOptions } from "../sentence/sentence.js";
 import { byId, element, put, show, withAttributes, withTerms } from "../view/elements.js";
 import { freeArrow } from "../view/lesson.js";
-import { answerOf, blendOf, signed, wordAt } from "../view/words.js";
-import { afterAStep, farStart, learningPanel, outlookOf, rampOf, scoreLine } from "./learning.js";
+import { afterAStep, farStart, learningPanel, rampOf, scoreLine } from "./learning.js";
 import { productPanel, sumPanel } from "./panels.js";
 import { activationLine, scoreBars } from "./plots.js";
+import { readoutOf } from "./readout.js";
 import { peakOf, readsAWord, sceneOf, WIDEST_SPACING } from "./scene.js";
 import { calm, Stage } from "./stage.js";
-import { remarkOn, STEPS } from "./steps.js";
+import { remarksOn, STEPS } from "./steps.js";
 import { chancesPanel, effectTable } from "./total.js";
 
 /** @import { Trace } from "../explain/trace.js" */
@@ -31,6 +29,7 @@ export function tourView(settings) {
   /** @type {number[]} where gradient steps have taken the tap */
   let trail = [];
   let playing = 0;
+  const view = byId("tour-view", HTMLElement);
   const stepNumber = () => settings.number("step", 1, STEPS.length + 1) ?? 1;
 
   /** A change by hand, which ends anything that is playing. @param {Changes} changes */
@@ -44,8 +43,7 @@ export function tourView(settings) {
   function play(next, beat) {
     const { step, typed } = scene;
     const advance = () => {
-      const isSame =
-        scene.step === step && scene.typed === typed && settings.text("view") !== "sentence";
+      const isSame = scene.step === step && scene.typed === typed && !view.hidden;
       const changes = isSame && next();
       if (!changes) return;
       settings.update(changes);
@@ -141,7 +139,7 @@ export function tourView(settings) {
     stepButtons[number - 1].focus({ preventScroll: true });
   };
   addEventListener("keydown", (event) => {
-    if (settings.text("lesson") || byId("tour-view", HTMLElement).hidden) return;
+    if (settings.text("lesson") || view.hidden) return;
     const way = freeArrow(event);
     if (way) openStep(stepNumber() + way);
   });
@@ -208,10 +206,7 @@ export function tourView(settings) {
     const isSame = before?.step === step && before.trace === trace && before.filter === filter;
     if (!isSame) trail = [];
     if (!isSame || before.picked !== picked) drawStep();
-    put(
-      "remark",
-      [remarkOn(scene), correctionsOf(trace), excerptOf(scene)].filter(Boolean).join(" "),
-    );
+    put("remark", remarksOn(scene));
     if (step.addsUp) {
       put("total", ...effectTable(trace));
       put("panel", ...chancesPanel(trace));
@@ -224,52 +219,6 @@ export function tourView(settings) {
     if (step.learns) stage.draw(scene, (now, slots) => scoreLine(now, slots, trail));
     else stage.draw(scene, step.isOneTap ? scoreBars : activationLine);
   };
-}
-
-/** A chain of figures, each of which follows from the last. @param {Scene} scene */
-function readoutOf(scene) {
-  const { step, typed, trace, tap, location, sums, pass, answer, drag, dilation } = scene;
-  /** @param {string} id @param {string} name @param {string} value */
-  const tile = (id, name, value, colour = "") =>
-    element(
-      "p",
-      { id: `readout-${id}`, style: colour && `--class:${colour}` },
-      element("span", {}, name),
-      " ",
-      element("b", {}, element("bdi", {}, value)),
-    );
-  const score = step.learns ? rampOf(scene).score : sums.scores[tap];
-  const scored = tile("score", "its score", signed(score, 2));
-  if (step.isOneTap && !step.learns) {
-    const parts = sums.tables.map((table) => `(${signed(table.scores[tap], 2)})`).join(" + ");
-    const word = tile("reads", `Tap ${tap} reads`, wordAt(typed.words, location, 24));
-    return [word, tile("tables", "in the two word tables", parts), scored];
-  }
-  const off =
-    step.offsets === ALL_OFFSETS
-      ? ""
-      : step.offsets.static
-        ? ", dynamic taps off"
-        : ", with no offsets";
-  const state = dilation > 1 ? ", with this filter dilated" : off;
-  const name =
-    drag && !step.learns ? `answer; it was ${answerOf(trace.answer, 0)}` : `answer${state}`;
-  const said = tile("answer", name, answerOf(answer), answer.colours[answer.label]);
-  const highest = tile("peak", "highest activation", peakOf(pass));
-  if (!step.drags)
-    return [tile("here", "Activation here", sums.activation.toFixed(2)), highest, said];
-  const reads = tile("reads", `Tap ${tap} reads`, blendOf(location, typed.words, 12));
-  if (step.learns) return [tile("outlook", `Tap ${tap}`, outlookOf(scene)), scored, said];
-  const here = sums.activation.toFixed(2);
-  const elsewhere = peakOf(pass) === here ? "" : `; highest ${peakOf(pass)}`;
-  return [reads, scored, tile("here", `activation${elsewhere}`, here), said];
-}
-
-/** @param {Scene} scene */
-function excerptOf({ first, last, typed: { words }, step }) {
-  if (step.addsUp || (first <= 0 && last >= words.length - 1)) return "";
-  const [from, to] = [Math.max(0, first) + 1, Math.min(words.length, last + 1)];
-  return `This is an excerpt: tokens ${from} to ${to} of ${words.length}.`;
 }
 
 /**
