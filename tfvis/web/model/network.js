@@ -11,7 +11,7 @@ export class FilterPass {
   /**
    * @param {Filter} filter
    * @param {number[][][]} scores what a tap would score on a token, by word table, tap and token
-   * @param {Float64Array[]} offsets by tap and output
+   * @param {number[][]} offsets by tap and output
    */
   constructor(filter, scores, offsets) {
     this.filter = filter;
@@ -19,18 +19,7 @@ export class FilterPass {
     this.offsets = offsets;
     /** The position of the centre tap at output 0. */
     this.firstPosition = -filter.taps[filter.taps.length - 1].spacing;
-    // y(p0) = Σ_i w(p_i) · x(p0 + p_i + Δp_i)  (Eq. 4), for each word table
-    this.sums = scores.map((byTap) =>
-      offsets[0].map((_, output) => {
-        let total = filter.bias;
-        for (let tap = 0; tap < byTap.length; tap++) {
-          const location = this.#base(output, tap) + offsets[tap][output];
-          const left = Math.floor(location);
-          total += share(byTap[tap], left, location) + share(byTap[tap], left + 1, location);
-        }
-        return total;
-      }),
-    );
+    this.sums = scores.map((byTap) => this.#sumsOf(byTap));
     // F = Σ_c f(w * x_c + b)  (Eq. 10)
     const [one, other] = this.sums;
     this.activations = one.map((value, at) => Math.max(0, value) + Math.max(0, other[at]));
@@ -49,7 +38,7 @@ export class FilterPass {
   dilated(dilation) {
     const taps = this.filter.taps.map((tap) => ({ ...tap, spacing: tap.spacing * dilation }));
     const outputs = this.scores[0][0].length + (taps.length - 1) * dilation;
-    const still = taps.map(() => new Float64Array(outputs));
+    const still = taps.map(() => Array(outputs).fill(0));
     return new FilterPass({ ...this.filter, taps }, this.scores, still);
   }
 
@@ -71,6 +60,24 @@ export class FilterPass {
     });
     const positive = sum(taps.map((tap) => Math.max(0, tap.score))) || 1;
     return taps.map((tap) => ({ ...tap, share: Math.max(0, tap.score) / positive }));
+  }
+
+  /**
+   * y(p0) = Σ_i w(p_i) · x(p0 + p_i + Δp_i)  (Eq. 4), with the bias, for one word table
+   * @param {number[][]} byTap
+   */
+  #sumsOf(byTap) {
+    /** @type {number[]} */
+    const sums = Array(this.offsets[0].length).fill(this.filter.bias);
+    byTap.forEach((scores, tap) => {
+      const [firstBase, offsets] = [this.#base(0, tap), this.offsets[tap]];
+      for (let output = 0; output < sums.length; output++) {
+        const location = firstBase + output + offsets[output];
+        const left = Math.floor(location);
+        sums[output] += share(scores, left, location) + share(scores, left + 1, location);
+      }
+    });
+    return sums;
   }
 
   /** @param {number} output */

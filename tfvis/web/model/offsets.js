@@ -19,61 +19,66 @@ import { rules } from "./rules.js";
 
 /**
  * For each tap, its offset at each output.
- * @param {Filter} filter @param {Clues} clues @param {Switches} on
+ * @param {Filter} filter @param {Clues} clues @param {Switches} on @returns {number[][]}
  */
 export function tapOffsets({ taps }, clues, on) {
-  const outputs = clues.length + taps.length - 1;
   const offsets = taps.map((tap, number) => {
-    const still = new Float64Array(outputs);
-    if (on.static && tap.offset) return still.fill(tap.offset);
-    if (on.dynamic && tap.conv) return still.map(convolved(tap.conv, taps.length, clues));
+    const own = Array(clues.length + taps.length - 1).fill(0);
+    if (on.static && tap.offset) own.fill(tap.offset);
+    if (on.dynamic && tap.conv) convolve(own, tap.conv, taps.length, clues);
     if (on.dynamic && tap.pointer) {
-      const firstBase = number + 1 - taps.length;
-      return still.map(pointed(tap.pointer, firstBase, Math.sign(tap.spacing), clues));
+      point(own, tap.pointer, number + 1 - taps.length, Math.sign(tap.spacing), clues);
     }
-    return still;
+    return own;
   });
   // An outer pointer moves at least as far as the one inside it. A side has two at most.
   taps.forEach((tap, number) => {
-    const inner = number - Math.sign(tap.spacing);
-    if (!tap.pointer || !taps[inner].pointer) return;
-    const further = tap.spacing < 0 ? Math.min : Math.max;
-    offsets[number] = offsets[number].map((offset, at) => further(offset, offsets[inner][at]));
+    const outwards = Math.sign(tap.spacing);
+    if (!tap.pointer || !taps[number - outwards].pointer) return;
+    const [own, inner] = [offsets[number], offsets[number - outwards]];
+    for (let at = 0; at < own.length; at++) {
+      if (outwards * inner[at] > outwards * own[at]) own[at] = inner[at];
+    }
   });
   return offsets;
 }
 
 /**
  * offset = reach · tanh(a convolution over the filter's span, and its reach on each side)
+ * @param {number[]} offsets to fill
  * @param {{kernel: number[], bias: number}} conv @param {number} width @param {Clues} clues
- * @returns {(_: number, output: number) => number}
  */
-function convolved({ kernel, bias }, width, { length, reach, hidden }) {
+function convolve(offsets, { kernel, bias }, width, { length, reach, hidden }) {
   const channels = hidden.length / length;
-  return (_, output) => {
+  for (let output = 0; output < offsets.length; output++) {
     const firstToken = output + 1 - width - reach;
-    return reach * Math.tanh(bias + dot(kernel, hidden, firstToken * channels));
-  };
+    offsets[output] = reach * Math.tanh(bias + dot(kernel, hidden, firstToken * channels));
+  }
 }
 
 /**
  * offset = Σ_s s · softmax_s(key(base + s) + prior(s)), for steps s outwards from 0 to the reach
- * @param {{key: number[], odds: number[]}} pointer
+ * @param {number[]} offsets to fill @param {{key: number[], odds: number[]}} pointer
  * @param {number} firstBase @param {number} outwards @param {Clues} clues
- * @returns {(_: number, output: number) => number}
  */
-function pointed({ key, odds }, firstBase, outwards, { project }) {
-  const appeal = project(key).map(appealOf);
-  return (_, output) => {
+function point(offsets, { key, odds }, firstBase, outwards, { length, project }) {
+  // This is most of a keystroke's work. Padded with a key of zero, its loop needs no test.
+  const margin = offsets.length - length + odds.length;
+  const appeal = Array(offsets.length + 2 * margin).fill(1);
+  project(key).forEach((score, token) => {
+    appeal[margin + token] = appealOf(score);
+  });
+  for (let output = 0; output < offsets.length; output++) {
+    const base = margin + firstBase + output;
     let total = 0;
     let distance = 0;
     for (let step = 0; step < odds.length; step++) {
-      const chance = odds[step] * appealAt(appeal, firstBase + output + outwards * step);
+      const chance = odds[step] * appeal[base + outwards * step];
       total += chance;
       distance += chance * step;
     }
-    return (outwards * distance) / total;
-  };
+    offsets[output] = (outwards * distance) / total;
+  }
 }
 
 /**
@@ -82,8 +87,8 @@ function pointed({ key, odds }, firstBase, outwards, { project }) {
  * @param {number} base @param {number} outwards @param {Clues["project"]} project
  */
 export function pointerShares({ key, odds }, base, outwards, project) {
-  const appeal = project(key).map(appealOf);
-  const chances = odds.map((prior, step) => prior * appealAt(appeal, base + outwards * step));
+  const keys = project(key);
+  const chances = odds.map((prior, step) => prior * appealOf(keys[base + outwards * step] ?? 0));
   const total = sum(chances);
   return chances.map((chance, step) => ({ token: base + outwards * step, share: chance / total }));
 }
@@ -91,9 +96,4 @@ export function pointerShares({ key, odds }, base, outwards, project) {
 /** @param {number} key */
 function appealOf(key) {
   return Math.exp(clamped(key, -rules.keyLimit, rules.keyLimit));
-}
-
-/** The padding's key is zero. @param {number[]} appeal @param {number} token */
-function appealAt(appeal, token) {
-  return token >= 0 && token < appeal.length ? appeal[token] : 1;
 }

@@ -103,9 +103,7 @@ export async function unpack() {
 
 /** @param {string} id */
 function unzipped(id) {
-  const binary = atob(document.getElementById(id)?.textContent ?? "");
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  const bytes = fromBase64(document.getElementById(id)?.textContent ?? "");
   const stream = new ReadableStream({
     start(controller) {
       controller.enqueue(bytes);
@@ -113,4 +111,14 @@ function unzipped(id) {
     },
   });
   return new Response(stream.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+}
+
+/** Browsers have had the quick way since 2025. @param {string} text @returns {Uint8Array} */
+function fromBase64(text) {
+  const quick = Reflect.get(Uint8Array, "fromBase64");
+  if (quick) return quick(text);
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
 }

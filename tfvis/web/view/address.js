@@ -46,12 +46,15 @@ export class Settings {
     return Number.isInteger(value) && value >= start && value < stop ? value : null;
   }
 
-  /** A small change, such as a keystroke or a drag. @param {Changes} changes */
-  update(changes) {
+  /**
+   * A small change, such as a drag. @param {Changes} changes
+   * @param {number} pause milliseconds before it is stored, for the picture to be drawn first
+   */
+  update(changes, pause = 0) {
     this.#change(changes);
     this.#onChange();
     clearTimeout(this.#timer);
-    const wait = this.#lastWritten + WRITE_EVERY - performance.now();
+    const wait = Math.max(pause, this.#lastWritten + WRITE_EVERY - performance.now());
     if (wait > 0) this.#timer = setTimeout(() => this.#write(false), wait);
     else this.#write(false);
   }

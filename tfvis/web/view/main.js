@@ -15,6 +15,7 @@ import { counted, quoted } from "./words.js";
 /** @import { Contents } from "../model/unpack.js" */
 
 const VIEWS = ["sentence", "tour", "negation", "filters"];
+const AFTER_A_KEY = 60; // milliseconds
 /** These name places in one text, and mean nothing in the next. */
 const NEW_TEXT = { reason: null, position: null, slide: null, tap: null, drag: null, at: null };
 
@@ -73,7 +74,7 @@ function start(contents) {
     else if (takesText && typeof trace !== "string") ofText[view](trace);
   }
 
-  box.oninput = () => settings.update({ ...NEW_TEXT, text: box.value });
+  box.oninput = () => settings.update({ ...NEW_TEXT, text: box.value }, AFTER_A_KEY);
   links.forEach((link, place) => {
     link.addEventListener("click", (event) => {
       event.preventDefault();
