@@ -4,6 +4,7 @@ from copy import deepcopy
 
 from torch import nn
 
+from tfvis.corpus.atlas import PLACEHOLDER
 from tfvis.model import Model
 from tfvis.networks.checkpoint.atlas_file import Atlas, AtlasEntry, Pattern
 from tfvis.networks.checkpoint.shelf import shipped
@@ -12,7 +13,7 @@ from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import PADDING, Vocabulary
 
 NAMELESS = "a custom model"  # people often name a model after its file
-_GAP_MARKS = {"...", "_"}  # in a pattern and in its example
+_GAP_MARKS = {"...", PLACEHOLDER}  # in a pattern and in its example
 
 
 def is_from_a_file(model: Model) -> bool:
