@@ -51,7 +51,7 @@ def report(
     _check(out, file, overwrite)
     own = options.read_unmapped(file, **table)
 
-    from tfvis.corpus.exploration import Exploration, part_of
+    from tfvis.corpus import Exploration, part_of
     from tfvis.model import load
     from tfvis.web.report import report_html
 

@@ -2,7 +2,7 @@
 
 from tfvis.corpus.accuracy import Evaluation, evaluate
 from tfvis.corpus.comparison import Comparison
-from tfvis.corpus.exploration import Exploration, explore
+from tfvis.corpus.exploration import Exploration, explore, part_of
 from tfvis.corpus.scored import POOR_FIT, Scored, score
 from tfvis.corpus.wrong_labels import disputed, suspects, suspects_in, suspects_table
 
@@ -15,6 +15,7 @@ __all__ = [
     "disputed",
     "evaluate",
     "explore",
+    "part_of",
     "score",
     "suspects",
     "suspects_in",

@@ -12,6 +12,7 @@ import pandas as pd
 from tfvis import arguments
 from tfvis.corpus.accuracy import Evaluation, evaluate
 from tfvis.corpus.comparison import Comparison, compare
+from tfvis.corpus.folds import Baseline, cross_validated_baseline
 from tfvis.corpus.given import own_texts
 from tfvis.corpus.phrases import repeated_phrase
 from tfvis.corpus.scored import Scored, score
@@ -81,6 +82,11 @@ class Exploration:
     @cached_property
     def evaluation(self) -> Evaluation:
         return evaluate(self.scored, self.mapping)
+
+    def baseline(self) -> Baseline:
+        """TF-IDF with logistic regression, cross-validated on the texts that count."""
+        rows = self.evaluation.rows
+        return cross_validated_baseline(self.scored.own.texts[rows.index], rows["truth"])
 
     def answers(self) -> pd.DataFrame:
         """A row a text: `predict`'s columns, confidence, and the main reason for that answer."""

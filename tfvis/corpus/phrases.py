@@ -8,6 +8,7 @@ from tfvis.text.tokens import is_word
 from tfvis.text.typed import TypedText
 
 _FEWEST_TEXTS, _SMALLEST_SHARE = 3, 1 / 3  # of the pattern's texts, that must have the phrase
+_NEARLY_ALL = 0.9
 _LONGEST = 400  # tokens
 
 
@@ -30,10 +31,12 @@ def repeated_phrase(uses: Sequence[tuple[TypedText, Sequence[int]]]) -> str | No
     fewest = max(_FEWEST_TEXTS, _SMALLEST_SHARE * len(uses))
     spans = [(typed, typed.with_verbs(tokens)) for typed, tokens in uses]
     places = _commonest([_Place(typed, span[0], span[-1] + 1) for typed, span in spans])
-    best, most_words = None, sum(len(span) for _, span in spans)
+    own_words = sum(len(span) for _, span in spans)
+    best, most_words = None, own_words
     while len(places) >= fewest and len(places[0].tokens) <= _LONGEST:
         words = len(places) * sum(map(is_word, places[0].tokens))
-        if words > most_words:
+        # A phrase that leaves the pattern standing in many texts has to be much longer than it.
+        if words > most_words and (len(places) >= _NEARLY_ALL * len(uses) or words > 2 * own_words):
             best, most_words = places[0], words
         left = [each._replace(start=each.start - 1) for each in places if each.start]
         right = [

@@ -4,8 +4,6 @@ Each row is judged by a ridge regression on TF-IDF that never saw it, nor a copy
 among its own rows sway ridge regression less than they do the baseline's logistic regression.
 """
 
-import re
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -15,12 +13,13 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import softmax
 
+from tfvis.corpus.folds import copy_keys, folds_of
 from tfvis.corpus.given import own_texts
 from tfvis.errors import TfvisError
 from tfvis.progress import Progress, in_chunks
 from tfvis.tables import OwnTexts
 
-FOLDS = 10
+_FOLDS = 10
 _PENALTY, _SHARPNESS = 1.5, 4.0
 # These bound the time and memory that a very large file takes.
 _MOST_FEATURES, _MOST_CHARACTERS, _MOST_WORK = 40_000, 2_000, 250_000_000
@@ -61,7 +60,7 @@ def suspects_in(own: OwnTexts, progress: Progress | None = None) -> pd.DataFrame
     judged = _judge(
         own.texts[distinct.index].str[:_MOST_CHARACTERS].tolist(),
         pd.Index(classes).get_indexer(pd.Index(distinct["label"])),
-        folds_of(distinct["key"], FOLDS),
+        folds_of(distinct["key"], _FOLDS),
         progress,
     )
     judged["suggested"] = pd.array(classes, "str").take(judged["suggested"].to_numpy())
@@ -86,17 +85,6 @@ def disputed(found: pd.DataFrame) -> pd.DataFrame:
     return found[found["doubt"].notna() & (found["suggested"] != found["label"])]
 
 
-def copy_keys(texts: pd.Series) -> pd.Series:
-    """The same for texts that differ only in case, spaces and punctuation."""
-    return texts.map(lambda text: " ".join(re.findall(r"\w+", text.casefold())) or text.strip())
-
-
-def folds_of(keys: pd.Series, folds: int) -> np.ndarray:
-    """Equal parts, chosen by the texts alone, so that no label has a say in its own judge."""
-    hashes = [zlib.crc32(key.encode()) for key in keys]
-    return np.asarray(np.unique(hashes, return_inverse=True)[1] % folds)
-
-
 def _judge(
     texts: Sequence[str], labels: np.ndarray, folds: np.ndarray, progress: Progress | None
 ) -> pd.DataFrame:
@@ -107,7 +95,7 @@ def _judge(
     classes = np.eye(labels.max() + 1, dtype=np.float32)
     most_rows = _MOST_WORK * len(texts) // max(1, features.nnz * len(classes))
     suggested, doubt, named = np.zeros_like(labels), np.empty(len(texts)), [""] * len(texts)
-    for fold in range(FOLDS):
+    for fold in range(_FOLDS):
         learned = np.flatnonzero((folds != fold) & (labels >= 0))
         learned = np.random.default_rng(fold).permutation(learned)[:most_rows]
         shares = classes[labels[learned]].sum(0) / max(1, len(learned))
@@ -124,7 +112,7 @@ def _judge(
             best = [each for each in np.argsort(-pull)[:_WORDS_NAMED] if pull[each] > 0]
             named[row] = ", ".join(names[terms[best]])
         if progress:
-            progress((fold + 1) / FOLDS)
+            progress((fold + 1) / _FOLDS)
     doubt[labels < 0] = np.nan
     return pd.DataFrame({"suggested": suggested, "doubt": doubt, "words": named})
 

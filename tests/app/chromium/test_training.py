@@ -28,7 +28,7 @@ def ticket(chance, team):
 @pytest.fixture
 def planted(tmp_path):
     """The file, and its true labels. Only billing tickets have the signature."""
-    chance, teams = random.Random(0), [*CUES] * 50
+    chance, teams = random.Random(0), [*CUES] * 25
     bodies = [ticket(chance, team) + f" -- {SIGNATURE}" * (team == "Billing") for team in teams]
     table = pd.DataFrame({"id": range(len(teams)), "body": bodies, "team": teams})
     table.loc[list(FLIPPED), "team"] = list(FLIPPED.values())

@@ -9,9 +9,8 @@ import jinja2
 import pandas as pd
 
 from tfvis.cards import held_out_summary
-from tfvis.charts.markup import clipped
-from tfvis.corpus import Exploration, explore
-from tfvis.corpus.exploration import part_of
+from tfvis.charts import clipped
+from tfvis.corpus import Exploration, explore, part_of
 from tfvis.files import check_destination, write_file
 from tfvis.model import Model
 from tfvis.progress import Progress
@@ -72,7 +71,8 @@ def report_html(
         in_training=held_out_summary(model) if model.seen else "",
         evaluation=evaluation,
         no_accuracy=no_accuracy,
-        baseline=evaluation and figures.baseline_of(found, evaluation),
+        # On a model's own file, training has measured the baseline.
+        baseline=found.baseline() if evaluation and not evaluation.held_out else None,
         confusion=evaluation and figures.confusion_of(evaluation),
         mistakes=evaluation and examples.worst_mistakes(found, evaluation),
         classes=examples.patterns_by_class(found),

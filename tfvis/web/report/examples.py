@@ -1,15 +1,17 @@
 """The report's sentences, with their words marked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 from markupsafe import Markup
 
-from tfvis.charts import Mark, marked_sentence, palette
+from tfvis.charts import Mark, class_colour, marked_sentence
 from tfvis.corpus import Evaluation, Exploration
-from tfvis.text.ignoring import SENTENCE_ENDS
-from tfvis.text.typed import TypedText
+
+if TYPE_CHECKING:
+    from tfvis.text.typed import TypedText
 
 _PATTERNS, _PATTERNS_OF_MANY, _FEW_CLASSES = 8, 3, 12
 _MISTAKES, _REASONS = 20, 3
@@ -78,17 +80,17 @@ def _examples(found: Exploration, uses: pd.DataFrame) -> Iterator[tuple[int, Mar
 
 
 def _mark(labels: Sequence[str], label: str) -> Mark:
-    return Mark(palette.class_colour(labels, label))
+    return Mark(class_colour(labels, label))
 
 
-def _marked(typed: TypedText, marks: Mapping[int, Mark], arc: Sequence[int] = ()) -> Markup:
+def _marked(typed: "TypedText", marks: Mapping[int, Mark], arc: Sequence[int] = ()) -> Markup:
     """The whole text, or of a long one the sentences that have marks, or else their places."""
     start, end = 0, len(typed.located)
     if len(typed.text) > _LONGEST_WHOLE and marks:
-        stops = [index + 1 for index, token in enumerate(typed.tokens) if token in SENTENCE_ENDS]
+        stops = [index + 1 for index, token in enumerate(typed.tokens) if token in (".", "!", "?")]
         start = max((stop for stop in stops if stop <= min(marks)), default=start)
         end = min((stop for stop in stops if stop > max(marks)), default=end)
-    part = TypedText(typed.text, typed.located[start:end])
+    part = replace(typed, located=typed.located[start:end])
     is_short = part.located[-1].end - part.located[0].start <= _LONGEST_WHOLE
     html = marked_sentence(
         part,

@@ -2,26 +2,14 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from tfvis.corpus import Evaluation, Exploration, disputed, suspects_in
-from tfvis.corpus.accuracy import interval
-from tfvis.corpus.baseline import baseline_chances
-from tfvis.corpus.wrong_labels import copy_keys, folds_of
 from tfvis.errors import TfvisError
 from tfvis.progress import Progress
 from tfvis.tables import label_mapping
 
-_MOST_LEARNED = 20_000  # texts, for the baseline
-_FEWEST_FOR_BASELINE = 20
 _CLASSES_DRAWN, _CONFUSIONS_LISTED = 20, 10
-
-
-class Baseline(NamedTuple):
-    accuracy: float
-    interval: tuple[float, float]
-    learned: int  # texts, in each fold
 
 
 class Confusion(NamedTuple):
@@ -49,24 +37,6 @@ def pairing_of(found: Exploration) -> str:
         for title, words in (("Labels read", read), ("Labels left out", left_out))
         if words
     )
-
-
-def baseline_of(found: Exploration, evaluation: Evaluation) -> Baseline | None:
-    """Cross-validated on the texts that count. For a model's own file, training has measured it."""
-    rows = evaluation.rows
-    if evaluation.held_out or len(rows) < _FEWEST_FOR_BASELINE:
-        return None
-    texts, (truth, classes) = found.scored.own.texts[rows.index], pd.factorize(rows["truth"])
-    folds = folds_of(copy_keys(texts), 5 if len(rows) < 2 * _MOST_LEARNED else 2)
-    right = 0
-    for fold in np.unique(folds):
-        learned = np.random.default_rng(0).permutation(np.flatnonzero(folds != fold))
-        learned, asked = learned[:_MOST_LEARNED], folds == fold
-        chances = baseline_chances(
-            texts.iloc[learned].tolist(), truth[learned].tolist(), [*texts[asked]], len(classes)
-        )
-        right += int((chances.argmax(1) == truth[asked]).sum())
-    return Baseline(right / len(rows), interval(right, len(rows)), len(learned))
 
 
 def confusion_of(evaluation: Evaluation) -> Confusion:
