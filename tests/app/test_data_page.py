@@ -1,8 +1,10 @@
 import re
 import shutil
+from itertools import product
 
 import pandas as pd
 import pytest
+import streamlit as st
 
 import tfvis
 from tfvis.model import load
@@ -33,10 +35,25 @@ def test_the_samples_accuracy_is_the_models(open_link, root):
     assert f"Right on {accuracy:.1%}" in app.pills("section").set_value("accuracy").run().words()
 
 
-@pytest.mark.parametrize("model", ["sst2-dcnn", DEFAULT_MODEL])
-def test_every_section_opens_and_names_no_flag(open_link, serving, model):
+ODD_FILES = {
+    "no words": ["text,label", "...,a", "!!,b", ",a", "?,b"],
+    "no labels": ["text", "A good film", "not at all bad", "word " * 12_000],
+    "our own column names": ["#,text,label,pattern,effect"]
+    + [f"{n},not very {('good', 'bad')[n % 2]} {n},{('Neg', 'Pos')[n % 2]},x,y" for n in range(20)],
+}
+
+
+@pytest.mark.parametrize(
+    ("model", "file"), [("sst2-dcnn", "our own column names"), *product([DEFAULT_MODEL], ODD_FILES)]
+)
+def test_every_section_and_download_works_and_names_no_flag(
+    open_link, serving, monkeypatch, tmp_path, model, file
+):
     serving(allow_training=True)
-    app, sections = open_link("data?sample=on", model=model), []
+    contents, sections = [], set()
+    monkeypatch.setattr(st, "download_button", lambda _, make, *a, **k: contents.append(make()))
+    (tmp_path / "odd.csv").write_text("\n".join(ODD_FILES[file]))
+    app = upload(open_link("data", model=model), tmp_path / "odd.csv")
     for step in app.segmented_control("loop").options:
         app.segmented_control("loop").set_value(step).run()
         for title in app.pills("section").options if app.pills else [None]:
@@ -44,8 +61,9 @@ def test_every_section_opens_and_names_no_flag(open_link, serving, model):
                 app.pills("section").set_value(title).run()
             assert not app.warning
             assert not re.search(r"\s--\w", app.words())
-            sections.append(app.query_params.get("section"))
-    assert len(set(sections)) == 9
+            sections.add(app.query_params.get("section"))
+    assert len(sections) == 9
+    assert all(contents) and contents[-1].startswith(b"<!doctype html>")
 
 
 def test_the_released_offsets_link_compares_the_model_with_its_twin(open_link, root):

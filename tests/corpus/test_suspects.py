@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 import tfvis
 from tfvis.cli import report
@@ -70,7 +70,7 @@ def test_the_command_keeps_the_users_columns_and_files(rows, tmp_path):
 
 def test_it_finds_more_flipped_intents_than_cross_validated_tf_idf(data_dir):
     rows = pd.read_csv(data_dir / "banking77/train.csv")
-    # In one trial of about ten the baseline is ahead by a row or two.
+    # Summed, since one trial can go either way: the dataset has wrong labels of its own.
     ours, theirs = np.sum([flips_found(rows, seed) for seed in range(100, 104)], axis=0)
     assert ours > theirs
 
@@ -83,7 +83,8 @@ def flips_found(rows, seed):
     flipped = chance.choice(len(texts), 60, replace=False)
     labels[flipped] = (labels[flipped] + chance.integers(1, 11, 60)) % 11
     words = TfidfVectorizer(sublinear_tf=True).fit_transform(texts)
-    chances = cross_val_predict(LogisticRegression(C=10), words, labels, method="predict_proba")
+    baseline, folds = LogisticRegression(C=10), StratifiedKFold(shuffle=True, random_state=0)
+    chances = cross_val_predict(baseline, words, labels, cv=folds, method="predict_proba")
     theirs = np.argsort(chances[np.arange(len(texts)), labels])[:60]
     ours = tfvis.suspects(texts, labels).index[:60]
     return np.isin(ours, flipped).sum(), np.isin(theirs, flipped).sum()

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 _UNLIKELY = 0.05
 _REASONS_NAMED = 3
-_LEADING, _FADED = 30, 0.2  # patterns; and the part of its share of all effects that one keeps
+_LEADING = 10  # patterns of each class
+_FADED = 0.1  # a pattern has gone if its words keep less than this of their effect
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +30,8 @@ class Comparison:
     rows: pd.DataFrame  # those that differ: text, label, other_label, reasons, other_reasons
     # right and other_right, for each different text with a label that neither had learned from.
     counted: pd.DataFrame
-    # change, label, pattern, effect and other_effect. One that "came" leads only in this model,
-    # and one that "went" only in the other.
+    # change, label, pattern, effect and texts. One that "came" leads only in this model, and one
+    # that "went" only in the other.
     patterns: pd.DataFrame
     notes: tuple[str, ...]
 
@@ -171,19 +172,31 @@ def _counted(
 
 
 def _changed_patterns(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
-    effects = {
-        name: table.groupby(["label", "pattern"])["effect"].sum()
-        for name, table in (("effect", ours), ("other_effect", theirs))
-    }
-    table = pd.concat(effects, axis=1).fillna(0.0)
-    shares = (table / table.sum()).fillna(0.0)  # One model's effects may all be larger.
+    """Judged by their words, since one model's "top" may be the other's "top up"."""
     parts = []
-    for change, has, lacks in (
-        ("went", "other_effect", "effect"),
-        ("came", "effect", "other_effect"),
-    ):
-        leading = shares.nlargest(_LEADING, has)
-        changed = table.loc[leading.index[leading[lacks] < _FADED * leading[has]]].reset_index()
-        changed.insert(0, "change", change)
-        parts.append(changed)
-    return pd.concat(parts, ignore_index=True)
+    for change, has, lacks in (("went", theirs, ours), ("came", ours, theirs)):
+        leading = has.groupby("label").head(_LEADING)
+        words = _words(leading)
+        keys = pd.MultiIndex.from_frame(words[["label", "word"]])
+        kept, own = (
+            _word_shares(table).reindex(keys, fill_value=0.0).groupby(words.index).sum()
+            for table in (lacks, has)
+        )
+        parts.append(
+            leading[kept[leading.index] < _FADED * own[leading.index]].assign(change=change)
+        )
+    return pd.concat(parts, ignore_index=True)[["change", "label", "pattern", "effect", "texts"]]
+
+
+def _words(patterns: pd.DataFrame) -> pd.DataFrame:
+    """A row for each word of each pattern, with an equal part of its effect."""
+    words = patterns["pattern"].str.replace(" … ", " ").str.split()
+    return patterns.assign(word=words, effect=patterns["effect"] / [*map(len, words)]).explode(
+        "word"
+    )
+
+
+def _word_shares(patterns: pd.DataFrame) -> pd.Series:
+    """Shares, since all of one model's effects may be larger."""
+    effects = _words(patterns).groupby(["label", "word"])["effect"].sum()
+    return effects / effects.sum()

@@ -200,7 +200,7 @@ class Exploration:
 
     def indexed(self, table: pd.DataFrame) -> pd.DataFrame:
         """From rows that count from 0, to the texts' own index."""
-        return table.set_axis(self.index.take(table.index))
+        return table.set_axis(self.index.take(table.index.to_numpy(int)))
 
     def _uses(self, pattern: str | None, label: str | None) -> pd.DataFrame:
         reasons = self.reasons

@@ -10,7 +10,7 @@ import streamlit as st
 from tfvis.charts import Mark, account_html, marked_sentence
 from tfvis.corpus import Exploration
 from tfvis.text import literal
-from ui import figure, link, tables
+from ui import browser, figure, link, tables
 
 _ROWS_IN_VIEW = 7
 _WHOLE_TEXT = 80  # tokens
@@ -67,7 +67,11 @@ def step_through(
     shown = ["text", *(column for column in headings if column in rows)]
     if "problem" in rows and rows["problem"].any():
         shown.append("problem")
+    top = st.empty()
     index = tables.current_row(joinable(found, rows[shown]), name, _ROWS_IN_VIEW, headings)
+    if index != rows.index[0]:  # The user chose it, and its reasons may be below the screen.
+        with top:
+            browser.bring_into_view(name)
     text, problem = found.scored.answers.loc[index, ["text", "problem"]]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(f"**Row {index + 1:,}**", width="content")

@@ -42,7 +42,7 @@ def report(
 def report_html(
     found: Exploration,
     versus: Model | Exploration | None = None,
-    source: str = "the texts given",
+    source: str = "your texts",
     progress: Progress | None = None,
 ) -> str:
     """Every list and every text in it has a limit, so that it stays under 5 MB."""

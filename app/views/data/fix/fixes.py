@@ -1,6 +1,7 @@
 """What a user has decided about a file. It belongs to the tab, and outlasts pages and models."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -58,7 +59,7 @@ def guard_corrections(file: OpenFile | None) -> None:
             continue
         if not fixes.is_unsaved:
             if "upload" not in st.session_state:
-                del _all_fixes()[key]
+                _discard(key)
             continue
         with st.container(border=True):
             st.warning(
@@ -67,9 +68,7 @@ def guard_corrections(file: OpenFile | None) -> None:
             )
             with st.container(horizontal=True):
                 offer_table(fixes, key)
-                st.button(
-                    "Discard them", f"discard_{key}", on_click=_all_fixes().pop, args=(key, 0)
-                )
+                st.button("Discard them", f"discard_{key}", on_click=_discard, args=(key,))
     # The browser keeps this on every page of the app.
     asks = any(fixes.is_unsaved for fixes in _all_fixes().values())
     browser.run(
@@ -92,7 +91,7 @@ def offer_table(fixes: Fixes, key: str) -> None:
     for kind, title in (("csv", "CSV"), ("xlsx", "Excel")):
         st.download_button(
             f"Corrected {title}",
-            lambda kind=kind: content(kind),
+            partial(content, kind),
             f"{Path(fixes.name).stem}-corrected.{kind}",
             MEDIA_TYPES[kind],
             key=f"{kind}_{key}",
@@ -116,6 +115,10 @@ def edit_phrases(fixes: Fixes, model: tfvis.Model) -> tuple[str, ...]:
         on_change=keep,
     )
     return fixes.ignored(model)
+
+
+def _discard(key: str) -> None:
+    _all_fixes().pop(key, None)
 
 
 def _all_fixes() -> dict[str, Fixes]:

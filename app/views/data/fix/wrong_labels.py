@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from html import escape
 
 import pandas as pd
 import streamlit as st
@@ -31,7 +32,7 @@ class _Suspects:
     def of(cls, own: OwnTexts, progress: Callable[[float], object]) -> "_Suspects":
         rows, labels = disputed(suspects_in(own, progress)), own.required_labels()
         written = own.table.rows[own.chosen.label][labels != ""].groupby(labels)
-        return cls(own, rows, written.agg(lambda cells: cells.mode()[0]).to_dict())
+        return cls(own, rows, {str(label): cells.mode()[0] for label, cells in written})
 
     def spelled(self, label: str) -> str:
         return self.own.spellings.get(label, label)
@@ -87,7 +88,7 @@ def _decide(work: Work, suspects: _Suspects, row: int | None, key: str) -> None:
             st.text("Every suspect is decided.")
         else:
             # Keyed by the row, so that a late click cannot decide one that was not yet shown.
-            label, suggested = suspects.rows.loc[row, ["label", "suggested"]]
+            label, suggested = suspects.rows["label"][row], suspects.rows["suggested"][row]
             keep, change = (literal(suspects.spelled(each)[:40]) for each in (label, suggested))
             st.button(f"Keep {keep}", f"keep_{row}", on_click=decide, args=(None,), shortcut="K")
             st.button(
@@ -117,16 +118,15 @@ def _decide(work: Work, suspects: _Suspects, row: int | None, key: str) -> None:
 
 
 def _evidence(work: Work, suspects: _Suspects, row: int) -> None:
-    text, label, suggested, words, note = suspects.rows.loc[
-        row, ["text", "label", "suggested", "words", "note"]
-    ]
-    st.text(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT))
+    text, label, suggested, words, note = (
+        suspects.rows[name][row] for name in ("text", "label", "suggested", "words", "note")
+    )
+    shown = escape(text[:_LONGEST_TEXT]) + "…" * (len(text) > _LONGEST_TEXT)
+    st.html(f'<q dir="auto" style="font-size:1.15rem;overflow-wrap:anywhere">{shown}</q>')
     because = f", because of: {words}" if words else ""
-    st.caption(
-        literal(
-            f"Row {row + 1:,} is labelled {suspects.spelled(label)}. The other rows suggest "
-            f"{suspects.spelled(suggested)}{because}. {note}"
-        )
+    st.text(
+        f"Row {row + 1:,} is labelled {suspects.spelled(label)}. The other rows suggest "
+        f"{suspects.spelled(suggested)}{because}. {note}"
     )
     model = work.model
     if work.original.for_model(model) and len(text) <= _LONGEST_TEXT and model.read(text).located:
@@ -143,7 +143,9 @@ def _tally(fixes: Fixes, suspects: _Suspects, key: str) -> None:
             f"{corrected:,} corrected, {len(decided) - corrected:,} kept.{unsaved}", width="stretch"
         )
         offer_table(fixes, key)
-        figure.table_download("This list", "suspects", lambda: suspects_table(suspects.own, table))
+        figure.table_download(
+            "Download the suspects", "suspects", lambda: suspects_table(suspects.own, table)
+        )
         if corrected and training.offered():
             st.button("Train with these", on_click=link.update, args=({"section": "train"},))
 

@@ -39,10 +39,10 @@ def show(work: Work) -> None:
     notes = [*result.notes]
     if corrected := len(work.fixes.corrections):
         notes.append(f"Your {corrected:,} correction(s) count.")
-    if result.held_out:
-        notes.append(f"As measured in training: {held_out_summary(work.model)}")
     if notes:
         st.caption(literal(" ".join(notes)))
+    if result.held_out:
+        st.caption(literal(f"As measured in training: {held_out_summary(work.model)}"))
     keys = {side: work.file.key(f"{side}_{work.model.labels}") for side in _SIDES}
     matrix, classes = st.columns(2, gap="large")
     with matrix:

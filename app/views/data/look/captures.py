@@ -23,21 +23,19 @@ def show(work: Work) -> None:
     twin = work.library.open(twin_name) if twin_name else None
     captures = work.file.remember("Asking the plain twin", found, lambda _: found.captures(twin))
     texts = int(found.scored.facts["scored"].sum())
-    if captures.empty:
-        header.headline(f"There is no skip capture in these {texts:,} texts.")
-    else:
-        header.headline(f"{len(captures):,} skip capture(s) in {texts:,} texts.")
     shuffled = work.file.remember(
         "Shuffling the words", found, lambda progress: found.shuffled_captures(progress=progress)
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            "In a skip capture, a tap moves across a gap to read two words together, and the "
-            f"answer needs both. With each text's words shuffled, the model makes {shuffled:,}. "
-            "If that is as many, it pairs these words wherever they stand, whatever the grammar."
-        )
-        if not captures.empty:
-            row_list.download(found, "captures", captures)
+    count = f"are {len(captures):,} skip captures" if len(captures) > 1 else "is one skip capture"
+    header.headline(
+        f"There {count if len(captures) else 'is no skip capture'} in these {texts:,} texts. With "
+        f"each text's words shuffled, the count is {shuffled:,}."
+    )
+    st.caption(
+        "In a skip capture, a tap moves across a gap to read two words together, and the answer "
+        "needs both. If shuffled text has as many, the model pairs those words wherever they "
+        "stand, whatever the grammar."
+    )
     if not captures.empty:
         _listing(found, captures, work.file.key(f"captures_{work.model.name}"))
 
@@ -45,7 +43,9 @@ def show(work: Work) -> None:
 def _listing(found: Exploration, captures: pd.DataFrame, key: str) -> None:
     counts = captures["pattern"].value_counts()
     pages = math.ceil(len(captures) / _PER_PAGE)
-    page = st.pagination(pages, key=f"{key}_{pages}", persist_state="session") if pages > 1 else 1
+    with st.container(horizontal=True, vertical_alignment="center"):
+        page = st.pagination(pages, key=f"{key}_{pages}", persist_state="session")
+        row_list.download(found, "captures", captures, "Download all")
     pattern = None
     for number, row in enumerate(captures.iloc[(page - 1) * _PER_PAGE :][:_PER_PAGE].itertuples()):
         if row.pattern != pattern:

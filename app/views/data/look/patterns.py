@@ -45,7 +45,7 @@ def _listing(work: Work, patterns: pd.DataFrame, key: str, chosen: Any) -> None:
     def choose(row: pd.Series) -> None:
         st.session_state[key] = row.name
 
-    def ignore(row: pd.Series) -> None:
+    def ignore(row: Any) -> None:
         choose(row)
         phrase = work.found.whole_phrase(row["pattern"], patterns["label"][row.name])
         work.fixes.ignore(phrase, work.model)
@@ -66,8 +66,8 @@ def _listing(work: Work, patterns: pd.DataFrame, key: str, chosen: Any) -> None:
     if phrases:
         with phrases:
             st.caption(
-                "A shortcut, such as a signature, says nothing about the task. **Ignore this** "
-                "lists the whole repeated phrase around a pattern."
+                "A shortcut, such as a signature, says nothing about the task. Ignoring a pattern "
+                "takes out the whole repeated phrase around it. Look through each class for one."
             )
             if fixes.edit_phrases(work.fixes, work.model) != work.model.ignore:
                 st.button("Train without them", on_click=link.update, args=({"section": "train"},))

@@ -1,0 +1,114 @@
+"""Judges each text's label by the other texts: kernel ridge regression, cross-validated.
+
+Two texts are alike if they share words and pairs of words, runs of letters, and the direction of
+their mean word vector. Wrong labels sway this less than they do the baseline's logistic regression.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import linalg, sparse
+from scipy.special import softmax
+
+from tfvis.corpus.folds import folds_of
+from tfvis.model import load
+from tfvis.networks.checkpoint.shelf import VECTOR_DONOR
+from tfvis.progress import Progress
+
+_FOLDS, _PENALTY, _SHARPNESS = 50, 2.0, 4.0
+# These bound the time and memory that a very large file takes.
+_MOST_LEARNED, _MOST_TERMS, _MOST_CHARACTERS, _AT_ONCE = 7_000, 40_000, 2_000, 500
+_TERMS_NAMED = 3
+
+
+def judge(
+    texts: pd.Series, labels: np.ndarray, keys: pd.Series, progress: Progress | None
+) -> pd.DataFrame:
+    """suggested, doubt and words. Labels count from 0, and -1 is none. Copies share a key."""
+    report = progress or (lambda done: None)
+    features = _Features(texts.str[:_MOST_CHARACTERS].tolist())
+    report(0.1)
+    ranks = folds_of(keys, len(keys))  # a seeded order, in which copies stand together
+    labelled = np.flatnonzero(labels >= 0)
+    learned = labelled[ranks[labelled] <= np.sort(ranks[labelled])[:_MOST_LEARNED][-1]]
+    classes = labels.max() + 1
+    targets = np.eye(classes, dtype=np.float32)[labels[learned]] - np.float32(1 / classes)
+    kernel = np.empty((len(learned),) * 2, np.float32)
+    for start in range(0, len(learned), _AT_ONCE):
+        kernel[start : start + _AT_ONCE] = features.likeness(learned[start:][:_AT_ONCE], learned)
+        report(0.1 + 0.2 * start / len(learned))
+    kernel[np.diag_indices_from(kernel)] += _PENALTY
+    inverse = linalg.inv(kernel.T, overwrite_a=True, check_finite=False)
+    dual = inverse @ targets
+
+    scores = np.empty((len(texts), classes), np.float32)
+    for fold in range(_FOLDS):
+        # What a fit without this fold would answer for it follows from the one inverse.
+        own = np.flatnonzero(ranks[learned] % _FOLDS == fold)
+        scores[learned[own]] = targets[own] - np.linalg.solve(inverse[np.ix_(own, own)], dual[own])
+    others = np.setdiff1d(np.arange(len(texts)), learned)
+    for start in range(0, len(others), _AT_ONCE):
+        report(0.6 + 0.4 * start / len(others))
+        rows = others[start:][:_AT_ONCE]
+        scores[rows] = features.likeness(rows, learned) @ dual
+
+    chances, each = softmax(_SHARPNESS * scores, axis=1), np.arange(len(texts))
+    own_chance = np.where(labels >= 0, chances[each, labels], np.nan)
+    suggested = np.where(own_chance > 0.999 * chances.max(1), labels, chances.argmax(1))
+    weights, words = features.words[learned].T @ dual, [""] * len(texts)
+    for row in labelled[suggested[labelled] != labels[labelled]]:
+        words[row] = features.terms_for(row, weights[:, suggested[row]], weights[:, labels[row]])
+    report(1.0)
+    return pd.DataFrame({"suggested": suggested, "doubt": 1.0 - own_chance, "words": words})
+
+
+class _Features:
+    def __init__(self, texts: list[str]) -> None:
+        self.words, self._names = _tf_idf(texts, ngram_range=(1, 2), min_df=2)
+        letters, _ = _tf_idf(texts, analyzer="char_wb", ngram_range=(4, 4), min_df=2)
+        self._counted = sparse.hstack([self.words, letters], "csr")
+        model, (single, names) = load(VECTOR_DONOR), _tf_idf(texts)
+        table = model.network.get_parameter("pretrained.weight").detach().float().numpy()
+        meanings = _unit(single @ table[model.vocabulary.encode(names.tolist())])
+        self._meanings = _unit(meanings - meanings.mean(0)) * meanings.any(1, keepdims=True)
+
+    def likeness(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """The square makes a few close texts count for more than many distant ones."""
+        shared = (self._counted[rows] @ self._counted[others].T).toarray()
+        cosines = (shared + self._meanings[rows] @ self._meanings[others].T) / 3
+        return np.asarray(cosines + 2 * cosines**2)
+
+    def terms_for(self, row: int, weights: np.ndarray, rivals: np.ndarray) -> str:
+        """The text's words and pairs that speak most for one class against another."""
+        own = slice(*self.words.indptr[row : row + 2])
+        terms = self.words.indices[own]
+        pull = self.words.data[own] * (weights[terms] - rivals[terms])
+        return _first_terms(self._names[terms[np.argsort(-pull)[: (pull > 0).sum()]]])
+
+
+def _tf_idf(texts: list[str], **settings: Any) -> tuple[Any, np.ndarray]:
+    """A sparse matrix with a row a text, and its columns' names."""
+    from sklearn.feature_extraction.text import TfidfVectorizer  # takes a second
+
+    counter = TfidfVectorizer(
+        sublinear_tf=True, max_features=_MOST_TERMS, dtype=np.float32, **settings
+    )
+    try:
+        return counter.fit_transform(texts), counter.get_feature_names_out()
+    except ValueError:  # It found no term.
+        return sparse.csr_matrix((len(texts), 1), dtype=np.float32), np.array([""])
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-6))
+
+
+def _first_terms(terms: Iterable[str]) -> str:
+    """The first few that share no word."""
+    chosen: list[str] = []
+    for term in terms:
+        if len(chosen) < _TERMS_NAMED and set(term.split()).isdisjoint(" ".join(chosen).split()):
+            chosen.append(term)
+    return ", ".join(chosen)
