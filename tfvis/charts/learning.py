@@ -1,4 +1,4 @@
-"""Dev accuracy through training, for a model and its twin."""
+"""Held-out accuracy through training, for a model and its twin."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ def learning_chart(curves: Mapping[str, Sequence[Mapping[str, float]]]) -> AnyCh
     lowest = 10 * min(9, table["dev_accuracy"].min() // 10)
     y = alt.Y(
         "dev_accuracy:Q",
-        title="dev accuracy (%)",
+        title="held-out, % right",
         scale=alt.Scale(domain=[lowest, 100], nice=False),
         axis=alt.Axis(format="d", tickCount=4),
     )
@@ -38,7 +38,7 @@ def learning_chart(curves: Mapping[str, Sequence[Mapping[str, float]]]) -> AnyCh
         tooltip=[
             "model:N",
             "epoch:Q",
-            alt.Tooltip("dev_accuracy:Q", title="dev accuracy", format=".1f"),
+            alt.Tooltip("dev_accuracy:Q", title="held-out accuracy", format=".1f"),
         ],
     )
     return (base.mark_line() + points).properties(height=120, autosize=FIT_WIDTH)
