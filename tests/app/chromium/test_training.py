@@ -32,8 +32,8 @@ def planted(tmp_path):
     bodies = [ticket(chance, team) + f" -- {SIGNATURE}" * (team == "Billing") for team in teams]
     table = pd.DataFrame({"id": range(len(teams)), "body": bodies, "team": teams})
     table.loc[list(FLIPPED), "team"] = list(FLIPPED.values())
-    table.to_csv(tmp_path / "confidential.csv", index=False)
-    return tmp_path / "confidential.csv", table.assign(team=teams)
+    table.to_csv(tmp_path / "qx7ledger.csv", index=False)
+    return tmp_path / "qx7ledger.csv", table.assign(team=teams)
 
 
 def hijacked(name):
@@ -95,7 +95,7 @@ def test_look_fix_check_and_share(page, address, planted):
 
     page.reload()  # The corrections are downloaded, so nothing asks.
     for name in ("my-model", "my-model-2"):
-        assert not any(b"confidential" in path.read_bytes() for path in removable()[name].iterdir())
+        assert not any(b"qx7ledger" in path.read_bytes() for path in removable()[name].iterdir())
     go("Your trained models")
     for name in ("my-model", "my-model-2"):
         page.locator(f".st-key-remove_{name} button").click()
@@ -107,9 +107,9 @@ def test_look_fix_check_and_share(page, address, planted):
 def test_a_run_outlives_its_tab_and_once_cancelled_can_be_removed(page, address, tmp_path):
     # Long enough that the run is still going when it is cancelled.
     rows = [f"note {n} was about the order,{'ab'[n % 2]}" for n in range(2_000)]
-    (tmp_path / "confidential.csv").write_text("\n".join(["text,label", *rows]))
+    (tmp_path / "qx7ledger.csv").write_text("\n".join(["text,label", *rows]))
     page.goto(f"{address}/data?section=train")
-    page.locator("input[type=file]").set_input_files(tmp_path / "confidential.csv")
+    page.locator("input[type=file]").set_input_files(tmp_path / "qx7ledger.csv")
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     page.reload()
@@ -117,7 +117,7 @@ def test_a_run_outlives_its_tab_and_once_cancelled_can_be_removed(page, address,
     expect(page.get_by_text(re.compile("epoch [3-9]"))).to_be_visible(timeout=120_000)
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("was cancelled")).to_be_visible()
-    expect(page.get_by_text("confidential")).to_have_count(0)
+    expect(page.get_by_text("qx7ledger")).to_have_count(0)
     page.get_by_text("Your trained models", exact=True).click()
     page.locator("[class*=st-key-cancelled_] button").click()
     page.get_by_role("button", name="Delete it").click()
