@@ -10,7 +10,7 @@ from ui import figure, header, link
 from views.data import row_list
 from views.data.work import Work
 
-_PATTERNS_NAMED = 8
+_PATTERNS_NAMED = 10
 
 
 def choose_other(work: Work, label: str) -> tfvis.Model | None:
@@ -68,12 +68,13 @@ def _patterns(work: Work, comparison: Comparison) -> None:
     }
     for column, (change, title) in zip(st.columns(2, gap="large"), titles.items(), strict=True):
         changed = comparison.patterns[comparison.patterns["change"] == change]
-        named = [
-            f"“{pattern[:40]}” for {work.found.scored.spelled(label)[:40]}"
-            for label, pattern in changed[["label", "pattern"]].to_numpy()[:_PATTERNS_NAMED]
+        lines = [
+            f"For {work.found.scored.spelled(str(label))[:40]}: "
+            + ", ".join(f"“{pattern[:40]}”" for pattern in rows["pattern"])
+            for label, rows in changed.head(_PATTERNS_NAMED).groupby("label", sort=False)
         ]
-        if len(changed) > len(named):
-            named.append(f"and {len(changed) - len(named)} more")
+        if len(changed) > _PATTERNS_NAMED:
+            lines.append(f"The download has {len(changed) - _PATTERNS_NAMED} more.")
         with column.container(key=change, gap=None):
             st.markdown(f"**{literal(title)}**")
-            st.text(", ".join(named) or "None.")
+            st.text("\n".join(lines) or "None.")

@@ -120,11 +120,11 @@ def _texts(found: Exploration, result: Evaluation, keys: dict[str, str]) -> None
         st.text(f"{len(rows):,} mistake(s), the most confident first.")
 
     def reasons(row: int) -> None:
-        counted, note = spelled(rows["label"][row]), ""
-        if today["label"][row] not in result.labels:
-            note = f"The file has no such label, so this counts as {counted}."
-        elif today["label"][row] != rows["label"][row]:
+        counted, note = f"{spelled(rows['label'][row])} {rows['confidence'][row]:.1%}", ""
+        if found.scored.hashes[row] in found.model.held_out:
             note = f"The model has since learned this row. Before that, it answered {counted}."
+        elif result.labels != found.model.labels:
+            note = f"Between the file's two classes, that counts as {counted}."
         st.html(account_html(found.model.trace(rows["text"][row]).account(), note))
 
     row_list.step_through(found, rows, keys["truth"], detail=reasons)

@@ -12,7 +12,7 @@ from views.data.fix import fixes, training
 from views.data.work import Work
 
 _PATTERNS_SHOWN = 500
-_COLUMNS = {"label": "speaks for", "effect": tables.number("effect")}
+_EFFECT = tables.number("effect")
 
 
 def show(work: Work) -> None:
@@ -33,7 +33,7 @@ def show(work: Work) -> None:
         return
     clicked = st.session_state.get(key)
     chosen = patterns.loc[clicked if clicked in patterns.index else patterns.index[0]]
-    _listing(work, patterns.head(_PATTERNS_SHOWN), key, chosen.name)
+    _listing(work, patterns.head(_PATTERNS_SHOWN), key, chosen.name, label)
     uses = found.uses(chosen["pattern"], chosen["label"])
     uses = uses[~uses.index.duplicated()]
     header.headline(f"{len(uses):,} row(s) have the reason “{chosen['pattern']}”.")
@@ -41,7 +41,7 @@ def show(work: Work) -> None:
     row_list.step_through(found, rows, key)
 
 
-def _listing(work: Work, patterns: pd.DataFrame, key: str, chosen: Any) -> None:
+def _listing(work: Work, patterns: pd.DataFrame, key: str, chosen: Any, label: str | None) -> None:
     def choose(row: pd.Series) -> None:
         st.session_state[key] = row.name
 
@@ -59,7 +59,7 @@ def _listing(work: Work, patterns: pd.DataFrame, key: str, chosen: Any) -> None:
             f"patterns_{key}",
             choose,
             rows=6,
-            column_config=_COLUMNS,
+            column_config={"label": None if label else "speaks for", "effect": _EFFECT},
             marked=chosen,
             action=("Ignore this", ignore) if can_fix else None,
         )
