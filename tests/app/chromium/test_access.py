@@ -28,7 +28,7 @@ def test_the_same_cell_can_be_clicked_again(page, address):
 
 
 def test_tab_passes_through_a_table_and_only_enter_chooses(page, address):
-    page.goto(f"{address}/data?sample=on&section=patterns")
+    page.goto(f"{address}/data?model=sst2-tf-dcnn&sample=on&section=patterns")
     headline, table = page.get_by_text("have the reason"), page.get_by_role("grid").first
     before = headline.inner_text()
     table.get_by_role("columnheader").last.get_by_role("button").press("Tab")
