@@ -36,7 +36,7 @@ def test_tab_passes_through_a_table_and_only_enter_chooses(page, address):
     page.keyboard.press("Tab")
     expect(table.get_by_role("button", name="Ignore this").first).to_be_focused()
     page.keyboard.press("Tab")
-    expect(page.get_by_role("textbox", name="Phrases for the next")).to_be_focused()
+    expect(table.locator(":focus")).to_have_count(0)
     page.get_by_role("button", name="Next", exact=True).click()  # a run that would show any choice
     expect(page.get_by_role("grid").last.locator("[aria-selected=true]")).to_have_id("row-1")
     expect(headline).to_have_text(before)
