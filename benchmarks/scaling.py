@@ -28,6 +28,10 @@ def figures() -> Iterator[Figure]:
             explained = measure(partial(work, long), partial(work, short), rounds=5)
             yield Figure(f"`{call}`, {name}, 10,000 words", "1,000 words", *explained, at_most=12)
 
+    many, few = ([sentence(chance, 20) for _ in range(rows)] for rows in (20_000, 2_000))
+    explored = measure(partial(tfvis.explore, model, many), partial(tfvis.explore, model, few), 2)
+    yield Figure("`explore`, 20,000 rows", "2,000 rows", *explored, at_most=12)
+
     large, small = (_csv(chance, rows) for rows in (100_000, 10_000))
     times = in_turn(
         lambda: timed(partial(_score, large)), lambda: timed(partial(_score, small)), rounds=2
