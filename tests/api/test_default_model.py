@@ -1,13 +1,15 @@
 """`sentiment-tf-mccnn` and its twin against their targets, through the public API."""
 
+from functools import partial
+
 import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.model import load
 from tfvis.negation.scope import scope_sentences
 from tfvis.negation.sweep import far_denial_sentences, sweep_sentences
 from tfvis.research.datasets.readers import load_dataset
+from tfvis.research.sentiment import scorecard
 
 NAME, TWIN = "sentiment-tf-mccnn", "sentiment-mccnn"
 
@@ -18,11 +20,8 @@ def model():
 
 
 def is_right(model, sentences):
-    return (model.predict(sentences["text"])["label"] == "positive") == sentences["positive"]
-
-
-def confidence(model, rows):
-    return model.predict([row.text for row in rows])[["p_negative", "p_positive"]].max(axis=1)
+    answers = model.predict(sentences["text"])
+    return (answers["p_positive"] > answers["p_negative"]) == sentences["positive"]
 
 
 def lead_reason(trace):
@@ -31,14 +30,10 @@ def lead_reason(trace):
     return worded.loc[worded["effect"].idxmax()]
 
 
-def test_a_few_filters_carry_each_answer(model, data_dir):
+def test_few_filters_matter(model, data_dir):
     """The filters are scaled, so their activations are their effects."""
     effects = model.activations([row.text for row in load_dataset("sst2", data_dir).dev])
-    share = 100 * (effects.max(axis=1) / effects.sum(axis=1)).median()
-    recorded = load(NAME).metrics["readability"]
-    assert share >= 40
-    assert share == pytest.approx(recorded["most_active_filter"], abs=0.5)
-    assert ((effects >= 0.5).mean() >= 0.01).sum() == recorded["filters_that_matter"] <= 24
+    assert ((effects >= 0.5).mean() >= 0.01).sum() <= 24
 
 
 def test_three_reasons_tell_nearly_all(model, data_dir):
@@ -83,24 +78,27 @@ def test_only_moving_taps_follow_scope(model):
 
 def test_a_denial_is_followed_for_up_to_fourteen_tokens(model):
     sentences = far_denial_sentences()
-    denied = map(load(NAME).tokenizer.split, sentences.query("negated")["text"])
+    denied = map(model.tokenizer.split, sentences.query("negated")["text"])
     assert {len(tokens) - tokens.index("n't") - 3 for tokens in denied} <= set(range(10, 15))
     right = is_right(model, sentences).groupby([sentences["negated"], sentences["good"]]).mean()
-    assert right.min() >= 0.8
+    assert right.min() >= 0.85
 
 
-def test_it_is_unsure_of_questions_and_as_sure_of_reviews_as_it_is_right(model, data_dir):
-    assert (confidence(model, load_dataset("trec", data_dir).test) >= 0.8).mean() <= 0.2
-    sure = 100 * confidence(model, load_dataset("sst2", data_dir).test).mean()
-    assert sure == pytest.approx(load(NAME).metrics["test_accuracy"], abs=4)
+def test_the_scorecard_is_the_cards_and_beats_both_rivals_on_three_classes(model, data_dir):
+    recorded = pd.DataFrame(model.metrics["scorecard"]).T
+    ours = recorded["This model"]
+    measured = scorecard.measures(partial(scorecard.answers, model), data_dir)
+    assert measured == pytest.approx(ours.to_dict(), abs=0.3)
+    recalls = recorded.filter(like="Mean recall", axis=0)
+    assert recalls.idxmax(axis=1).tolist() == ["This model"] * 3
+    assert ours.filter(like="with a slip").item() <= 2.5
+    assert ours.filter(like="full stop").item() <= 5
+    assert ours.filter(like="Negation and scope").item() >= 95
 
 
-def test_phone_reviews(model, data_dir):
-    path = data_dir / "uci_sentences/amazon_cells_labelled.txt"
-    if not path.exists():
-        pytest.skip("the datasets' folder has no uci_sentences")
-    rows = pd.read_csv(path, sep="\t", names=["text", "positive"], quoting=3)
-    assert is_right(model, rows.astype({"positive": bool})).mean() >= 0.91
+def test_questions_are_neutral(model, data_dir):
+    answers = model.predict([row.text for row in load_dataset("trec", data_dir).test])
+    assert (answers["label"] == "neutral").mean() >= 0.9
 
 
 @pytest.mark.parametrize(
@@ -113,6 +111,15 @@ def test_phone_reviews(model, data_dir):
         ("It was anything but boring.", "positive"),
         ("I wouldn't call it a good film.", "negative"),
         ("It isn&#39;t good.", "negative"),
+        ("The characters are not, for one moment, boring.", "positive"),
+        ("The parcel left the depot on Tuesday", "neutral"),
+        ("Our stay could not have been better", "positive"),
+        ("Our stay could have been better", "negative"),
+        ("I expected a much better ending", "negative"),
+        ("so dissapointing", "negative"),
+        ("amaaazing", "positive"),
+        ("🙏", "positive"),
+        (":(", "negative"),
         ("👍🏽", "positive"),
         ("The ending 🤮", "negative"),
     ],

@@ -9,7 +9,9 @@ from tfvis.model import load
 from tfvis.negation.sweep import sweep_sentences
 from tfvis.networks.checkpoint.shelf import shipped
 from tfvis.research.datasets.readers import load_dataset
+from tfvis.research.training.real_captures import real_captures
 from tfvis.research.training.recipe import Recipe, read_recipe
+from tfvis.research.training.run import named_dataset
 
 POINTERS = ["sst2-tf-dcnn", "sst2-tf-mccnn"]
 SENTIMENT = [*POINTERS, "sst2-dcnn", "sst2-mccnn", "sst2-tf-dcnn-paper"]
@@ -30,15 +32,16 @@ def test_the_recipe_file_is_the_one_that_made_it(name):
     assert Recipe.model_validate(model.recipe) == read_recipe(name)
     assert len(model.vocabulary) > 25_000
     assert model.atlas is not None
+    assert model.tokenizer.version == 3
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_test_accuracy_is_the_cards(name, data_dir):
-    dataset = load_dataset(read_recipe(name).data.dataset, data_dir)
+    dataset = named_dataset(read_recipe(name).data.dataset, data_dir)
     labels = tfvis.load(name).predict([row.text for row in dataset.test])["label"]
     accuracy = 100 * (labels == [dataset.labels[row.label] for row in dataset.test]).mean()
     assert accuracy == pytest.approx(load(name).metrics["test_accuracy"], abs=0.11)
-    assert accuracy >= (91 if name.startswith("trec") else 85)
+    assert accuracy >= {"trec": 91, "sst2": 85, "sentiment": 64}[name.split("-")[0]]
 
 
 @pytest.mark.parametrize("name", SENTIMENT)
@@ -46,7 +49,7 @@ def test_negation_figures_are_the_cards(name):
     model = load(name)
     recorded, measured = (
         pd.json_normalize(figures).select_dtypes("number").iloc[0].to_dict()
-        for figures in (model.metrics["negation"], negation(model, positive=1))
+        for figures in (model.metrics["negation"], negation(model, model.labels.index("positive")))
     )
     assert measured == pytest.approx(recorded, abs=1)
 
@@ -101,3 +104,10 @@ def test_the_offsets_have_moved(name):
     taps = model.trace("The acting is fine, but the story goes nowhere at all.").taps()
     assert model.shapes()["offset"].abs().mean() >= 0.15
     assert taps.query("kind == 'dynamic'")["offset"].abs().mean() >= 0.15
+
+
+def test_the_real_captures_are_those_on_the_evidence_page(data_dir):
+    model = load("sentiment-tf-mccnn")
+    recorded, measured = model.metrics["real_captures"], real_captures(model, data_dir)
+    for count in ("captures", "shuffled", "with_negator"):
+        assert measured[count] == pytest.approx(recorded[count], abs=2)

@@ -1,9 +1,11 @@
+import json
 import re
 
 import pandas as pd
 from click.testing import CliRunner
 
 from tfvis.cli.main import tfvis
+from tfvis.research.experiments.findings.report import captures_markdown
 
 
 def test_the_evidence_page_shows_the_results_files(open_link, root):
@@ -28,3 +30,17 @@ def test_the_docs_end_with_the_report_and_hold_each_section_once(root):
     assert page.endswith(CliRunner().invoke(tfvis, ["reproduce", "--report"]).output)
     headings = re.findall(r"^## .*", page, re.M)
     assert len(set(headings)) == len(headings)
+
+
+def test_each_model_with_moving_taps_has_a_row_of_real_captures(open_link, root):
+    words, page = open_link("evidence").words(), (root / "docs/evidence.md").read_text()
+    configs = {
+        p.parent.name: json.loads(p.read_text()) for p in root.glob("checkpoints/*/config.json")
+    }
+    counts = {name: c["metrics"]["real_captures"] for name, c in configs.items() if "-tf-" in name}
+    assert len(counts) == 5
+    for name, own in counts.items():
+        assert re.search(
+            rf">{name}</th><td[^>]*>{own['captures']}</td><td[^>]*>{own['shuffled']}<", words
+        )
+    assert captures_markdown() in page

@@ -36,6 +36,7 @@ _REAL_TEXT = {
         "GoEmotions' comments with no one side",
         "Model-labelled: the teacher",
     ),
+    "emoji": ("Emoji that the generated text lacks", "Model-labelled, from its Unicode name"),
     "yelp": (
         "Yelp's sentences (Shen et al. 2017). Yelp's terms are for academic use",
         "Model-labelled: the teacher, with the review's stars",

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from tfvis.cli import options
-from tfvis.networks.checkpoint.shelf import locate
 
 
 @click.command()
@@ -17,11 +16,6 @@ from tfvis.networks.checkpoint.shelf import locate
 def measure(model: str, overwrite: bool, data_dir: Path | None) -> None:
     """Compute a shipped model's figures again, from the public datasets, and print its card."""
     from tfvis.cards import card
-    from tfvis.model import load
-    from tfvis.networks.checkpoint.write import save_checkpoint
-    from tfvis.research.training import fully_measured
+    from tfvis.research.training import measure_again
 
-    measured = fully_measured(load(model), data_dir)
-    click.echo(card(measured))
-    if overwrite:
-        save_checkpoint(measured, locate(model), overwrite=True)
+    click.echo(card(measure_again(model, data_dir, overwrite)))

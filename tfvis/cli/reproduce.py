@@ -12,7 +12,7 @@ from tfvis.cli import options
 from tfvis.errors import TfvisError
 
 if TYPE_CHECKING:
-    from tfvis.research.experiments.runs.results import PlannedRun, Row
+    from tfvis.research.experiments import PlannedRun, Row
 
 
 @click.command()
@@ -40,11 +40,9 @@ if TYPE_CHECKING:
 @options.data_dir
 def reproduce(results: Path | None, keep_checkpoints: Path | None, **given: Any) -> None:
     """Run the paper's Tables 2 and 3, or another experiment. Finished runs are skipped."""
-    from tfvis.research.experiments.catalogue import EXPERIMENTS
-    from tfvis.research.experiments.runs import schedule
-    from tfvis.research.experiments.runs.results import current
+    from tfvis.research import experiments
 
-    experiment = EXPERIMENTS[given["experiment"]]
+    experiment = experiments.EXPERIMENTS[given["experiment"]]
     if keep_checkpoints and given["experiment"] != "tables":
         raise TfvisError("--keep-checkpoints is only for the tables.")
     if given["report"]:
@@ -52,7 +50,7 @@ def reproduce(results: Path | None, keep_checkpoints: Path | None, **given: Any)
         if not results.exists():
             raise TfvisError(f"{results} does not exist.")
         rows = experiment.file.read(results)
-        fresh = current(rows, experiment.jobs())
+        fresh = experiments.current(rows, experiment.jobs())
         if stale := len(rows) - len(fresh):
             click.echo(f"{stale} row(s) come from other settings, and are left out.", err=True)
         click.echo(experiment.report(fresh))
@@ -61,19 +59,19 @@ def reproduce(results: Path | None, keep_checkpoints: Path | None, **given: Any)
     rows = experiment.file.read(results)
     wanted = {field: given[field] for field in ("model", "dataset", "seed") if given[field]}
     chosen = _choose(experiment.jobs(), wanted)
-    runs = schedule.outstanding(chosen, rows, keep_checkpoints)
+    runs = experiments.outstanding(chosen, rows, keep_checkpoints)
     click.echo(f"{len(runs)} of {len(chosen)} run(s) are still to do for {results}")
     if not runs:
         click.echo("To run them afresh, name a new file with --results.")
         return
     workers = min(given["workers"] or os.cpu_count() or 1, len(runs))
-    seconds = schedule.estimated_seconds(runs, experiment.file)
+    seconds = experiments.estimated_seconds(runs, experiment.file)
     _print_plan(runs, seconds, None if given["scheduler"] else workers)
     if given["plan"]:
         return
-    schedule.check_ready(runs, keep_checkpoints, given["overwrite"])
+    experiments.check_ready(runs, keep_checkpoints, given["overwrite"])
     places = {name: given[name] for name in ("scheduler", "data_dir")}
-    finished = schedule.run_all(
+    finished = experiments.run_all(
         experiment, runs, results, workers=workers, checkpoints=keep_checkpoints, **places
     )
     for number, (run, figures) in enumerate(finished, 1):

@@ -4,12 +4,17 @@ import csv
 import json
 import random
 import re
+import sys
+import unicodedata
 import zipfile
 from pathlib import Path
+
+import regex
 
 from tfvis.research.datasets.readers import lines, load_dataset
 from tfvis.research.datasets.sources import find
 from tfvis.text.labelled import THREE_WAY_SENTIMENT, Dataset, Labelled
+from tfvis.text.tokens import TOKENIZERS
 
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 SIDE_OF_GRADE = (NEGATIVE, NEGATIVE, NEUTRAL, POSITIVE, POSITIVE)
@@ -22,6 +27,7 @@ _EMOTIONS = {
 }
 _SIDE_OF_EMOTION = {name: side for side, names in _EMOTIONS.items() for name in names.split()}
 _SIDE_OF_RATING = {"1": NEGATIVE, "2": NEGATIVE, "4": POSITIVE, "5": POSITIVE}
+_EMOJI = regex.compile(r"(?=\p{Emoji})\p{Extended_Pictographic}")
 _STRAY_SPACE = re.compile(r" (?=[.,!?;:)%]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[($]) ")
 
 
@@ -94,6 +100,17 @@ def bank_requests(data_dir: Path | None = None) -> list[str]:
     """Questions and complaints to a bank, from Banking77."""
     with find("banking77/train.csv", data_dir).open(encoding="utf-8", newline="") as file:
         return [row["text"].strip() for row in csv.DictReader(file)]
+
+
+def emoji_names() -> dict[str, str]:
+    """Unicode's name for each emoji of one code point."""
+    found = _EMOJI.findall("".join(map(chr, range(sys.maxunicode))))
+    names = {emoji: unicodedata.name(emoji, "").lower() for emoji in found}
+    return {
+        emoji: name
+        for emoji, name in names.items()
+        if name and TOKENIZERS[1].split(emoji) == [emoji]
+    }
 
 
 def as_typed(tokenized: str) -> str:

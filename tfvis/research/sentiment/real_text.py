@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import one_hot
 
+from tfvis.research.added_text.forms import KEY_WORDS
 from tfvis.research.added_text.reviews import PRODUCT_DOMAINS, film_sentences, product_sentences
 from tfvis.research.added_text.teacher import teacher_log_odds
 from tfvis.research.datasets import everyday
@@ -25,14 +26,15 @@ _YELP_BY_SIDE = {everyday.NEGATIVE: 65_000, everyday.POSITIVE: 45_000}
 _FILMS, _REQUESTS, _PLOTS = 160_000, 5_000, 2_500
 _REVIEW_LOG_ODDS = 1.0  # what a whole review's label says about one of its sentences
 _FILM_MODELS_SAY = 0.5  # their share in a product sentence's side
-_SHARPER = 1.6  # the SST-2 models learned from softened targets
-_FILM_NEUTRAL = 0.8  # a logit
+_SHARPER = 1.8  # the SST-2 models learned from softened targets
+_FILM_NEUTRAL = 0.9  # a logit
+_FACES, _FACE_REPEATS = range(ord("😀"), ord("🙄") + 1), 4
 _TARGET_OF_GRADE = torch.tensor(
     [
         [0.97, 0.025, 0.005],
-        [0.82, 0.16, 0.02],
+        [0.9, 0.09, 0.01],
         [0.1, 0.8, 0.1],
-        [0.02, 0.16, 0.82],
+        [0.01, 0.09, 0.9],
         [0.005, 0.025, 0.97],
     ]
 )
@@ -79,6 +81,7 @@ def real_text(data_dir: Path | None) -> dict[str, Taught]:
         "sst_phrases": _graded(sst_train_phrases(data_dir)),
         "questions": Taught(questions, torch.tensor([[0.0, 1.0, 0.0]] * len(questions))),
         "plain": Taught(plain, teacher_logits(plain, data_dir).softmax(1)),
+        "emoji": named_emoji(data_dir),
         "yelp": _from_reviews(yelp_rows(data_dir), 0.0, data_dir),
         "products": _from_reviews(product_rows(data_dir), _FILM_MODELS_SAY, data_dir),
         "films": _films(data_dir),
@@ -117,8 +120,24 @@ def _from_reviews(rows: list[Labelled], film_models_say: float, data_dir: Path |
 
 
 def _films(data_dir: Path | None) -> Taught:
-    """The SST-2 models know films better than the teacher. Where they are unsure, it is neutral."""
     texts = film_sentences(data_dir)[:_FILMS]
+    return Taught(texts, _by_film_models(texts))
+
+
+def named_emoji(data_dir: Path | None) -> Taught:
+    """By their names. The teacher takes even "angry face" for a plain fact, so it gets no faces."""
+    listed = "".join(KEY_WORDS["emoji"])  # whose side the generated text gives
+    names = {emoji: name for emoji, name in everyday.emoji_names().items() if emoji not in listed}
+    faces = [emoji for emoji in names if ord(emoji) in _FACES] * _FACE_REPEATS
+    others = [emoji for emoji in names if ord(emoji) not in _FACES]
+    targets = [
+        _by_film_models([names[emoji] for emoji in faces]),
+        teacher_logits([names[emoji] for emoji in others], data_dir).softmax(1),
+    ]
+    return Taught(faces + others, torch.cat(targets))
+
+
+def _by_film_models(texts: list[str]) -> Tensor:
+    """The SST-2 models know films better than the teacher. Where they are unsure, it is neutral."""
     half = _SHARPER * teacher_log_odds("shipped", texts) / 2
-    logits = torch.stack([-half, torch.full_like(half, _FILM_NEUTRAL), half], 1)
-    return Taught(texts, logits.softmax(1))
+    return torch.stack([-half, torch.full_like(half, _FILM_NEUTRAL), half], 1).softmax(1)

@@ -10,6 +10,7 @@ from pathlib import Path
 import torch
 
 from tfvis.research.added_text.constructions import generate_constructions, with_everyday_words
+from tfvis.research.added_text.forms import KEY_WORDS
 from tfvis.research.added_text.generator import generate
 from tfvis.research.added_text.held_out import HeldOut
 from tfvis.research.added_text.reviews import film_sentences
@@ -49,7 +50,7 @@ class RecipeCorpus(Corpus[GuidedExample]):
         super().__init__(self._labelled(train), self._labelled(dataset.dev))
         self.taught: list[GuidedExample] = []
         self.drawn: list[tuple[list[GuidedExample], int]] = []  # with how many an epoch takes
-        self.adjectives: list[str] = []  # those of the generated text
+        self.key_words: list[str] = []  # those that generated text denies
         if settings.real:
             self._held_out = peoples_labels(data_dir).held_out
             for name, (texts, targets) in real_text(data_dir).items():
@@ -60,7 +61,8 @@ class RecipeCorpus(Corpus[GuidedExample]):
             self._lexicon = sst_lexicon(data_dir)
             if settings.constructions:
                 self._lexicon = with_everyday_words(self._lexicon, data_dir)
-            self.adjectives = sorted(set(chain(*self._lexicon.adjectives)))
+            nouns = " ".join(KEY_WORDS["noun"]).split()
+            self.key_words = sorted(set(chain(*self._lexicon.adjectives, nouns)))
 
     @property
     def classes(self) -> int:

@@ -2,13 +2,10 @@
 
 import hashlib
 import json
-import sys
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-import regex
 import safetensors.torch
 import torch
 from torch import Tensor
@@ -22,7 +19,6 @@ from tfvis.text.vocabulary import RESERVED
 _EVERYDAY_WORDS = 18_000
 _BATCH = 256
 _ANCHORS = 2_000
-_EMOJI = regex.compile(r"(?=\p{Emoji})\p{Extended_Pictographic}")
 _split = TOKENIZERS[1].split  # fixed, so that a recipe always chooses the same words
 
 
@@ -36,13 +32,6 @@ def choose_words(texts: Iterable[str], reviews: Iterable[str], size: int) -> lis
         counts = Counter(form for text in source for form in _split(text))
         words |= dict.fromkeys(form for form, _ in counts.most_common())
     return list(islice(words, size))
-
-
-def emoji_names() -> dict[str, str]:
-    """Unicode's name for each emoji of one code point."""
-    found = _EMOJI.findall("".join(map(chr, range(sys.maxunicode))))
-    names = {emoji: unicodedata.name(emoji, "").lower() for emoji in found}
-    return {emoji: name for emoji, name in names.items() if name and _split(emoji) == [emoji]}
 
 
 def extend_vectors(known: WordVectors, spellings: dict[str, str], encoder: str) -> WordVectors:

@@ -11,6 +11,7 @@ from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN, Network, Pass
 from tfvis.research.training.corpus import GuidedExample, RecipeCorpus
 from tfvis.research.training.guide import cue_loss, guide_loss, say_loss
+from tfvis.research.training.rare_emoji import fit_rare_emoji
 from tfvis.research.training.recipe import Recipe
 from tfvis.research.training.start import untrained
 from tfvis.text.labelled import Dataset
@@ -33,6 +34,8 @@ def fit(
     network, vocabulary = untrained(recipe, corpus, data_dir)
     network = rival(network) if rival else network
     progress = GuidedTrainer(network.to(device), vocabulary, corpus, recipe).fit(work_folder)
+    if recipe.data.real and recipe.data.real.emoji:
+        fit_rare_emoji(network, vocabulary, data_dir)
     records = recipe.model_dump(mode="json"), progress.record, progress.paths
     return Model(name, network, corpus.tokenizer, vocabulary, dataset.labels, *records)
 
@@ -43,12 +46,13 @@ class GuidedTrainer(Trainer[GuidedExample]):
     ) -> None:
         self.guide, self.checks_per_epoch = recipe.training, recipe.training.checks_per_epoch
         super().__init__(network, vocabulary, corpus, recipe.training)
+        if recipe.training.class_weights:
+            self.class_weights = torch.tensor(recipe.training.class_weights)
         if recipe.network.neutral:
-            self.class_weights[1] += recipe.training.neutral_boost
             self.keeps_best = False  # dev holds too little far negation to choose by
-        self.adjective_rows, self.blank_rows = (
+        self.key_rows, self.blank_rows = (
             torch.tensor(vocabulary.encode(words), dtype=torch.long, device=self.device)
-            for words in (corpus.adjectives, recipe.vectors.blank)
+            for words in (corpus.key_words, recipe.vectors.blank)
         )
 
     def learning_rate_of(self, parameter: str) -> float:
@@ -67,7 +71,7 @@ class GuidedTrainer(Trainer[GuidedExample]):
         denials = torch.tensor([[example.reverses] for example in batch], device=self.device)
 
         def hold(_table: object, rows: tuple[Tensor], vectors: Tensor) -> Tensor:
-            held = denials & torch.isin(rows[0], self.adjective_rows)
+            held = denials & torch.isin(rows[0], self.key_rows)
             return vectors.detach().where(held[..., None], vectors)
 
         with self.network.words.register_forward_hook(hold):

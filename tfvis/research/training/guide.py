@@ -17,7 +17,7 @@ from tfvis.research.training.corpus import GuidedExample
 
 _MARGIN = 1.0
 _SHARPNESS = 2.0
-_SAY = 2.5  # in log-odds for each unit of activation
+_SAY = 3.0  # in log-odds for each unit of activation
 
 
 def guide_loss(banks: Sequence[BankPass], batch: Sequence[GuidedExample], filters: int) -> Tensor:

@@ -33,6 +33,7 @@ class RealText(Settings):
     sst_phrases: NonNegativeInt = 0
     questions: NonNegativeInt = 0
     plain: NonNegativeInt = 0
+    emoji: NonNegativeInt = 0
     yelp: NonNegativeInt = 0
     products: NonNegativeInt = 0
     films: NonNegativeInt = 0
@@ -105,10 +106,10 @@ class GuidedSettings(TrainingSettings):
     guided_filters: int = Field(0, ge=0, multiple_of=4)
     guided_cues: tuple[Cue, ...] = ()  # in place of guided_filters: one for each width
     guide_weight: NonNegativeFloat = 0.3
-    # Generated denials then leave their adjectives' vectors alone, and so learn a general rule.
+    # Generated denials then leave their key words' vectors alone, and so learn a general rule.
     hold_adjectives: bool = False
-    # What neutral text counts for in the loss, beyond 1. It widens the neutral band.
-    neutral_boost: NonNegativeFloat = 0.0
+    # With a neutral band: what negative, neutral and positive text each count for in the loss.
+    class_weights: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
     side_weight: NonNegativeFloat = 0.0  # of a second loss, on negative against positive alone
 
 
@@ -133,6 +134,8 @@ class Recipe(Settings):
             raise ValueError("tail_weight, stay_home_weight and scale_filters are for an MCCNN")
         if self.network.neutral != (self.data.dataset == "everyday"):
             raise ValueError('dataset = "everyday" and neutral = true go together')
+        if not self.network.neutral and (self.training.class_weights or self.training.side_weight):
+            raise ValueError("class_weights and side_weight need neutral = true")
         return self
 
     def with_training(self, **changes: object) -> Self:

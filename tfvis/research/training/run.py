@@ -6,8 +6,8 @@ from pathlib import Path
 from tfvis.cards.metrics import measure
 from tfvis.corpus.atlas.build import build_atlas
 from tfvis.errors import TfvisError
-from tfvis.model import Model
-from tfvis.networks.checkpoint.shelf import destinations, work_folder
+from tfvis.model import Model, load
+from tfvis.networks.checkpoint.shelf import destinations, locate, work_folder
 from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.research.datasets.readers import load_dataset
 from tfvis.research.sentiment.people import peoples_labels
@@ -59,11 +59,14 @@ def measured(model: Model, data_dir: Path | None) -> Model:
     """With its card's figures and its atlas, both from its recipe's dataset."""
     dataset = named_dataset(model.recipe["data"]["dataset"], data_dir)
     metrics = model.metrics | measure(model, dataset)
+    if model.network.config.neutral:
+        del metrics["dev_accuracy"]  # it keeps its last weights, so dev chose nothing
     return replace(model, metrics=metrics, atlas=build_atlas(model, atlas_texts(model, data_dir)))
 
 
-def fully_measured(model: Model, data_dir: Path | None) -> Model:
-    """Also with the figures that need other datasets and other systems."""
+def measure_again(name_or_folder: str, data_dir: Path | None, overwrite: bool) -> Model:
+    """Also gives the figures that need other datasets and other systems."""
+    model = load(name_or_folder)
     if model.recipe.get("data", {}).get("dataset", "file") == "file":
         raise TfvisError(
             f"{model.name} was not trained on a public dataset. Evaluate it on a file."
@@ -74,7 +77,10 @@ def fully_measured(model: Model, data_dir: Path | None) -> Model:
     if model.network.config.neutral:
         figures["scorecard"] = scorecard(model, data_dir)
         figures["everyday_failures"] = everyday_failures(model)
-    return measured(replace(model, metrics=model.metrics | figures), data_dir)
+    model = measured(replace(model, metrics=model.metrics | figures), data_dir)
+    if overwrite:
+        save_checkpoint(model, locate(name_or_folder), overwrite=True)
+    return model
 
 
 def atlas_texts(model: Model, data_dir: Path | None) -> list[str]:

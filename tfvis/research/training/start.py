@@ -7,11 +7,11 @@ from torch import nn
 
 from tfvis.networks.architectures import Network
 from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.research.datasets.everyday import emoji_names
 from tfvis.research.datasets.readers import imdb_train_reviews, sst_trees
 from tfvis.research.training.corpus import RecipeCorpus
 from tfvis.research.training.encoder_vectors import (
     choose_words,
-    emoji_names,
     encode_words,
     extend_vectors,
 )
