@@ -10,7 +10,7 @@ from tfvis.text import literal
 from ui import link
 
 _PURPOSES = {
-    "sentiment-tf-mccnn": "good or bad; start here",
+    "sentiment-tf-mccnn": "sentiment; start here",
     "sst2-tf-dcnn": "film reviews, two layers",
     "sst2-tf-mccnn": "film reviews, one layer",
     "sst2-tf-dcnn-paper": "as in the paper",

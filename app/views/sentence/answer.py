@@ -10,7 +10,7 @@ from views.sentence.view import View
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 # As tall as four reasons, so that the chart below stays where it is while the user types.
-_HOLDER = '<section aria-label="The answer, and why" style="min-height: 196px"></section>'
+_HOLDER = '<section aria-label="The answer, and why" style="min-height: 202px"></section>'
 
 
 def draw_answer(view: View) -> None:
