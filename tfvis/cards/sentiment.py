@@ -97,7 +97,7 @@ def _failures(model: Model) -> str:
         if failed:
             failures.append(f"- {task} of {', '.join(failed)}, as the table shows")
     failures += [
-        f"- {kind}: “{text}” is answered {answer}"
+        f"- {kind}: it calls “{text}” {answer}"
         for kind, text, answer in model.metrics.get("everyday_failures", [])
     ]
     return "**Known failures**\n\n" + "\n".join(failures) if failures else ""

@@ -5,11 +5,12 @@ import tomllib
 import pytest
 import torch
 
+import tfvis
 from tfvis.research.added_text.held_out import HeldOut
 from tfvis.research.datasets import everyday
 from tfvis.research.sentiment import real_text, teacher
 from tfvis.research.sentiment.people import PeoplesLabels, peoples_labels
-from tfvis.research.training import corpus
+from tfvis.research.training import corpus, rare_emoji
 from tfvis.research.training.fit import fit
 from tfvis.research.training.recipe import Recipe, recipe_path
 from tfvis.text.labelled import THREE_WAY_SENTIMENT, Dataset, Labelled
@@ -37,6 +38,17 @@ def test_a_recipe_learns_three_labels_and_leaves_the_full_stop_blank(monkeypatch
     (stop,) = model.vocabulary.encode(["."])
     assert not model.network.words.weight[stop].any()
     assert not model.network.pretrained.weight[stop].any()
+
+
+def test_fitting_rare_emoji_changes_only_their_vectors(monkeypatch):
+    model, emoji = tfvis.load("sentiment-mccnn"), "🚗"
+    wanted = real_text.Taught([emoji], torch.tensor([[1.0, 0.0, 0.0]]))
+    monkeypatch.setattr(rare_emoji, "named_emoji", lambda _: wanted)
+    before = model.predict([emoji, "A fine day 🙂"])
+    rare_emoji.fit_rare_emoji(model.network, model.vocabulary, None)
+    after = model.predict([emoji, "A fine day 🙂"])
+    assert (before["label"][0], after["label"][0]) == ("neutral", "negative")
+    assert after.iloc[1].equals(before.iloc[1])
 
 
 def test_the_teacher_answers_each_text_once(monkeypatch, tmp_path):

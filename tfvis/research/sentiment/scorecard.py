@@ -44,7 +44,11 @@ _EVERYDAY = (
 
 def scorecard(model: Model, data_dir: Path | None) -> dict[str, dict[str, float]]:
     """By measure, then by system."""
-    systems = {"This model": partial(answers, model), "VADER": _vader, "DistilBERT": _distilbert}
+    systems: dict[str, System] = {
+        "This model": partial(answers, model),
+        "VADER": _vader,
+        "DistilBERT": _distilbert,
+    }
     columns = {name: measures(system, data_dir) for name, system in systems.items()}
     return {
         measure: {name: round(column[measure], 1) for name, column in columns.items()}
@@ -108,7 +112,7 @@ def with_slips(text: str, chance: random.Random) -> str:
 
     def slip(match: re.Match[str]) -> str:
         at = chance.randrange(1, len(match[0]) - 1)
-        this, following = match[0][at : at + 2]
+        this, following = match[0][at], match[0][at + 1]
         other = chance.choice(string.ascii_lowercase.replace(this, ""))
         pair = chance.choice([following, 2 * this + following, following + this, other + following])
         return match[0][:at] + pair + match[0][at + 2 :]

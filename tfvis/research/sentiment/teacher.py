@@ -77,7 +77,7 @@ def _folder() -> Path:
 
 @torch.inference_mode()
 def _answer(teacher: Teacher, texts: list[str]) -> dict[str, list[float]]:
-    answers = {}
+    answers: dict[str, list[float]] = {}
     for rows in teacher.by_length(texts).split(2 * _BATCH):
         batch = [texts[row] for row in rows]
         logits = teacher(batch).double().round(decimals=2)

@@ -7,6 +7,7 @@ from torch import nn
 
 from tfvis.networks.architectures import Network
 from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.networks.checkpoint.shelf import VECTOR_DONOR
 from tfvis.research.datasets.everyday import emoji_names
 from tfvis.research.datasets.readers import imdb_train_reviews, sst_trees
 from tfvis.research.training.corpus import RecipeCorpus
@@ -18,7 +19,7 @@ from tfvis.research.training.encoder_vectors import (
 from tfvis.research.training.recipe import Recipe, VectorSettings
 from tfvis.text.vectors import WordVectors, read_vectors, standardise
 from tfvis.text.vocabulary import Vocabulary
-from tfvis.training.words import VECTOR_DONOR, new_network, randomise_second_table, shipped_vectors
+from tfvis.training.words import new_network, randomise_second_table, shipped_vectors
 
 _MAX_NEW_WORDS = 30_000
 
