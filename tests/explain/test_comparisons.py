@@ -19,6 +19,7 @@ def test_versus_picks_the_class_to_compare_with(random_model, texts, architectur
         reasons = trace.reasons(label, versus)
         assert reasons["effect"].sum() == pytest.approx(logits[label] - logits[versus], abs=1e-3)
         assert (reasons["towards"] == np.where(reasons["effect"] >= 0, label, versus)).all()
+    pd.testing.assert_frame_equal(trace.reasons("A", "C"), trace.reasons("a", "c"))
     with pytest.raises(TfvisError, match="being explained"):
         trace.reasons("a", "a")
     with pytest.raises(TfvisError, match="no label"):

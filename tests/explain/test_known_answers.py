@@ -76,7 +76,7 @@ def test_a_tap_between_two_words_credits_the_one_that_scored(known_model):
     assert known_model.trace("it is good").reasons()["pattern"][0] == "good"
 
 
-@pytest.mark.parametrize(("weight", "pattern"), [(3, "not … good"), (0.8, "good")])
+@pytest.mark.parametrize(("weight", "pattern"), [(3, "not … good"), (0.9, "good")])
 def test_nested_reasons_of_one_sign_merge_and_a_weighty_wording_wins(known_model, weight, pattern):
     known_model.network.output.weight[:, :2] = torch.tensor([[weight, 4], [0, 0]])
     first, baseline = known_model.trace("not so good").reasons().itertuples()

@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 THE_REST = "the rest"
 MOST_SHOWN = 4
 SMALL_EFFECT, SMALL_SHARE = 0.15, 0.1  # in log-odds, and of the largest reason
+BAND_SHARE = 0.25  # a reason under this share of a neutral band is small too
 STANDS_OUT = 1.0  # log-odds: alone, such a reason would give 73%
-TAKES_A_SIDE = 0.5  # log-odds, for each side's reasons together
+TAKES_A_SIDE = 1.0  # log-odds, for each side's reasons together
 
 UNKNOWN_WORDS = "The model has little to go on: it does not know most of these words."
 NONE_STANDS_OUT = "The model has little to go on: no reason stands out."
@@ -80,13 +81,13 @@ def account_of(trace: Trace) -> Account:
     )
 
 
-def few_that_matter(reasons: list[Reason]) -> list[Reason]:
+def few_that_matter(reasons: list[Reason], band: float | None) -> list[Reason]:
     """Those for the label, then those against it."""
     worded = [reason for reason in reasons if reason.tokens]
     lead = lead_reason(worded)
     if lead is None:
         return []
-    smallest = max(SMALL_EFFECT, SMALL_SHARE * abs(worded[0].effect))
+    smallest = max(SMALL_EFFECT, SMALL_SHARE * abs(worded[0].effect), BAND_SHARE * (band or 0))
     ranked = [lead, *(reason for reason in worded if reason is not lead)]
     shown = [reason for reason in ranked if abs(reason.effect) >= smallest][:MOST_SHOWN]
     return sorted(shown, key=lambda reason: (reason.effect < 0, -abs(reason.effect)))

@@ -18,6 +18,7 @@ from tfvis.networks.record import Edit, Record
 
 REAL_JOINT_EFFECT = 0.5  # log-odds
 JOINT_SHARE = 1 / 3  # of the pair's effect
+LIKELY_JOINT_EFFECT = 0.75  # with taps held still, for a pair to be worth a test
 MOST_TESTED = 4  # pairs in one text, since each costs three passes
 EXCERPT = 256  # tokens: in a longer text, the test reads only this many around the pair
 
@@ -48,7 +49,7 @@ class Pair:
 
 
 def likely_pairs(record: Record, read: Sequence[tuple[Taps, np.ndarray, Ranked]]) -> list[Pair]:
-    """Those whose own firings have a real joint effect while every tap is held still.
+    """Those whose own firings have a clear joint effect while every tap is held still.
 
     `read` has the counted firings of each layer, with their effects and their words.
     """
@@ -62,7 +63,7 @@ def likely_pairs(record: Record, read: Sequence[tuple[Taps, np.ndarray, Ranked]]
             joints[*place] += joint
     by_text: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for (text, one, other), joint in sorted(joints.items(), key=lambda item: -abs(item[1])):
-        if abs(joint) >= REAL_JOINT_EFFECT:
+        if abs(joint) >= LIKELY_JOINT_EFFECT:
             by_text[text].append((one, other))
     crossed = set()
     for taps, effects, words in read:

@@ -138,12 +138,10 @@ class Trace:
         """The same trace, with its effects counted towards `label` and against `versus`."""
         self._require_labels()
         given = {"label": label, "versus": versus}
-        for name in given.values():
-            if name is not None and name not in self.labels:
-                raise TfvisError(f"There is no label {name!r}, only {', '.join(self.labels)}.")
-        if versus is not None and versus == (label or self.labels[self.predicted]):
+        chosen = {key: self._number_of(name) for key, name in given.items() if name is not None}
+        if chosen.get("versus") == chosen.get("label", self.predicted):
             raise TfvisError(f"{versus!r} is the label being explained. Compare it with another.")
-        return self.changed(**{k: self.labels.index(v) for k, v in given.items() if v is not None})
+        return self.changed(**chosen)
 
     def changed(self, **changes: Any) -> "Trace":
         """The same text, with these fields of its `Intervention` replaced."""
@@ -210,7 +208,7 @@ class Trace:
 
     @cached_property
     def shown_reasons(self) -> list[Reason]:
-        return few_that_matter(self.ledger)
+        return few_that_matter(self.ledger, self.band)
 
     @property
     def baseline(self) -> float:
@@ -279,6 +277,13 @@ class Trace:
         if conv.spans is None:
             return [range(0)] * conv.scores.shape[2]
         return [range(*span) for span in conv.spans.tolist()]
+
+    def _number_of(self, label: str) -> int:
+        """A trained model's labels are in lower case, but its card spells them as the file did."""
+        for name in (label, str(label).casefold()):
+            if name in self.labels:
+                return self.labels.index(name)
+        raise TfvisError(f"There is no label {label!r}, only {', '.join(self.labels)}.")
 
     def _require_labels(self) -> None:
         if not self.labels:

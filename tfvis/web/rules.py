@@ -31,6 +31,8 @@ def shared_rules() -> dict[str, Any]:
         "mostTested": pairs.MOST_TESTED,
         "pairExcerpt": pairs.EXCERPT,
         "mostShown": account.MOST_SHOWN,
+        "likelyJointEffect": pairs.LIKELY_JOINT_EFFECT,
+        "bandShare": account.BAND_SHARE,
         "smallEffect": account.SMALL_EFFECT,
         "smallShare": account.SMALL_SHARE,
         "standsOut": account.STANDS_OUT,

@@ -43,12 +43,19 @@ export function findReasons(firings, pairs) {
   return largestFirst(families.map(joined));
 }
 
-/** The few that matter: those for the side, then those against it. @param {Reason[]} reasons */
-export function fewThatMatter(reasons) {
+/**
+ * The few that matter: those for the side, then those against it.
+ * @param {Reason[]} reasons @param {number} band
+ */
+export function fewThatMatter(reasons, band) {
   const worded = reasons.filter((reason) => reason.tokens.length);
   if (!worded.length) return [];
   const lead = largest(worded, (reason) => reason.effect);
-  const smallest = Math.max(rules.smallEffect, rules.smallShare * Math.abs(worded[0].effect));
+  const smallest = Math.max(
+    rules.smallEffect,
+    rules.smallShare * Math.abs(worded[0].effect),
+    rules.bandShare * band,
+  );
   const shown = [lead, ...worded.filter((reason) => reason !== lead)]
     .filter((reason) => Math.abs(reason.effect) >= smallest)
     .slice(0, rules.mostShown);

@@ -18,7 +18,7 @@ export function neededPairs(trace) {
   const reaching = trace.firings.filter((firing) => firing.apart && firing.effect !== 0);
   const likely = [...Map.groupBy(reaching, (firing) => firing.tokens.join()).values()]
     .map((firings) => ({ firings, size: Math.abs(sum(firings.map(ownJointEffect))) }))
-    .filter(({ size }) => size >= rules.realJointEffect)
+    .filter(({ size }) => size >= rules.likelyJointEffect)
     .sort((a, b) => b.size - a.size)
     .slice(0, rules.mostTested);
   const pairs = new Map();

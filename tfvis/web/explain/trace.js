@@ -73,7 +73,7 @@ export class Trace {
   }
 
   get shown() {
-    return fewThatMatter(this.reasons);
+    return fewThatMatter(this.reasons, this.answer.band);
   }
 
   /** The same text with other offsets on. @param {Switches} on @returns {Trace} */

@@ -3,6 +3,7 @@
 /**
  * @typedef {"unknownRow" | "keyLimit" | "neededShare" | "thirdWordShare" | "wordingShare"
  *   | "strongShare" | "leastMove" | "realJointEffect" | "jointShare" | "mostTested" | "mostShown"
+ *   | "likelyJointEffect" | "bandShare"
  *   | "smallEffect" | "smallShare" | "standsOut" | "takesASide" | "noEffect" | "wordWindow"
  *   | "stretch" | "tapMatters" | "wholeText" | "context" | "shortestScale" | "mostCorrections"
  *   | "mostFillers" | "longestFrame" | "pairExcerpt"} NumberName

@@ -133,7 +133,8 @@ function remarkOnHelpers({ trace, filter }) {
     firings.some((each) => each.filter === filter),
   );
   const helpers = reason?.firings.filter(
-    (each) => each.filter !== filter && each.effect * Math.sign(reason.effect) >= rules.takesASide,
+    (each) =>
+      each.filter !== filter && each.effect * Math.sign(reason.effect) >= rules.realJointEffect,
   );
   if (!helpers?.length) return "";
   const names = new Intl.ListFormat("en").format(helpers.map((each) => String(each.filter)));
