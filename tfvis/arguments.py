@@ -16,7 +16,8 @@ _SURELY_WITHIN_LIMITS = min(MAX_CHARACTERS, MAX_TOKENS) // 20  # one character c
 
 def checked_text(text: object, name: str = "The text") -> str:
     if not isinstance(text, str):
-        raise TfvisError(f"{name} is {type(text).__name__}, not a string.")
+        advice = ' Fill missing values with "".' if text is None or isinstance(text, float) else ""
+        raise TfvisError(f"{name} is {type(text).__name__}, not a string.{advice}")
     try:
         text.encode()
     except UnicodeEncodeError as error:

@@ -28,7 +28,7 @@ def default_models_folder() -> Path:
 
 def check_destination(path: str | os.PathLike[str], overwrite: bool = False) -> None:
     """Refuses what `write_file` would refuse. Call it before long work."""
-    path = Path(path)
+    path = Path(path).expanduser()
     try:
         if is_stream(path):
             return
@@ -52,7 +52,7 @@ def write_file(path: str | os.PathLike[str], content: bytes | str, overwrite: bo
 
     A string is written as UTF-8. A symbolic link stays, and the file that it names is written.
     """
-    path = Path(path)
+    path = Path(path).expanduser()
     check_destination(path, overwrite)
     content = content.encode() if isinstance(content, str) else content
     try:

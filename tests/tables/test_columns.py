@@ -140,6 +140,21 @@ def test_several_labels_for_one_text_are_named_and_not_used(several):
         own.required_labels()
 
 
+@pytest.mark.parametrize(
+    ("labels", "are_several"),
+    [
+        (["0", "1", "0,1", "1"], True),
+        (["food", "price", "food;service", "food"], True),
+        (["food;price", "food;room", "room;price", "food;price"], True),
+        (["3", "5", "3,5", "4"], False),
+        (["4", "2", "4,2", "3,7"], False),
+        (["good", "Good, not great", "bad", "good"], False),
+    ],
+)
+def test_labels_joined_by_a_mark_are_told_from_decimals_and_long_names(labels, are_several):
+    assert (OwnTexts.from_lists(BODIES, labels).labels is None) == are_several
+
+
 def test_a_text_with_two_labels_in_two_rows_is_counted():
     own = OwnTexts.from_lists(["so so", "so so", "fine", "fine"], ["food", "room", "food", "Food"])
     assert "1 text(s) stand in several rows with different labels" in own.summary()

@@ -48,6 +48,11 @@ def cats(label):
 
 EXPORTS = {
     "doccano": lambda text, label: {"id": 1, "text": text, "label": [label], "Comments": []},
+    "doccano with notes": lambda text, label: {
+        "text": text,
+        "label": [label],
+        "Comments": [f"I was not sure about this one at all, {len(text)} times over"],
+    },
     "spacy": lambda text, label: {"text": text} | cats(label),
     "label studio": label_studio,
     "prodigy": prodigy,
@@ -66,6 +71,14 @@ def test_nested_exports(tool):
 def test_spacys_pairs_of_a_text_and_its_classes():
     content = json.dumps([(text, cats(label)) for text, label in ROWS]).encode()
     assert pairs(read(content, "a.json")) == ROWS
+
+
+def test_a_rejected_label_stays_out_though_another_row_has_no_answer():
+    records = [prodigy(*row) for row in ROWS]
+    records[0]["answer"] = "reject"
+    del records[2]["answer"]
+    table = read_table("\n".join(map(json.dumps, records)).encode(), "a.jsonl")
+    assert OwnTexts.of(table, find_columns(table)).labels.tolist() == ["", "bad", "good"]
 
 
 def test_an_empty_list_is_no_label_and_a_longer_one_is_several():

@@ -48,6 +48,8 @@ def test_a_small_sentiment_file_keeps_the_default_models_negation(tmp_path, capl
     [
         ({"pos": GOOD, "neg": BAD}, True),
         ({"1": BAD[:12], "2": BAD[12:], "3": PLAIN, "5": GOOD}, True),
+        ({"unhappy": BAD, "neutral": PLAIN, "happy": GOOD}, True),
+        ({"LABEL_0": BAD, "LABEL_1": PLAIN, "LABEL_2": GOOD}, True),
         ({"0": BAD[:12] + GOOD[:12], "1": BAD[12:] + GOOD[12:]}, False),
         ({"bug": BAD, "praise": GOOD, "delivery": PLAIN}, False),
         ({"positive": ["Qzx wvk.", "Wvk qzx."], "negative": ["Kvw xzq.", "Xzq kvw."]}, False),

@@ -111,6 +111,8 @@ def compare(first: Exploration, other: Exploration) -> Comparison:
 
 def _paired_labels(first: Exploration, other: Exploration) -> dict[str, str]:
     """The first model's label for each of the other's: by name, or through the file's labels."""
+    if first.model.network.config.neutral and other.model.network.config.neutral:
+        return dict(zip(other.model.labels, first.model.labels, strict=True))  # along the scale
     same = {label: label for label in other.model.labels if label in first.model.labels}
     through_file = {
         (other.mapping[n], first.mapping[n]) for n in first.mapping if n in other.mapping
@@ -129,7 +131,7 @@ def _answers(found: Exploration, rows: pd.Series, shared: list[str], notes: list
     """Beside a model with two classes of sentiment, one with three chooses between those two."""
     model, answers = found.model, found.scored.answers[rows]
     extra = [label for label in model.labels if label not in shared]
-    if extra and set(model.labels) == set(THREE_WAY_SENTIMENT):
+    if extra and (model.network.config.neutral or set(model.labels) == set(THREE_WAY_SENTIMENT)):
         notes.append(
             f"Only {model.name} can answer {extra[0]}, so here it takes the likelier of "
             f"{' and '.join(shared)}, and rows labelled {extra[0]} do not count."

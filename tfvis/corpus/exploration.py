@@ -195,7 +195,7 @@ class Exploration:
         if isinstance(other, Model):
             other = Exploration.of(other, self.scored.own)
         if not isinstance(other, Exploration):
-            raise TfvisError(f"Give the model to compare {self.model.name} with.")
+            raise TfvisError(f"Give the model to compare {self.model.name} with, from tfvis.load.")
         return compare(self, other)
 
     def indexed(self, table: pd.DataFrame) -> pd.DataFrame:

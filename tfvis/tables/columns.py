@@ -95,6 +95,8 @@ def is_classes(cells: list[str], most: int = 100) -> bool:
 
 def _find_text(table: Table, samples: dict[str, list[str]]) -> str:
     found = _outermost(_text_candidates(samples))
+    if found == ["text", "Comments"]:  # doccano's notes on a text are no part of it
+        return "text"
     if len(found) > 1:
         raise TfvisError(
             f"Several columns hold text: {listed(found)}. Choose one or more.", "--text-column"

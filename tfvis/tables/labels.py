@@ -61,9 +61,20 @@ def with_several_labels(cells: pd.Series) -> str | None:
     parts = {cell: {*map(spelling, re.split("[,;|#]", cell))} for cell in distinct}
     uses = Counter(part for together in {*map(frozenset, parts.values())} for part in together)
     alone = set(map(spelling, distinct))
+    # "3,5" and "3,7" are ratings, but "1,2" beside 1 and 2 is both of them.
+    has_decimals = any(
+        NUMBER.fullmatch(cell) and (cell.endswith((",0", ",5")) or not together <= alone)
+        for cell, together in parts.items()
+    )
     for cell, together in parts.items():
-        shared = all(part and uses[part] > 1 for part in together) and together & alone
-        if len(_items(cell)) > 1 or (len(together) > 1 and shared and not NUMBER.fullmatch(cell)):
+        shared = all(uses[part] > 1 for part in together)
+        if NUMBER.fullmatch(cell):
+            joins = not has_decimals
+        elif re.search("[;|]", cell):
+            joins = shared or not together.isdisjoint(alone)
+        else:  # one name may well hold a comma
+            joins = shared and not together.isdisjoint(alone)
+        if len(_items(cell)) > 1 or (len(together) > 1 and all(together) and joins):
             return str(cell)
     return None
 

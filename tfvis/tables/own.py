@@ -70,8 +70,8 @@ class OwnTexts:
 def _rejected(table: Table, column: str) -> pd.Series:
     """Prodigy keeps a label that was not accepted, and says so in the column `answer`."""
     answers = table.rows.get("answer", pd.Series("", table.rows.index))
-    is_prodigy = column != "answer" and set(answers) <= {"accept", "reject", "ignore"}
-    return answers.ne("accept") & is_prodigy
+    is_prodigy = column != "answer" and set(answers) <= {"accept", "reject", "ignore", ""}
+    return answers.isin(["reject", "ignore"]) & is_prodigy
 
 
 def _why_unusable(cells: pd.Series, rejected: pd.Series) -> str:

@@ -93,7 +93,9 @@ class Start:
         private = {word for word in model.own_words if private_spans(word)}
         if model.own_words:
             in_file = {word for text in self.texts for word in self.tokenizer.split(text)}
-            private |= (model.own_words & in_file) - self._counts(self.texts).keys()
+            with_digits = {word for word in model.own_words if any(map(str.isdigit, word))}
+            doubtful = (model.own_words & in_file) | with_digits
+            private |= doubtful - self._counts(self.texts).keys()
         return [word for word in model.vocabulary.words if word not in private]
 
 

@@ -29,7 +29,11 @@ def suggested_start(own: OwnTexts) -> str | None:
     meanings = guess_mapping(labels, THREE_WAY_SENTIMENT, by_number=False).values()
     named = set(SENTIMENT) <= set(meanings) or {"bad", "good"} <= set(labels)
     is_scale = len(labels) == 2 or 2 < len(labels) == len(numbers_of(labels)) <= _LONGEST_SCALE
-    if not (named or is_scale) or own.texts.nunique() > _SMALL_FILE:
+    has_middle = "neutral" in meanings or all(name.startswith("label_") for name in labels)
+    if (
+        not (named or is_scale or (len(labels) == 3 and has_middle))
+        or own.texts.nunique() > _SMALL_FILE
+    ):
         return None
     default = Model.of(load_checkpoint(DEFAULT_MODEL, with_atlas=False))
     praised = [

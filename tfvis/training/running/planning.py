@@ -53,6 +53,8 @@ class Choices(Settings):
 
     @classmethod
     def checked(cls, **given: object) -> Self:
+        if not isinstance(given.get("start"), str | Path | None):
+            raise TfvisError("start is the name or the folder of a saved model.")
         try:
             return cls.model_validate(given)
         except ValidationError as error:
