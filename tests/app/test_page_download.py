@@ -18,6 +18,7 @@ from tfvis.web import live_page
 from tfvis.web.own_words import without_own_words
 
 OWN, RARE, FILE = "zorbomatic", "quillfeather", "acme-complaints"
+IGNORED = ["the film is", f"it is {OWN}", "so good, Bad Przybylak", "Przybylak", "it is 5558675309"]
 
 
 def everything_in(html):
@@ -55,7 +56,7 @@ def mine(random_model, tmp_path, monkeypatch):
     ]
     model = replace(
         model,
-        tokenizer=model.tokenizer.ignoring(["sent from my phone", f"ask {OWN}", "call 5558675309"]),
+        tokenizer=model.tokenizer.ignoring(IGNORED),
         vocabulary=Vocabulary(words),
         own_words=frozenset([OWN]),
         recipe={"data": {"dataset": "file", "file": "0" * 12}, "started_from": f"{FILE}-old"},
@@ -80,10 +81,10 @@ def test_a_page_leaves_out_what_came_from_the_file(mine, tmp_path):
     assert "leaves out the 1 word that came from your file" in said
     assert "200 held-out rows, accuracy is 88.0% without them, and 91.5% with" in said
     content, contents = everything_in(out.read_text("utf-8"))
-    for secret in (OWN, RARE, FILE, "5558675309"):
+    for secret in (OWN, RARE, FILE, "5558675309", "przybylak"):
         assert secret.encode() not in content
     assert (contents["text"], contents["leftOut"]) == ("Not bad", 1)
-    assert contents["shared"]["ignore"] == ["sent from my phone"]
+    assert contents["shared"]["ignore"] == ["the film is", "it is ▒", "so good, ▒ ▒"]
     assert contents["atlas"]["cards"][0]["patterns"] == [["so good", "so good"]]
 
     assert "Anyone who has the file" in export(out, "--own-words", "--overwrite").stderr
@@ -93,9 +94,14 @@ def test_a_page_leaves_out_what_came_from_the_file(mine, tmp_path):
 
 
 def test_they_are_read_as_unknown_and_other_words_as_before(mine):
-    stripped = without_own_words(mine).predict([f"it is not {OWN} good", "the film is bad ."])
-    expected = mine.predict(["it is not zzz good", "the film is bad ."])
+    stripped = without_own_words(mine).predict([f"it is not {OWN} good", "not so bad ."])
+    expected = mine.predict(["it is not zzz good", "not so bad ."])
     assert stripped["p_bug"].tolist() == pytest.approx(expected["p_bug"].tolist())
+
+
+def test_an_atlas_from_a_users_file_is_not_quoted_for_any_model(mine):
+    shipped_copy = replace(mine, name="copy", own_words=frozenset(), recipe={})
+    assert RARE.encode() not in everything_in(live_page(shipped_copy))[0]
 
 
 def test_a_twin_brings_no_words_of_its_own(mine):

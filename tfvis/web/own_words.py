@@ -8,8 +8,9 @@ from tfvis.corpus.atlas import PLACEHOLDER
 from tfvis.model import Model
 from tfvis.networks.checkpoint.atlas_file import Atlas, AtlasEntry, Pattern
 from tfvis.networks.checkpoint.shelf import shipped
+from tfvis.text.private import PLACEHOLDER as HIDDEN
 from tfvis.text.private import private_spans
-from tfvis.text.tokens import TOKENIZERS
+from tfvis.text.tokens import TOKENIZERS, is_word
 from tfvis.text.vocabulary import PADDING, Vocabulary
 
 NAMELESS = "a custom model"  # people often name a model after its file
@@ -22,9 +23,10 @@ def is_from_a_file(model: Model) -> bool:
 
 
 def without_own_words(model: Model) -> Model:
-    """It reads them as unknown, and nothing that a page shows of it quotes them."""
-    if not is_from_a_file(model):
-        return model
+    """It reads them as unknown, and nothing that a page shows of it quotes them.
+
+    Any model needs this, since an atlas can be built from a user's file for a shipped model's copy.
+    """
     vocabulary = Vocabulary(w for w in model.vocabulary.words if w not in model.own_words)
     rows, network = model.vocabulary.encode(vocabulary.words), deepcopy(model.network)
     for name, table in list(network.named_children()):
@@ -34,7 +36,7 @@ def without_own_words(model: Model) -> Model:
     if recipe.get("started_from") not in shipped():
         recipe.pop("started_from", None)
     return Model(
-        NAMELESS,
+        NAMELESS if is_from_a_file(model) else model.name,
         network,
         TOKENIZERS[model.tokenizer.version].ignoring(_public_phrases(model)),
         vocabulary,
@@ -67,9 +69,10 @@ def what_a_page_holds(model: Model, own_words: bool = False) -> str:
     ]
     if private := len(model.ignore) - len(_public_phrases(model)):
         sentences.append(
-            f"It leaves out {private} of those phrases, for a word of your file, an address or a "
-            "number in them."
+            f"It leaves out {private} of those phrases, for an address, a number or a name in them."
         )
+    if any(HIDDEN in phrase for phrase in _public_phrases(model)):
+        sentences.append(f"In a phrase, {HIDDEN} hides each word that may be a name.")
     return " ".join(filter(None, sentences))
 
 
@@ -80,7 +83,25 @@ def may_be_quoted(text: str, model: Model) -> bool:
 
 
 def _public_phrases(model: Model) -> list[str]:
-    return [phrase for phrase in model.ignore if may_be_quoted(phrase, model)]
+    masked = (_masked(phrase, model) for phrase in model.ignore if not private_spans(phrase))
+    return [phrase for phrase in masked if is_word(phrase) or HIDDEN not in phrase]
+
+
+def _masked(phrase: str, model: Model) -> str:
+    """An ignored word is never learned, so it may be a name that `own_words` does not list.
+
+    A phrase with a word outside the public vocabulary loses that word, and those whose capitals
+    suggest a name. model/tokens.js lets the mask match any such word.
+    """
+    tokens = TOKENIZERS[model.tokenizer.version].locate(phrase)
+    words = [token for token in tokens if is_word(token.form)]
+    unknown = [w for w in words if w.form not in model.vocabulary or w.form in model.own_words]
+    names = [word for word in words[1:] if phrase[word.start].isupper()] if unknown else []
+    if names and names[0] == words[1] and phrase[words[0].start].isupper():
+        names.append(words[0])  # the phrase may start with a first name
+    for start, end in sorted({(word.start, word.end) for word in unknown + names}, reverse=True):
+        phrase = phrase[:start] + HIDDEN + phrase[end:]
+    return phrase
 
 
 def _cost(model: Model) -> str:

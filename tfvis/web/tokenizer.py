@@ -6,6 +6,7 @@ from typing import Any
 
 from tfvis.text import ignoring, rewrites, tokens
 from tfvis.text.negators import NEGATORS
+from tfvis.text.private import PLACEHOLDER
 from tfvis.text.spelling import guesses, speller
 from tfvis.text.spelling.lists import ENGLISH, FOREIGN
 from tfvis.text.tokens import Tokenizer
@@ -21,6 +22,7 @@ def text_rules() -> dict[str, Any]:
         "entities": {name: meaning for name, meaning in html5.items() if name.endswith(";")},
         # From U+00A0 on, a number simply means its character.
         "lowEntities": [html.unescape(f"&#{number};") for number in range(0xA0)],
+        "hidden": PLACEHOLDER,
         "noAmount": rewrites.NO_AMOUNT,
         "longestGap": ignoring.LONGEST_GAP,
         "sentenceEnds": sorted(ignoring.SENTENCE_ENDS),

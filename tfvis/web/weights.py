@@ -13,7 +13,7 @@ from tfvis.nn.convolution import TransformableConv1d
 from tfvis.nn.predictors import Pointer, WindowPredictor
 from tfvis.text.vocabulary import Vocabulary
 
-_COARSE_STEPS = 84  # on each side of zero; a byte has room for more, but fewer compress better
+_COARSE_STEPS = 76  # on each side of zero; a byte has room for more, but fewer compress better
 _FINE_STEPS = 255
 _COMMON_WORDS = 1000  # a vocabulary starts with its commonest
 _RARE_WORDS_STEPS = 3

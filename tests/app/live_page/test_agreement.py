@@ -46,7 +46,7 @@ def test_it_explains_as_python_does(
     model = random_model("mccnn", predictor.replace("plain", "conv"), labels, band)
     model = replace(model, tokenizer=TOKENIZERS[version].ignoring("sent from my phone"))
     model = plain_twin(model) if predictor == "plain" else model
-    live = open_page(model)
+    live = open_page(model, own_words=True)
     expect(live.page.locator("#reading-notes")).to_contain_text("ignores “sent from my phone”")
     cases = [*texts, *AWKWARD, f"{'zzz ' * 300}{texts[6]}"]
     for text, found in zip(cases, live.explain(cases), strict=True):
@@ -59,6 +59,12 @@ def test_it_explains_as_python_does(
         for column in ("effect", "joint"):
             values = [row[column] or 0 for row in found["reasons"]]
             assert values == pytest.approx(reasons[column].fillna(0).tolist(), abs=1e-2)
+
+
+def test_a_phrase_with_a_hidden_name_is_still_taken_out(open_page, known_model):
+    model = replace(known_model, tokenizer=known_model.tokenizer.ignoring("so good, Bad Przybylak"))
+    found = open_page(model).explain(["it is bad so good, Bad Przybylak", "so good, but bad"])
+    assert [" ".join(each["tokens"]) for each in found] == ["it is bad", "so good , but bad"]
 
 
 def check_same(ours, theirs):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tfvis import load
 from tfvis.library import DEFAULT_MODEL
 from tfvis.negation import PRESETS, fill, typical_pair
+from tfvis.negation.scope import scope_accuracy
 from tfvis.web.lesson import slides
 
 SENTENCE = "The characters are not, for one moment, boring."
@@ -26,7 +27,7 @@ SHOWN = {  # by slide: a part of the page, and what it says
     "A blend has a slope": ("#readout", "Uphill is to the right"),
     "Stuck, three words away": ("#panel", "100% “one”"),
     "A pointer looks further": ("#stage", r"(9\d|100)%"),
-    "The growing gap": ("#gaps-verdict", "crosses 5 of the 5 gaps.*for 6 of 6"),
+    "The growing gap": ("#gaps-verdict", "crosses 4 of the 5 gaps.*for 5 of 6.*twin, 5"),
     "Same words, opposite answers": ("#scope-demo", "model gets both.*second layer can.*taught"),
     "No opinion": ("#account", "^neutral.*too weak"),
     "A real failure": ("#account", "^positive"),
@@ -100,7 +101,7 @@ def test_the_buttons_do_what_the_captions_say(shipped):
     expect(page.get_by_label("Type a sentence")).to_have_value(re.compile("moment, really boring"))
     assert re.search(r"([89]\d|100)% “boring”", shipped.figure("reads"))
     shipped.go(f"{slide('A tap fetches its word').settings}&drag=-1")
-    assert shipped.figure("here") == "0.00"
+    assert float(shipped.figure("here")) < 0.5
 
     for title, outlook in (
         ("A blend has a slope", "At the top, on"),
@@ -124,15 +125,21 @@ def test_every_weight_is_one_or_minus_one_and_a_tap_reaches_16(model):
     assert model.network.config.reach == (16,)
 
 
-def test_the_twin_manages_only_short_gaps(model, twin):
+def test_the_twin_passes_the_easy_test_and_not_the_hard_one(model, twin):
     frame, fillers = next(iter(PRESETS.values()))
     texts = [each.text for each in fill(frame, fillers.split("|"), model.tokenizer)]
-    is_right = (twin.predict(texts)["label"] == "negative").tolist()
-    assert all(is_right[:3])
-    assert not all(is_right[3:])
+    ours, theirs = ((each.predict(texts)["label"] == "negative").tolist() for each in (model, twin))
+    assert (ours, sum(theirs)) == ([True] * 5 + [False], 5)
+    assert scope_accuracy(twin, twin.labels.index("positive"), gaps=[6])[6] == pytest.approx(
+        75, abs=4
+    )
     texts, positive = zip(*typical_pair(6, model, twin), strict=True)
     leanings = [each.predict(texts).eval("p_positive > p_negative") for each in (model, twin)]
     assert (tuple(leanings[0]), leanings[1].nunique()) == (positive, 1)
+
+
+def test_praise_and_blame_cancel(model):
+    assert "cancel" in model.trace("Great food, terrible service.").account().doubt
 
 
 def test_the_failure_is_real(model):

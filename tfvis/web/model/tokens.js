@@ -47,6 +47,7 @@ export class Tokenizer {
   constructor({ version, phrases, lists }, rows) {
     this.rewrites = TOKENIZERS[version];
     this.phrases = phrases;
+    this.rows = rows;
     this.speller = lists && new Speller(rows, lists);
   }
 
@@ -54,7 +55,9 @@ export class Tokenizer {
   locate(text) {
     const all = this.#cut(text);
     const forms = all.map((token) => token.form);
-    const tokens = keptTokens(this.phrases, forms).map((index) => all[index]);
+    /** @param {number} at */
+    const mayBeName = (at) => !this.rows.has(forms[at]) || /\p{Lu}/u.test(text[all[at].start]);
+    const tokens = keptTokens(this.phrases, forms, mayBeName).map((index) => all[index]);
     for (const [token, word] of this.speller?.corrections(text, tokens) ?? []) token.readAs = word;
     return tokens;
   }

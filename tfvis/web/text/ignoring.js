@@ -4,12 +4,19 @@ import { textRules } from "./rules.js";
 
 /** @typedef {string[][]} Phrase the runs of tokens between its gaps */
 
-/** The indices of the tokens that stay. @param {Phrase[]} phrases @param {string[]} forms */
-export function keptTokens(phrases, forms) {
+/**
+ * The indices of the tokens that stay. Where own_words.py hid a word of a phrase, any token that
+ * `mayBeName` matches.
+ * @param {Phrase[]} phrases @param {string[]} forms @param {(index: number) => boolean} mayBeName
+ */
+export function keptTokens(phrases, forms, mayBeName) {
   const taken = forms.map(() => false);
-  forms.forEach((form, start) => {
+  /** @param {string} form @param {number} at */
+  const isAt = (form, at) =>
+    form === forms[at] || (form === textRules.hidden && at < forms.length && mayBeName(at));
+  forms.forEach((_, start) => {
     for (const parts of phrases) {
-      if (parts[0][0] === form) taken.fill(true, start, endOfPhrase(parts, forms, start));
+      if (isAt(parts[0][0], start)) taken.fill(true, start, endOfPhrase(parts, forms, start, isAt));
     }
   });
   return withoutLooseMarks(forms, taken);
@@ -18,13 +25,14 @@ export function keptTokens(phrases, forms) {
 /**
  * Where the shortest match from `start` ends, or `start` if there is none.
  * @param {Phrase} parts @param {string[]} forms @param {number} start
+ * @param {(form: string, at: number) => boolean} isAt
  */
-function endOfPhrase(parts, forms, start) {
+function endOfPhrase(parts, forms, start, isAt) {
   let starts = new Set([start]);
   /** @type {number[]} */
   let ends = [];
   for (const part of parts) {
-    const found = [...starts].filter((at) => part.every((form, step) => forms[at + step] === form));
+    const found = [...starts].filter((at) => part.every((form, step) => isAt(form, at + step)));
     ends = found.map((at) => at + part.length);
     starts = new Set();
     for (const end of ends) {

@@ -4,7 +4,8 @@
  * @typedef {"maxTokens" | "maxCharacters" | "longestGap" | "shortestSlip" | "longestSlip"
  *   | "mostStretches" | "shortestStem" | "longestWord" | "longestAcronym"
  *   | "foreignShare"} TextNumber
- * @typedef {"noAmount" | "opening" | "closing" | "stopping" | "address"} TextString
+ * @typedef {"noAmount" | "opening" | "closing" | "stopping" | "address"
+ *   | "hidden"} TextString
  * @typedef {"lowEntities" | "sentenceEnds" | "negators" | "oppositePrefixes" | "coiningPrefixes"
  *   | "coiningSuffixes" | "sentenceBreaks" | "titles" | "smallWords"} TextList
  */
