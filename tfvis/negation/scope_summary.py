@@ -28,14 +28,16 @@ class ScopeReport:
 def typical_pair(gap: int, *models: Model) -> list[tuple[str, bool]]:
     """Two sentences, with "not" in the first clause and in the second, and if each is positive.
 
-    Of the pairs measured at that gap, it is one with the most common outcome: how many of the two
-    each model gets right. It is the shortest such pair, since its words must fit under a chart.
+    Of the pairs measured at that gap on which the models differ, or else of all, it is one with the
+    most common outcome: how many of the two each model gets right, and how many the first calls
+    neutral. It is the shortest such pair, since its words must fit under a chart.
     """
     sentences = scope_sentences(REPORTED, [gap])
     pair = sentences.index // 2
     right = [is_right(m, sentences, positive_class(m) or 0).groupby(pair).sum() for m in models]
-    outcomes = list(zip(*right, strict=True))
-    usual = mode(outcomes)
+    neutral = (models[0].predict(sentences["text"])["label"] == "neutral").groupby(pair).sum()
+    outcomes = list(zip(*right, neutral, strict=True))
+    usual = mode([each for each in outcomes if len(set(each[:-1])) > 1] or outcomes)
     lengths = sentences["text"].str.len().groupby(pair).max()
     shortest = lengths[[outcome == usual for outcome in outcomes]].idxmin()
     chosen = sentences[pair == shortest]

@@ -13,7 +13,6 @@ from ui import figure, header, link
 
 _CLAUSES = {1: "“not” in the first clause", 2: "in the second"}
 _REASONS_HEIGHT = 112  # pixels, however many there are, so that the page keeps still
-_TYPICAL = "A typical case: of the sentences behind the curve, these have the most common outcome."
 _report = lru_cache(maxsize=16)(scope_report)
 _pair = lru_cache(maxsize=16)(typical_pair)
 
@@ -50,7 +49,9 @@ def draw_same_words(
             **clause.widget(),
         )
         marked = literal(texts[shown]).replace(" not", " **not**", 1)
-        st.markdown(marked, help=_TYPICAL, width="stretch")
+        st.markdown(marked, width="content")
+        chosen = "A pair on which the models differ." if any(differs) else "A typical pair."
+        st.caption(f"{chosen} The curve counts all.", width="stretch")
     for title, pair in traces.items():
         verdicts = [_verdict(trace, truth) for trace, truth in zip(pair, truths, strict=True)]
         _draw_model(title, pair[shown], apart.value, verdicts[shown], verdicts[other])
