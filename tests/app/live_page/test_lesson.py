@@ -29,7 +29,7 @@ SHOWN = {  # by slide: a part of the page, and what it says
     "A pointer looks further": ("#stage", r"(9\d|100)%"),
     "The growing gap": ("#gaps-verdict", "crosses 4 of the 5 gaps.*for 5 of 6.*twin, 5"),
     "Same words, opposite answers": ("#scope-demo", "model gets both.*second layer can.*taught"),
-    "No opinion": ("#account", "^neutral.*too weak"),
+    "No opinion": ("#account", "^neutral.*no word speaks"),
     "A real failure": ("#account", "^positive"),
 }
 # The lowest part of each view that a class must see.
