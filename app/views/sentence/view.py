@@ -88,7 +88,8 @@ class View:
     def lines(self) -> list[str]:
         lines = [filter_line(row.trace, row.shown) for row in self.rows.values()]
         if len(lines) == 1:
-            return lines
+            is_quiet = not (self.is_picked or self.account.reasons)
+            return [f"No word counts for much here. {lines[0]}"] if is_quiet else lines
         return [f"({a}) {line}" for a, line in zip(ascii_lowercase, lines, strict=False)]
 
     @property
