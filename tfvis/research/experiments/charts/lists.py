@@ -30,7 +30,7 @@ def scrolling_table(title: str, rows: pd.DataFrame) -> str:
     def cell(tag: str, text: object) -> str:
         style = f"padding:4px 8px;text-align:left;border-bottom:1px solid {GREY}55"
         # A figure's parts stay together, so that only the paper's figure drops to a second line.
-        shown = escape(str(text)).replace(" ±", "&nbsp;±")
+        shown = escape(str(text)).replace(" ±", "&nbsp;±").replace(" †", "&nbsp;†")
         return f'<{tag} style="{style}">{shown}</{tag}>'
 
     head = "".join(cell("th", name) for name in (rows.index.name, *rows))

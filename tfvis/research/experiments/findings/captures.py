@@ -27,7 +27,8 @@ def captures_section(recorded: dict[str, dict[str, Any]]) -> tuple[str, pd.DataF
     rows = {
         name: [
             *(str(own[count]) for count in ("captures", "shuffled", "with_negator")),
-            ", ".join(f"“{pattern}” ({n})" for pattern, n in own["patterns"].items()) or "–",
+            ", ".join(f"“{pattern}” ({n})" for pattern, n in own["patterns"].items() if n > 1)
+            or "None comes twice",
         ]
         for name, own in recorded.items()
     }
@@ -51,6 +52,6 @@ def captures_finding(recorded: dict[str, dict[str, Any]]) -> str:
         f"**`{name}` makes {first['captures']} skip captures in {first['texts']:,} real sentences, "
         f"and {first['with_negator']} of them hold a negator such as “not”.** {who} {verb} clearly "
         "more in real sentences than in the same sentences with their words shuffled. Shuffling "
-        "leaves both words in the text, so an equal count does not make a capture false. It shows "
-        "that the filters pair two words with little regard for grammar."
+        "leaves both words in the text, so an equal count does not make a capture false. It means "
+        "that a filter pairs the two words wherever they stand."
     )
