@@ -130,9 +130,9 @@ def _scorecard(model: Model) -> str:
 
 def _real_captures(model: Model) -> str:
     return (
-        "**Skip captures in real text:** {captures} in {texts:,} sentences, and {shuffled} in the "
-        "same sentences with their words shuffled. These are reasons that need both of their "
-        "words, and {with_negator} of the {captures} hold a negator."
+        "**Skip captures in real text,** counting only reasons that need both of their words: "
+        "{captures} in {texts:,} sentences ({with_negator} with a negator), and {shuffled} in the "
+        "same sentences with their words shuffled."
     ).format(**model.metrics["real_captures"])
 
 
