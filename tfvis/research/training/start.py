@@ -16,6 +16,7 @@ from tfvis.research.training.encoder_vectors import (
     encode_words,
     extend_vectors,
 )
+from tfvis.research.training.misspellings import MISSPELLINGS
 from tfvis.research.training.recipe import Recipe, VectorSettings
 from tfvis.text.vectors import WordVectors, read_vectors, standardise
 from tfvis.text.vocabulary import Vocabulary
@@ -30,7 +31,7 @@ def untrained(
     settings = recipe.vectors
     counts = Counter(token for example in corpus.train for token in example.tokens)
     pretrained = _extended(_pretrained(settings, set(counts), data_dir), settings, corpus)
-    known = set(pretrained.words)
+    known = set(pretrained.words) | MISSPELLINGS
     own = [
         word for word, n in counts.most_common() if n >= settings.min_count and word not in known
     ]
@@ -52,7 +53,7 @@ def untrained(
 def _extended(vectors: WordVectors, settings: VectorSettings, corpus: RecipeCorpus) -> WordVectors:
     if not (settings.emoji or settings.added_words):
         return vectors
-    known = set(vectors.words)
+    known = set(vectors.words) | MISSPELLINGS
     # Once a text, so that one writer's habit adds no word.
     tokens = (token for example in corpus.added() for token in dict.fromkeys(example.tokens))
     unknown = Counter(token for token in tokens if token.isalpha() and token not in known)
