@@ -1,7 +1,7 @@
 """Ten times the words in a text, and ten times the rows in a file."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import tfvis
@@ -24,7 +24,8 @@ def figures() -> Iterator[Figure]:
 
     for name in (DEFAULT_MODEL, "sst2-tf-dcnn"):
         explain, reasons = tfvis.load(name).explain, partial(_reasons, tfvis.load(name))
-        for call, work in {"explain": explain, "trace.reasons": reasons}.items():
+        works: dict[str, Callable[[str], object]] = {"explain": explain, "trace.reasons": reasons}
+        for call, work in works.items():
             explained = measure(partial(work, long), partial(work, short), rounds=5)
             yield Figure(f"`{call}`, {name}, 10,000 words", "1,000 words", *explained, at_most=12)
 

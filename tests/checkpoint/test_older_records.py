@@ -67,6 +67,7 @@ def test_twins_are_told_from_records_of_any_release():
         for name in ("sst2-dcnn", "sst2-tf-dcnn", "sst2-tf-dcnn-paper")
     )
     assert is_plain_twin(plain, moving)
-    assert is_plain_twin(plain | {"tokenizer": 1, "started_from": None}, moving)
+    first = {key: value for key, value in moving.items() if key != "tokenizer"}
+    assert is_plain_twin(plain | {"tokenizer": 1, "started_from": None}, first)
     assert not is_plain_twin(plain | {"tokenizer": 2}, moving)
     assert not any(is_plain_twin(plain, each) for each in (other, plain, {}, {"network": 3}))

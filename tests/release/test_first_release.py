@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import tfvis
 from tfvis.charts import sampling_chart, save, shapes_chart
 from tfvis.cli.main import tfvis as commands
 from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, transformable_conv1d
+from tfvis.text.tokens import TOKENIZERS
 
 RELEASE = json.loads(Path(__file__).with_name("first_release.json").read_text("utf-8"))
 TEXTS, MODELS = RELEASE["texts"], RELEASE["models"]
@@ -60,7 +62,11 @@ def run(*arguments):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_the_six_models_give_the_same_answers(name):
-    model, released = tfvis.load(name), MODELS[name]
+    """They now read with the newest tokenizer, which changes only the text that holds HTML."""
+    newest, released = tfvis.load(name), MODELS[name]
+    model = replace(newest, tokenizer=TOKENIZERS[1])
+    changed = [text for text in TEXTS if newest.trace(text).read_as != model.trace(text).read_as]
+    assert changed == [text for text in TEXTS if "<br />" in text]
     assert list(model.labels) == released["labels"]
     columns = [f"p_{label}" for label in model.labels]
     for offsets, expected in released["probabilities"].items():

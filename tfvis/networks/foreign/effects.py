@@ -175,7 +175,8 @@ def _credits(recorder: Recorder) -> dict[str, sparse.csc_array]:
     }
     seeds = {leaf: torch.zeros_like(leaf, requires_grad=True) for leaf in deep.values()}
     ways = [(cut.before, cut.leaf) for cut in recorder.cuts]
-    found = _back(ways, seeds, [each.leaf for each in (*recorder.cuts, *recorder.words)], True)
+    leaves = [cut.leaf for cut in recorder.cuts] + [words.leaf for words in recorder.words]
+    found = _back(ways, seeds, leaves, True)
     parts = []
     for words in recorder.words:
         if words.leaf in found:

@@ -1,6 +1,6 @@
 """Records one text's pass through anyone's network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -67,7 +67,7 @@ class Recorder:
         self.audit = Audit(self._place)
         self._names = {layer: name for name, layer in module.named_modules()}
         self._running, self._landmarks = [module], list[Landmark]()
-        handlers = {
+        handlers: dict[Any, Callable[..., Tensor]] = {
             functional.embedding: self._embedding,
             functional.conv1d: self._plain_convolution,
             functional.conv2d: self._plain_convolution,
