@@ -25,8 +25,8 @@ def figures() -> Iterator[Figure]:
     for name in (DEFAULT_MODEL, "sst2-tf-dcnn"):
         explain, reasons = tfvis.load(name).explain, partial(_reasons, tfvis.load(name))
         works: dict[str, Callable[[str], object]] = {"explain": explain, "trace.reasons": reasons}
-        for call, work in works.items():
-            explained = measure(partial(work, long), partial(work, short), rounds=5)
+        for call, run in works.items():
+            explained = measure(partial(run, long), partial(run, short), rounds=5)
             yield Figure(f"`{call}`, {name}, 10,000 words", "1,000 words", *explained, at_most=12)
 
     many, few = ([sentence(chance, 20) for _ in range(rows)] for rows in (20_000, 2_000))
