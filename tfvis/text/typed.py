@@ -75,10 +75,6 @@ class TypedText:
         return {i for i, (verb, end) in pairs if end.form == "n't" and verb.end == end.start}
 
 
-def is_gapped(indices: Sequence[int]) -> bool:
-    return any(after - before > 1 for before, after in pairwise(indices))
-
-
 def nameable_tokens(texts: Sequence[TypedText]) -> np.ndarray:
     """(texts, tokens): True for words and emoji, False for punctuation and padding."""
     lengths = np.array([len(text.located) for text in texts])

@@ -33,9 +33,16 @@ def click_above(page, word):
 
 def expect_the_dot_over(page, word):
     expect(page).to_have_url(re.compile("position="))
-    x = re.match(r"translate\([^,]+", words(page).filter(has_text=word).get_attribute("transform"))
-    dot = chart(page).locator(f".role-mark path[fill='#e0452b'][transform^='{x[0][:13]}']")
-    expect(dot).to_have_count(1)
+    # Both are looked up afresh, since the words move when the chart is drawn again.
+    page.wait_for_function(
+        """word => {
+            const marks = [...document.querySelectorAll(".st-key-chart_figure5 .role-mark > *")];
+            const x = mark => mark?.getAttribute("transform")?.split(",")[0].slice(0, 13);
+            const dot = marks.find(mark => mark.matches("path[fill='#e0452b'][transform]"));
+            return dot && x(dot) === x(marks.find(mark => mark.textContent === word));
+        }""",
+        arg=word,
+    )
 
 
 def headline(page):
@@ -137,6 +144,7 @@ def test_the_text_and_the_model_carry_over_between_pages(page, address):
 
 def test_downloads_open(page, address):
     page.goto(f"{address}/?{urlencode({'model': 'sst2-tf-dcnn', 'text': TEXT, 'filter': 3})}")
+    page.wait_for_function("window.tfvis")  # the script that looks after the focus
     page.get_by_role("button", name="Download the figure").press("Enter")
     expect(page.get_by_role("button", name="SVG", exact=True)).to_be_focused()
     files = {}
