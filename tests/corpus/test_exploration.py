@@ -128,6 +128,13 @@ def test_three_classes_are_compared_with_two_on_those_two(random_model, many):
         tfvis.explore(two, many).compare(random_model("mccnn", labels=("bug", "praise")))
 
 
+def test_two_models_with_a_band_are_paired_along_its_scale(random_model, many):
+    model = random_model("mccnn", labels=THREE_WAY_SENTIMENT, band=1.0)
+    renamed = replace(model, name="mine", labels=("poor", "so-so", "fine"))
+    comparison = tfvis.explore(renamed, many).compare(model)
+    assert (comparison.texts, len(comparison.rows), comparison.notes) == (len(many), 0, ())
+
+
 def test_only_rows_that_neither_model_had_learned_count(random_model, many):
     model = random_model("mccnn")
     hashes = [model.row_hash(text) for text in many]

@@ -25,6 +25,14 @@ def test_an_existing_file_is_replaced_only_when_asked(old):
     assert list(old.parent.iterdir()) == [old]
 
 
+def test_a_tilde_is_the_home_folder(old, monkeypatch):
+    monkeypatch.setenv("HOME", str(old.parent))
+    with pytest.raises(TfvisError, match="already exists"):
+        check_destination("~/old.csv", overwrite=False)
+    write_file("~/new.csv", b"new")
+    assert old.with_name("new.csv").read_bytes() == b"new"
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [(".", "is a folder"), ("missing/x.csv", "no folder"), ("old.csv/x.csv", "no folder")],

@@ -13,6 +13,7 @@ from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.tables import OwnTexts
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from tfvis.text.tokens import TOKENIZERS
+from tfvis.text.vocabulary import Vocabulary
 from tfvis.training import Choices, plan, suggested_start
 from tfvis.training.origin import carried_over
 from tfvis.training.running.pairing import pair_labels
@@ -122,6 +123,16 @@ def test_a_started_model_keeps_its_tokenizer_and_is_never_measured_on_seen_rows(
     assert "It is not measured" in caplog.text
     with pytest.raises(tfvis.TfvisError, match="may have learned the phrases"):
         go_on(4, {"no": BAD, "yes": GOOD}, ignore=["kettle"])
+
+
+def test_part_of_a_number_that_the_start_had_learned_is_not_handed_on(random_model, tmp_path):
+    start = random_model()
+    vocabulary = Vocabulary([*start.vocabulary.words[:-2], "0199", "zorbomatic"])
+    older = replace(start, vocabulary=vocabulary, own_words=frozenset({"0199", "zorbomatic"}))
+    save_checkpoint(older, tmp_path / "older")
+    model = tfvis.train(*rows({"no": BAD, "yes": GOOD}), start=tmp_path / "older", epochs=1)
+    assert "zorbomatic" in model.vocabulary
+    assert "0199" not in model.vocabulary
 
 
 @pytest.mark.parametrize(("start", "focused"), [(DEFAULT_MODEL, True), ("sst2-tf-mccnn", False)])

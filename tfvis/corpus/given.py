@@ -6,26 +6,22 @@ import pandas as pd
 
 from tfvis.arguments import checked_text
 from tfvis.errors import TfvisError
-from tfvis.tables import Columns, OwnTexts, Table
+from tfvis.tables import OwnTexts
 
 
 def own_texts(texts: Iterable[str], labels: Iterable[object] | None) -> tuple[OwnTexts, pd.Index]:
     """Also gives the index for tables of results: a Series keeps its own."""
-    cells = {"text": _cells("texts", texts)}
-    count = len(cells["text"])
-    if labels is not None:
-        cells["label"] = _cells("labels", labels)
-        if len(cells["label"]) != count:
-            raise TfvisError(f"There are {count:,} texts but {len(cells['label']):,} labels.")
-    if not count:
+    text_cells = _cells("texts", texts)
+    label_cells = None if labels is None else _cells("labels", labels)
+    if label_cells is not None and len(label_cells) != len(text_cells):
+        raise TfvisError(f"There are {len(text_cells):,} texts but {len(label_cells):,} labels.")
+    if not text_cells:
         raise TfvisError("There are no texts.")
     indexes = [each.index for each in (texts, labels) if isinstance(each, pd.Series)]
     if indexes and not indexes[0].equals(indexes[-1]):
         raise TfvisError("The texts and the labels have different indexes. Align them first.")
-    rows = pd.DataFrame(cells, dtype=str)
-    table = Table(rows, pd.Series("", rows.index, str))
-    own = OwnTexts.of(table, Columns(("text",), None if labels is None else "label"))
-    return own, indexes[0] if indexes else rows.index
+    own = OwnTexts.from_lists(text_cells, label_cells)
+    return own, indexes[0] if indexes else own.texts.index
 
 
 def _cells(name: str, values: Iterable[object]) -> list[str]:

@@ -47,10 +47,11 @@ class OwnTexts:
         return cls(texts, labels, table.problems, table, chosen, tuple(notes), spellings, refusal)
 
     @classmethod
-    def from_lists(cls, texts: Sequence[str], labels: Sequence[str]) -> "OwnTexts":
-        rows = pd.DataFrame({"text": list(texts), "label": list(labels)}, dtype=str)
+    def from_lists(cls, texts: Sequence[str], labels: Sequence[str] | None) -> "OwnTexts":
+        cells = {"text": texts} if labels is None else {"text": texts, "label": labels}
+        rows = pd.DataFrame(cells, dtype=str)
         table = Table(rows, pd.Series("", rows.index, str))
-        return cls.of(table, Columns(("text",), "label"))
+        return cls.of(table, Columns(("text",), None if labels is None else "label"))
 
     def required_labels(self) -> pd.Series:
         if self.refusal:
