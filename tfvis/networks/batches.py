@@ -9,7 +9,7 @@ from tfvis.networks.architectures import UNCHANGED, Network
 from tfvis.networks.record import Intervention
 from tfvis.text.vocabulary import PADDING
 
-_INFERENCE_POSITIONS = 2_048  # small enough for a layer's tensors to stay in the cache
+_INFERENCE_POSITIONS = 3_072  # small enough for a layer's tensors to stay in the cache
 _WIDE_PADDING = 6
 
 

@@ -197,7 +197,9 @@ class TransformableConv1d(nn.Conv1d):
         static_on, dynamic_on = switched_on(on)
         static = self.static_offsets.T if static_on else torch.zeros_like(self.static_offsets.T)
         if dynamic_on and self.predictor is not None:
-            dynamic, hint = self.predictor(x if x.dim() == 3 else x.sum(0), projected)
+            # Word vectors have their channels last in memory, and `x.sum(0)` would reorder them.
+            together = x if x.dim() == 3 else x.mT.sum(0).mT
+            dynamic, hint = self.predictor(together, projected)
         else:
             dynamic = x.new_zeros(*size[:2], len(self.layout.dynamic), self.transformable)
             hint = None
