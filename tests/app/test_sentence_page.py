@@ -22,6 +22,14 @@ def test_it_leads_with_the_answer_and_its_reasons_then_the_filter_behind_the_fir
     assert f"Filter {trace.view().filter} " in open_link(text=TEXT, rank="activation").text[0].value
 
 
+def test_it_says_when_the_filter_that_it_draws_hardly_counts(open_link):
+    plain, quiet = "The meeting is on Tuesday", "No word counts for much here."
+    assert not tfvis.load(DEFAULT_MODEL).trace(plain).account().reasons
+    assert open_link(text=plain).text[0].value.startswith(quiet)
+    assert quiet not in open_link(text=plain, filter="1").words()
+    assert quiet not in open_link(text=TEXT).words()
+
+
 def test_a_muted_filter_changes_the_answer_everywhere(open_link):
     app = open_link(
         model="sst2-tf-dcnn", text=TEXT, filter="1", mute="on", pin="Not good", same="on"

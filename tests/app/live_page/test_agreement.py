@@ -85,7 +85,9 @@ def check_sentence_view(live, model, text, offsets="all", **settings):
     account = account_html(trace.account(), switches_line(trace), clickable=True)
     text_of = "html => new DOMParser().parseFromString(html, 'text/html').body.textContent"
     check_same(page.locator("#account").text_content(), page.evaluate(text_of, account))
-    check_same(page.locator("#line").text_content(), filter_line(trace, view))
+    is_quiet = "filter" not in settings and not trace.account().reasons
+    line = "No word counts for much here. " * is_quiet + filter_line(trace, view)
+    check_same(page.locator("#line").text_content(), line)
     assert page.locator("#figure-notes").text_content() == " ".join(view.notes)
     printed = render(sampling_spec([view]), "svg").decode()
     labels = "svg => [...new DOMParser().parseFromString(svg, 'image/svg+xml')"

@@ -65,7 +65,8 @@ export function sentenceView({ figure5 }, settings) {
     const view = filterView(trace, filter, position - first);
 
     account.replaceChildren(accountOf(trace, note, reason));
-    put("line", filterLine(trace, filter, position - first, view.read));
+    const quiet = picked === null && !shown.length ? "No word counts for much here. " : "";
+    put("line", quiet + filterLine(trace, filter, position - first, view.read));
     put("figure-notes", view.notes);
     filters.replaceChildren(new Option("The main reason's filter", ""), ...filterOptions(trace));
     filters.value = String(picked ?? "");
