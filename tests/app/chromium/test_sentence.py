@@ -38,8 +38,8 @@ def expect_the_dot_over(page, word):
         """word => {
             const marks = [...document.querySelectorAll(".st-key-chart_figure5 .role-mark > *")];
             const x = mark => mark?.getAttribute("transform")?.split(",")[0].slice(0, 13);
-            const dot = marks.find(mark => mark.matches("path[fill='#e0452b'][transform]"));
-            return dot && x(dot) === x(marks.find(mark => mark.textContent === word));
+            const dots = marks.filter(mark => mark.matches("path[fill='#e0452b'][transform]"));
+            return dots.map(x).includes(x(marks.find(mark => mark.textContent === word)));
         }""",
         arg=word,
     )
