@@ -1,49 +1,120 @@
-"""The top row of every page: the text or a title, the model, and its card."""
+"""The top row of a page: the text or a title, the model menu, and the model's card."""
+
+from dataclasses import dataclass
+from urllib.parse import quote_plus
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from tfvis import Model
-from tfvis.library import Library
-from tfvis.text import MAX_TOKENS
+from tfvis.cards import card
+from tfvis.library import DEFAULT_MODEL, Library
+from tfvis.serving import Serving
+from tfvis.text import literal
 from ui import link
-from ui.picker import model_picker as model_picker
 
 EXAMPLE = "The characters are not, for one moment, boring."
+_LONGEST_LINK = 7_500  # proxies commonly accept 8,000 characters
+_PURPOSES = {
+    DEFAULT_MODEL: "everyday sentiment, one layer",
+    "sst2-tf-dcnn": "film reviews, two layers",
+    "sst2-tf-mccnn": "film reviews, one layer",
+    "sst2-tf-dcnn-paper": "the paper's TF-DCNN",
+    "sst2-tf-mccnn-paper": "the paper's TF-MCCNN",
+    "trec-tf-dcnn": "six kinds of question",
+}
 
 
-def row() -> st.delta_generator.DeltaGenerator:
+def row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def with_title(title: str, subtitle: str) -> tuple[Model, Library]:
+@dataclass(frozen=True)
+class _Top:
+    above: DeltaGenerator
+    beside: DeltaGenerator
+    model: Model
+    library: Library
+    text: str
+
+
+def draw(has_text: bool) -> None:
+    """The entry script draws this row: only its widgets keep their settings between pages."""
+    above = st.container(gap="xsmall")
     with row():
-        st.markdown(f"#### {title}\n{subtitle}", width="stretch", anchors=False)
-        return model_picker()
+        beside = st.container() if not has_text else above
+        text = _text_box() if has_text else ""
+        st.session_state.top = _Top(above, beside, *_model_menu(), text)
+
+
+def with_title(title: str, subtitle: str) -> tuple[Model, Library]:
+    top: _Top = st.session_state.top
+    top.beside.markdown(f"#### {title}\n{subtitle}", anchors=False)
+    return top.model, top.library
 
 
 def with_text() -> tuple[Model, Library, str]:
-    text = link.text("text", EXAMPLE)
-    with row():
-        st.text_input("Type a sentence", live="120ms", autocomplete="off", **text.widget())
-        _long_text(text.value)
-        model, library = model_picker()
-    return model, library, text.value
+    top: _Top = st.session_state.top
+    return top.model, top.library, top.text
+
+
+def above() -> DeltaGenerator:
+    """The place above the row."""
+    return st.session_state.top.above
 
 
 def headline(text: str) -> None:
-    st.container(key="headline").text(text)
+    """A finding in one sentence, which may quote a user's words."""
+    st.markdown(f"**{literal(' '.join(text.split()))}**", anchors=False)
 
 
-def _long_text(current: str) -> None:
-    paste = st.popover("Long text", icon=":material/notes:", key="paste", on_change="rerun")
-    if not paste.open:
-        return
-    draft = f"draft_{hash(current)}"  # kept until the text itself changes
+def _text_box() -> str:
+    state = st.session_state
+    if (given := link.handed_over("text")) is not None:
+        # A one-line box would drop a line break, and join the words on either side.
+        state.text = " ".join(given.splitlines())
+    fits = len(quote_plus(state.get("text", ""))) <= _LONGEST_LINK
+    return st.text_input(
+        "Type a sentence" if fits else "Type a sentence (this text is too long for a link)",
+        EXAMPLE,
+        key="text",
+        live="120ms",
+        autocomplete="off",
+        on_change=link.outdate,
+        args=("text",),
+        bind="query-params" if fits else None,
+        persist_state="session",
+    )
 
-    def use_draft() -> None:
-        link.update({"text": st.session_state[draft]})
-        st.session_state.paste = False
 
-    label = f"Paste up to {MAX_TOKENS:,} tokens"
-    paste.text_area(label, current, height=220, width=480, key=draft, persist_state="session")
-    paste.button("Show it", type="primary", on_click=use_draft)
+def _model_menu() -> tuple[Model, Library]:
+    state, library = st.session_state, Library(Serving.from_environment().shelves)
+    if given := link.handed_over("model"):
+        state.model = given
+    linked = st.query_params.get("model")
+    if linked is not None and linked not in library.names:
+        link.refuse("model")
+    # A plain twin is listed only while a link names it.
+    named = (state.get("model"), linked)
+    names = [name for name in _PURPOSES if name in library.names]
+    others = (name for name in library.names if name not in names)
+    names += [name for name in others if name in named or not library.is_twin(name)]
+    name = st.selectbox(
+        "Model",
+        names,
+        key="model",
+        help="\n".join(f"- `{name}`: {use}" for name, use in _PURPOSES.items() if name in names),
+        width=230,
+        on_change=link.outdate,
+        args=("model",),
+        bind="query-params",
+    )
+    model = library.open(name)
+    about = st.popover("Card", icon=":material/info:", key="card", on_change="rerun")
+    if about.open:
+        about.markdown(f"#### {literal(model.name)}\n{card(model)}", anchors=False)
+    if library.problems:
+        with st.popover(f"{len(library.problems)} damaged", icon=":material/warning:"):
+            for problem in library.problems:
+                st.warning(literal(problem))
+    return model, library

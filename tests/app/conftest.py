@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 from urllib.request import urlopen
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
@@ -29,9 +28,12 @@ class App(AppTest):
         return [json.loads(element.proto.spec) for element in self.get("vega_lite_chart")]
 
     def tables(self):
-        """The first page of each table of ui.tables, as text under its columns' names."""
-        drawn = self._sent("content")
-        return [pd.DataFrame({c["name"]: c["cells"] for c in table["columns"]}) for table in drawn]
+        return [element.value for element in self.dataframe]
+
+    def downloads(self):
+        """Opens the page's download menu, and gives its files' names."""
+        self.session_state["downloads"] = True
+        return [button.key.removeprefix("save_") for button in self.run().get("download_button")]
 
     def press(self, label):
         return next(button for button in self.button if button.label == label).click().run()
@@ -58,8 +60,7 @@ def open_link(monkeypatch):
         parts = urlsplit(address)
         app = App(bundled("app") / "streamlit_app.py", default_timeout=60)
         if page := parts.path.strip("/"):
-            app.run().switch_page(f"views/{page}/{page}.py")
-            del app.session_state["link"]  # as a new tab would be
+            app.switch_page(f"views/{page}/{page}.py")
         app.query_params = parse_qs(parts.query) | settings
         return app.run()
 
@@ -115,6 +116,19 @@ def page(browser):
         context.on("weberror", lambda error: problems.append(error.error))
         yield context.new_page()
     assert problems == []
+
+
+@pytest.fixture
+def settle(page):
+    """Waits until the app has ended its run. Prefer `expect` on what the test needs."""
+
+    def wait():
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        expect(page.locator("[data-stale=true]")).to_have_count(0)
+
+    return wait
 
 
 def _answers(url):

@@ -13,7 +13,7 @@ if link.was_opened_with("frame", "fillers", "gap", "sweep") and not link.was_ope
 demo = link.choice("demo", _DEMOS, "scope")
 with header.row():
     controls = header.row()
-    model, library = header.model_picker()
+    model, library = header.with_text()[:2]
 controls.segmented_control(
     "Show",
     _DEMOS,

@@ -80,7 +80,7 @@ def _filter(view: View) -> None:
         names[index] = f"Filter {index} (shown)"
     # A picked reason can show a layer that the link does not name.
     picker = link.Setting("filter", index if view.is_picked else TOP).widget(
-        lambda value: link.update({"layer": layer, "filter": value}), relabelled=view.is_picked
+        lambda value: link.update({"layer": layer, "filter": value})
     )
     st.selectbox("Filter", list(names), format_func=names.__getitem__, width=340, **picker)
     first, last = view.positions[0], view.positions[-1]
