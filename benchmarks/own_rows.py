@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import tfvis
-from tfvis.corpus.baseline import baseline_chances
+from tfvis.corpus.baseline import baseline_answers
 from tfvis.research.datasets.everyday import goemotions
 from tfvis.research.datasets.readers import load_dataset
 from tfvis.research.datasets.sources import find
@@ -38,7 +38,8 @@ def main() -> None:
         model = tfvis.train(texts, labels, fresh=True)
         seconds = time.process_time() - started
         ours = model.predict(asked)["label"].astype(int) == truth
-        baseline = baseline_chances(texts, labels, asked, max(labels) + 1).argmax(1) == truth
+        tokens = [[*map(model.tokenizer.split, part)] for part in (texts, asked)]
+        baseline = baseline_answers(tokens[0], labels, tokens[1]) == truth
         print(
             f"| {name} | {len(model.labels)} | {len(train):,} | {len(test):,} "
             f"| {100 * ours.mean():.1f} | {100 * baseline.mean():.1f} "

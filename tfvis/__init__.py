@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
     from tfvis.model import Model, load
     from tfvis.modules import shapes, trace
-    from tfvis.training.running.in_memory import train
+    from tfvis.training import train
     from tfvis.web.report import report
 
 __all__ = [
@@ -30,7 +30,7 @@ _HOMES = {
     "Model": "model",
     "load": "model",
     "Trace": "explain.trace",
-    "train": "training.running.in_memory",
+    "train": "training",
     "shapes": "modules",
     "trace": "modules",
     "explore": "corpus",

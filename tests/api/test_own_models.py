@@ -8,12 +8,11 @@ import torch
 import tfvis
 from tfvis.cards import card
 from tfvis.networks.checkpoint.read import load_checkpoint
-from tfvis.networks.checkpoint.removal import MEASURED, STATE_FILE
-from tfvis.networks.checkpoint.shelf import work_folder
 from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.tables import OwnTexts
-from tfvis.training import Choices, RunSlot, plan, trainer
+from tfvis.training import Choices, RunSlot, plan
 from tfvis.training.recipe import RECIPES
+from tfvis.training.updater import Updater
 
 THINGS = ["kettle", "toaster", "blender", "phone", "cable", "zorbomatic"]
 BAD = [f"The {a} is {b}." for a in THINGS for b in ("awful", "useless", "terrible", "poor")]
@@ -119,23 +118,23 @@ def test_an_interrupted_run_ends_in_the_same_model(tiny, tmp_path, monkeypatch, 
         tfvis.train(TEXTS, LABELS, out=tmp_path / "models" / name, recipe=recipe, **tiny)
         return load_checkpoint(tmp_path / "models" / name).network.state_dict()
 
-    def save_then_stop_once(*state):
-        save_state(*state)
-        saves.append(len(state[-1].checks))
-        if len(saves) == 1:
+    def step(updater, done):
+        steps.append(done)
+        if len(steps) == 4:  # in the second epoch
             raise KeyboardInterrupt
+        real_step(updater, done)
 
     recipe, text = tmp_path / "recipe.toml", RECIPES["file-dcnn"].read_text()
-    recipe.write_text(text.replace("[training]", f"[training]\n{setting}"))
-    unbroken, saves, save_state = train("unbroken"), [], trainer.save_state
-    monkeypatch.setattr(trainer, "save_state", save_then_stop_once)
+    recipe.write_text(text.replace("[training]", f"[training]\n{setting}").replace("= 32", "= 18"))
+    unbroken, steps, real_step = train("unbroken"), [], Updater.step
+    monkeypatch.setattr(Updater, "step", step)
     with pytest.raises(KeyboardInterrupt):
         train("resumed")
     if torn:
-        state = work_folder(tmp_path / "models/resumed") / MEASURED / STATE_FILE
+        (state,) = (tmp_path / "models").rglob("state.safetensors")
         state.write_bytes(state.read_bytes()[:-100])
     torch.testing.assert_close(train("resumed"), unbroken)
-    assert saves[:2] == [1, 1 if torn else 2]
+    assert steps[4] == (0 if torn else 1 / 3)
     assert sorted(path.name for path in (tmp_path / "models").iterdir()) == ["resumed", "unbroken"]
 
 

@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from tfvis.cards import card, held_out_summary
+from tfvis.cards import card
 from tfvis.networks.checkpoint.read import load_checkpoint
+from tfvis.training import held_out_summary
 
 
 @pytest.fixture(scope="module")

@@ -15,9 +15,7 @@ from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.training import Choices, plan, suggested_start
-from tfvis.training.origin import carried_over
-from tfvis.training.running.pairing import pair_labels
-from tfvis.training.running.worker import JOB
+from tfvis.training.origin import carried_over, pair_labels
 
 THINGS = ["kettle", "toaster", "blender", "phone", "cable", "zorbomatic"]
 BAD = [f"The {a} is {b}." for a in THINGS for b in ("awful", "useless", "terrible", "not good")]
@@ -99,10 +97,9 @@ def test_three_labels_keep_the_band_in_the_order_of_its_scale(known_model, tmp_p
     words = {"fine": "good", "so-so": "here", "poor": "not good"}
     texts = {label: [f"The {a} is {word}." for a in THINGS] for label, word in words.items()}
     job = plan(Choices(start=tmp_path), tmp_path / "mine", own(texts))
-    job = JOB.validate_json(JOB.dump_json(job))  # as the app sends it
     assert job.recipes[tmp_path / "mine"].network.neutral
-    assert job.dataset.labels == ("poor", "so-so", "fine")
-    assert all(text in texts[job.dataset.labels[label]] for text, label in job.dataset.train)
+    assert job.labels == ("poor", "so-so", "fine")
+    assert all(text in texts[job.labels[label]] for text, label in job.rows)
 
 
 def test_a_started_model_keeps_its_tokenizer_and_is_never_measured_on_seen_rows(

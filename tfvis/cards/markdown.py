@@ -1,11 +1,20 @@
 """A model's card, written from what its checkpoint records."""
 
 import re
+from collections.abc import Callable
 
 from tfvis.cards import sentiment, shipped
-from tfvis.cards.report import class_table, held_out_summary, if_recorded
 from tfvis.model import Model
 from tfvis.text.markdown import literal, table
+from tfvis.training import class_table, held_out_summary
+
+
+def if_recorded(part: Callable[[Model], str], model: Model) -> str:
+    """A recipe and metrics are mere records. Where one lacks something, less is said."""
+    try:
+        return part(model)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        return ""
 
 
 def card(model: Model) -> str:

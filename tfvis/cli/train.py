@@ -1,5 +1,6 @@
 """tfvis train, recipe and atlas"""
 
+import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -63,7 +64,7 @@ def train(source: str, out: Path | None, device: str, overwrite: bool, **given: 
     # Before torch is imported, so that a bad file is refused at once.
     own = options.read_texts(path, **given) if is_table else None
 
-    from tfvis.cards import training_report
+    from tfvis.training import training_report
 
     out = out or default_destination(Path(source.removesuffix(".gz")).stem, given["twin"])
     if own is None:
@@ -98,10 +99,10 @@ def _on_public_data(
     source: str, out: Path, device: str, overwrite: bool, given: dict[str, Any]
 ) -> "dict[Path, Model]":
     from tfvis.research.training import recipe_path, train_recipe
-    from tfvis.training import RECIPES, is_recipe_for_a_file
+    from tfvis.training import RECIPES
 
     path = RECIPES.get(source) or recipe_path(source)  # a mistyped name is reported first
-    if is_recipe_for_a_file(path):
+    if tomllib.loads(path.read_text("utf-8-sig")).get("data", {}).get("dataset", "file") == "file":
         raise TfvisError(
             f"{source} is a recipe for a file. Run: tfvis train FILE --recipe {source}"
         )

@@ -1,17 +1,17 @@
 """How a model's answers compare with a file's labels."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from tfvis.corpus.scored import Scored
 from tfvis.errors import TfvisError
 from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
 
-_Z = 1.959964  # standard deviations that hold 95%
+UNLIKELY = 0.05  # a p-value below this is more than chance
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Evaluation:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return interval(int(self.rows["right"].sum()), len(self.rows))
+        return interval(self.rows["right"])
 
     @property
     def majority(self) -> float:
@@ -56,11 +56,22 @@ class Evaluation:
         return self.rows[~self.rows["right"]].sort_values("confidence", ascending=False)
 
 
-def interval(right: int, total: int) -> tuple[float, float]:
-    """Wilson's 95% interval for an accuracy."""
-    middle = (right + _Z**2 / 2) / (total + _Z**2)
-    reach = _Z * math.sqrt(right * (total - right) / total + _Z**2 / 4) / (total + _Z**2)
-    return max(0.0, middle - reach), min(1.0, middle + reach)
+def interval(right: np.ndarray | pd.Series) -> tuple[float, float]:
+    """Wilson's 95% interval for the share of answers that are right."""
+    from scipy.stats import binomtest  # takes a second
+
+    low, high = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
+    return float(low), float(high)
+
+
+def p_value(right: np.ndarray | pd.Series, rival: np.ndarray | pd.Series) -> float:
+    """McNemar's exact test: how often two equally good models would split so unevenly the texts
+    on which only one is right.
+    """
+    from scipy.stats import binomtest
+
+    won, lost = int((right & ~rival).sum()), int((rival & ~right).sum())
+    return float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
 
 
 def class_scores(
@@ -91,9 +102,12 @@ def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
         raise TfvisError("No row can be counted: none has both a text and a usable label.")
     labels = _possible_answers(model.labels, set(truth))
 
-    held_out = model.held_out if scored.offsets == "all" else {}
-    hashes = scored.hashes[truth.index]
-    hashes = hashes[hashes.isin(held_out.keys()) | ~hashes.isin(model.seen)]
+    # A checkpoint knows a text by its hash as typed, or as read.
+    held_out, keys = model.held_out if scored.offsets == "all" else {}, scored.keys.loc[truth.index]
+    known_as = keys["typed"].where(keys["typed"].isin(held_out.keys()), keys["read"])
+    is_held_out = known_as.isin(held_out.keys())
+    is_learned = keys.isin(model.seen).any(axis=1) & ~is_held_out
+    hashes = keys["read"][~keys["read"].isin(keys["read"][is_learned])]
     if hashes.empty:
         raise TfvisError("No row can be counted: the model was trained on them all.")
     distinct = hashes.drop_duplicates()
@@ -103,9 +117,10 @@ def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
 
     chances = scored.answers.loc[distinct.index, [f"p_{label}" for label in model.labels]]
     chances = chances.set_axis(list(model.labels), axis=1).astype(float)
-    earlier = distinct[distinct.isin(held_out.keys())]
+    answer_of = dict(zip(keys["read"][is_held_out], known_as[is_held_out], strict=True))
+    earlier = distinct[distinct.isin(answer_of.keys())]
     if len(earlier):
-        chances.loc[earlier.index] = [[*map(float, held_out[each])] for each in earlier]
+        chances.loc[earlier.index] = [[*map(float, held_out[answer_of[each]])] for each in earlier]
     chances = chances[list(labels)]
     rows = pd.DataFrame(
         {

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from tfvis.corpus.accuracy import evaluate
+from tfvis.corpus.accuracy import UNLIKELY, evaluate, p_value
 from tfvis.errors import TfvisError
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 
 if TYPE_CHECKING:
     from tfvis.corpus.exploration import Exploration
 
-_UNLIKELY = 0.05
 _REASONS_NAMED = 3
 _LEADING = 10  # patterns of each class
 _FADED = 0.1  # a pattern has gone if its words keep less than this of their effect
@@ -48,9 +47,7 @@ class Comparison:
     @property
     def p_value(self) -> float:
         """McNemar's exact test: how often equally good models would split them so unevenly."""
-        from scipy.stats import binomtest  # takes a second
-
-        return float(binomtest(self.wins[0], sum(self.wins)).pvalue) if any(self.wins) else 1.0
+        return p_value(self.counted["right"], self.counted["other_right"])
 
     def summary(self) -> list[str]:
         """The findings, in sentences."""
@@ -63,11 +60,11 @@ class Comparison:
             f"and {self.other_name} {theirs:.1%}."
         )
         if won or lost:
-            verdict = "is unlikely to be" if chance < _UNLIKELY else "could be"
-            p_value = "p < 0.001" if chance < 0.001 else f"p = {chance:.3f}"
+            verdict = "is unlikely to be" if chance < UNLIKELY else "could be"
+            size = "p < 0.001" if chance < 0.001 else f"p = {chance:.3f}"
             lines.append(
                 f"{self.name} alone is right on {won:,}, and {self.other_name} alone on {lost:,}. "
-                f"That difference {verdict} chance (McNemar's exact test, {p_value})."
+                f"That difference {verdict} chance (McNemar's exact test, {size})."
             )
         return lines
 

@@ -11,8 +11,8 @@ import pandas as pd
 
 from tfvis import arguments
 from tfvis.corpus.accuracy import Evaluation, evaluate
+from tfvis.corpus.baseline import Baseline, cross_validated_baseline
 from tfvis.corpus.comparison import Comparison, compare
-from tfvis.corpus.folds import Baseline, cross_validated_baseline
 from tfvis.corpus.given import own_texts
 from tfvis.corpus.phrases import repeated_phrase
 from tfvis.corpus.scored import Scored, score
@@ -86,7 +86,8 @@ class Exploration:
     def baseline(self) -> Baseline:
         """TF-IDF with logistic regression, cross-validated on the texts that count."""
         rows = self.evaluation.rows
-        return cross_validated_baseline(self.scored.own.texts[rows.index], rows["truth"])
+        texts = map(self.model.tokenizer.split, self.scored.own.texts[rows.index])
+        return cross_validated_baseline([*texts], rows["truth"])
 
     def answers(self) -> pd.DataFrame:
         """A row a text: `predict`'s columns, confidence, and the main reason for that answer."""

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import linalg, sparse
 from scipy.special import softmax
 
-from tfvis.corpus.folds import folds_of
+from tfvis.corpus.baseline import ranks as ranks_of
 from tfvis.model import load
 from tfvis.networks.checkpoint.shelf import VECTOR_DONOR
 from tfvis.progress import Progress
@@ -30,7 +30,7 @@ def judge(
     report = progress or (lambda done: None)
     features = _Features(texts.str[:_MOST_CHARACTERS].tolist())
     report(0.1)
-    ranks = folds_of(keys, len(keys))  # a seeded order, in which copies stand together
+    ranks = ranks_of(keys)  # a seeded order, in which copies stand together
     labelled = np.flatnonzero(labels >= 0)
     learned = labelled[ranks[labelled] <= np.sort(ranks[labelled])[:_MOST_LEARNED][-1]]
     classes = labels.max() + 1

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 import pandas as pd
 
 from tfvis.model import Model
+from tfvis.networks.checkpoint.contents import text_hash
 from tfvis.nn.sampling import Offsets
 from tfvis.progress import Progress, in_chunks
 from tfvis.tables.own import OwnTexts, joined, tokens_or_problem
@@ -30,18 +31,19 @@ class Scored:
         return self.identified(self._note_last(self.answers))
 
     @cached_property
-    def hashes(self) -> pd.Series:
-        """The `row_hash` of each scored row, which its copies share."""
-        model, scored = self.model, self.facts["scored"]
-        hashes = self.own.texts[scored].map(model.row_hash)
+    def keys(self) -> pd.DataFrame:
+        """Hashes of each scored row's text: as `typed`, and as `read`, which its copies share."""
+        model, texts = self.model, self.own.texts[self.facts["scored"]]
         # A training row is still one when it is read through other columns.
         trained_on = tuple(model.recipe.get("data", {}).get("text_columns", ()))
         if trained_on not in ((), self.own.chosen.text) and {*trained_on} <= {*self.own.table.rows}:
-            texts = joined(self.own.table, trained_on)[scored]
-            usable = texts.map(lambda text: not tokens_or_problem(text, "", model.tokenizer)[1])
-            as_trained = texts.where(usable, "").map(model.row_hash)
-            return as_trained.where(as_trained.isin(model.seen), hashes)
-        return hashes
+            others = joined(self.own.table, trained_on)[texts.index]
+            usable = others.map(lambda text: not tokens_or_problem(text, "", model.tokenizer)[1])
+            texts = others.where(
+                others.where(usable, "").map(model.row_hash).isin(model.seen), texts
+            )
+        hashes = {"typed": model.row_hash, "read": partial(reading, model)}
+        return pd.DataFrame({name: texts.map(hash_of) for name, hash_of in hashes.items()})
 
     def spelled(self, label: str) -> str:
         """A label as people wrote it, in the model's training file or else in this one."""
@@ -115,6 +117,14 @@ def score(
         confidence=answers[[f"p_{label}" for label in model.labels]].max(axis=1),
     )
     return Scored(own, answers, known, model, offsets)
+
+
+def reading(model: Model, text: str) -> int:
+    """A hash that copies share: texts that the model reads alike, once it has taken out the
+    phrases that it ignores, corrected the spelling, and met the words that it does not know.
+    """
+    words = model.vocabulary.words
+    return text_hash([words[row] for row in model.vocabulary.encode(model.tokenizer.split(text))])
 
 
 def _facts(model: Model, tokens: list[str]) -> tuple[int, int, bool]:

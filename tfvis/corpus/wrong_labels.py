@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from tfvis.corpus.folds import copy_keys
+from tfvis.corpus.baseline import loose_key
 from tfvis.corpus.given import own_texts
 from tfvis.corpus.judge import judge
 from tfvis.errors import TfvisError
@@ -36,7 +36,7 @@ def suspects(
 
 def suspects_in(own: OwnTexts, progress: Progress | None = None) -> pd.DataFrame:
     """`suspects` for a file, indexed by its rows. "" stands for no label."""
-    labels, keys = own.required_labels(), copy_keys(own.texts)
+    labels, keys = own.required_labels(), own.texts.map(loose_key)
     has_text = (keys != "") & (own.problems == "")
     usable = has_text & (labels != "")
     classes = sorted(set(labels[usable]))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from tfvis.networks.architectures import MCCNN
+from tfvis.networks.architectures import Network
 from tfvis.networks.layer import BankPass
 
 LEADING_FILTERS = 4
@@ -33,10 +33,10 @@ def focus_losses(banks: Sequence[BankPass], output: nn.Linear) -> tuple[Tensor, 
 
 
 @torch.no_grad()
-def scale_filters(network: MCCNN) -> None:
+def scale_filters(network: Network) -> None:
     """Makes each filter's activation its effect. ReLU and max commute with it: no answer moves."""
     scale = _spread(network.output).clamp(min=1e-6)
-    for first, conv in network.conv1.numbered_banks():
+    for first, conv in network.convs["conv1"].numbered_banks():
         own = scale[first : first + conv.out_channels]
         conv.weight *= own[:, None, None]
         assert conv.bias is not None

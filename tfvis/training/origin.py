@@ -1,19 +1,31 @@
-"""Going on from a trained model: its network with new words and labels, and what it rehearses."""
+"""Going on from a trained model: which one, how labels pair with its own, and what it rehearses."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
-from torch import Tensor
 
-from tfvis.model import Model
+from tfvis.model import Model, load
 from tfvis.networks.architectures import Network, build_network
+from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.networks.config import NetworkConfig
+from tfvis.tables import OwnTexts, tokens_or_problem
+from tfvis.tables.label_mapping import guess_mapping, labels_of, numbers_of
+from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
 from tfvis.text.negators import NEGATORS
 from tfvis.text.vocabulary import UNKNOWN, Vocabulary
-from tfvis.training.examples import Example
+from tfvis.training.fit import Examples, seeded
 
+_TEXTS_TRIED = 1_000  # shared among the labels
+_CLEAR_LEANING = 0.1  # in probability
+_SMALL_FILE, _LONGEST_SCALE = 10_000, 11  # distinct texts; ratings
+# The default model must tell the two ends apart this well. "Positive" is evidence of its own.
+_RIGHT_IF_NAMED, _RIGHT_OTHERWISE = 0.6, 0.75
+
+_REHEARSED = (300, 1_000)  # sentences an epoch: one for each text, within these bounds
 _COMMON_WORDS, _WORDS_A_SIDE = 4_000, 100
 _SUBJECTS = ("it is", "this is", "it was", "that 's", "they are", "the thing is", "", "")
 _NEGATORS = ("not", "not", "not", "n't", "never")
@@ -29,9 +41,54 @@ class Origin:
     folder: Path
     pairing: Pairing
 
-    @property
-    def is_same_task(self) -> bool:
-        return None not in self.pairing and len(set(self.pairing)) == len(self.pairing)
+
+def suggested_start(rows: OwnTexts) -> str | None:
+    """The default model, for a small file of opinions that it can already read.
+
+    Labels alone cannot tell: 1 may mean spam, and "positive" may stand beside German.
+    """
+    labels = labels_of(rows)
+    meanings = guess_mapping(labels, THREE_WAY_SENTIMENT, by_number=False).values()
+    named = set(SENTIMENT) <= set(meanings) or {"bad", "good"} <= set(labels)
+    is_scale = len(labels) == 2 or 2 < len(labels) == len(numbers_of(labels)) <= _LONGEST_SCALE
+    has_middle = "neutral" in meanings or all(name.startswith("label_") for name in labels)
+    may_be_opinions = named or is_scale or (len(labels) == 3 and has_middle)
+    if not may_be_opinions or rows.texts.nunique() > _SMALL_FILE:
+        return None
+    answers = _answers(load(DEFAULT_MODEL), rows, labels)
+    praised = [(each[:, -1] > each[:, 0]).mean() for each in answers if len(each)]
+    right = (1 + max(praised, default=0) - min(praised, default=0)) / 2
+    return DEFAULT_MODEL if right >= (_RIGHT_IF_NAMED if named else _RIGHT_OTHERWISE) else None
+
+
+def pair_labels(start: Model, rows: OwnTexts, labels: Sequence[str]) -> Pairing:
+    """By name if the model has them all. Otherwise by its answers, so 0 may mean either class.
+
+    A label is paired with the answer that its rows get clearly more than other labels' rows do.
+    """
+    by_name = guess_mapping(labels, start.labels, by_number=False)
+    if by_name.keys() >= set(labels):
+        return tuple(start.labels.index(by_name[label]) for label in labels)
+    typical = np.stack([each.sum(0) / max(1, len(each)) for each in _answers(start, rows, labels)])
+    if start.network.config.neutral:
+        # On one scale, the order of the labels says more than each one's commonest answer.
+        sides = typical[:, 2] - typical[:, 0]
+        if len(labels) <= 3 and np.diff(np.sort(sides)).min() >= _CLEAR_LEANING < np.ptp(sides) / 4:
+            places = (0, 2) if len(labels) == 2 else (0, 1, 2)
+            return tuple(places[rank] for rank in sides.argsort().argsort())
+    leanings = typical - typical.mean(0)
+    return tuple(int(row.argmax()) if row.max() >= _CLEAR_LEANING else None for row in leanings)
+
+
+def _answers(model: Model, rows: OwnTexts, labels: Sequence[str]) -> list[np.ndarray]:
+    """For each label, the model's probabilities on a sample of its texts."""
+    chance, answers = random.Random(0), []
+    for label in labels:
+        texts = rows.texts[rows.required_labels() == label].unique().tolist()
+        tried = chance.sample(texts, min(len(texts), _TEXTS_TRIED // len(labels)))
+        words = (tokens_or_problem(text, "", model.tokenizer)[0] for text in tried)
+        answers.append(model.chances(filter(None, words)))
+    return answers
 
 
 def carried_over(
@@ -47,36 +104,31 @@ def carried_over(
         if isinstance(module, torch.nn.Embedding):
             weights[f"{name}.weight"] = module.weight[rows]
     if not config.neutral:
-        old = _row_for_each_label(start.network)
+        old = torch.cat([weights["output.weight"], weights["output.bias"][:, None]], 1)
+        if start.network.config.neutral:  # The band becomes a plain row, with only a bias.
+            half, band = (old[1] - old[0]) / 2, torch.zeros_like(old[0])
+            band[-1] = weights.pop("neutral")
+            old = torch.stack([-half, band, half])
         # The mean leans towards no class.
         new = torch.stack([old.mean(0) if index is None else old[index] for index in pairing])
         weights |= {"output.weight": new[:, :-1], "output.bias": new[:, -1]}
-        weights.pop("neutral", None)
-    network = build_network(config, weights["words.weight"], len(pairing))
+    with seeded(0):
+        network = build_network(config, weights["words.weight"], len(pairing))
     network.load_state_dict(weights)
     return network
 
 
-def _row_for_each_label(network: Network) -> Tensor:
-    """(labels, features + 1): the output's weights and bias, with a neutral band as a plain row."""
-    rows = torch.cat([network.output.weight, network.output.bias[:, None]], 1)
-    if not network.config.neutral:
-        return rows
-    half, band = (rows[1] - rows[0]) / 2, torch.zeros_like(rows[0])
-    band[-1] = network.neutral
-    return torch.stack([-half, band, half])
-
-
-def rehearsal(start: Model, pairing: Pairing, count: int, seed: int) -> list[Example]:
-    """Short statements and their denials, with the start's own answers, for it to learn again.
+def rehearsal(start: Model, pairing: Pairing, model: Model, texts: int, seed: int) -> Examples:
+    """Short statements and their denials, with the start's own answers, for `model` to learn too.
 
     In a small file "not" is nearly always a complaint, which alone would undo "not bad".
     """
-    ends = {0, len(start.labels) - 1}
     has_one_score = len(start.labels) == 2 or start.network.config.neutral
-    if not (has_one_score and ends <= set(pairing)) or len(start.vocabulary) < _COMMON_WORDS:
-        return []
+    has_both_ends = {0, len(start.labels) - 1} <= set(pairing)
+    if not (has_one_score and has_both_ends) or len(start.vocabulary) < _COMMON_WORDS:
+        return Examples.of(model, [])
     chance, words, sentences = random.Random(seed), _opinion_words(start), []
+    count = max(_REHEARSED[0], min(_REHEARSED[1], texts))
     # The commonest come up most, since those are the ones that people deny.
     for word in chance.choices(words, [1 / (rank + 5) for rank in range(len(words))], k=count // 2):
         subject, negator, gap, end = map(chance.choice, (_SUBJECTS, _NEGATORS, _GAPS, _ENDS))
@@ -86,8 +138,7 @@ def rehearsal(start: Model, pairing: Pairing, count: int, seed: int) -> list[Exa
     paired = torch.tensor([[old == each for each in pairing] for old in range(len(start.labels))])
     shares = paired / paired.sum(1, keepdim=True).clamp(min=1)
     targets = torch.from_numpy(start.chances(sentences)).float() @ shares
-    targets /= targets.sum(1, keepdim=True)
-    return list(map(Example, sentences, map(tuple, targets.tolist())))
+    return Examples([*map(model.vocabulary.encode, sentences)], targets / targets.sum(1, True))
 
 
 def _opinion_words(start: Model) -> list[str]:

@@ -8,12 +8,12 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from tfvis.cards import held_out_summary
 from tfvis.charts import clipped
 from tfvis.corpus import Exploration, explore, part_of
 from tfvis.files import check_destination, write_file
 from tfvis.model import Model
 from tfvis.progress import Progress
+from tfvis.training import held_out_summary
 from tfvis.web.report import examples, figures
 
 _LONGEST_LABEL = 60

@@ -1,17 +1,15 @@
 """The server's training run, as every tab sees it: its progress, and then its result."""
 
-from dataclasses import asdict
 from typing import NamedTuple
 
 import streamlit as st
 
 import tfvis
-from tfvis.cards import class_table, held_out_summary
 from tfvis.charts import learning_chart
 from tfvis.library import Library
 from tfvis.networks.checkpoint import removable
 from tfvis.text import literal
-from tfvis.training import BackgroundRun, RunSlot
+from tfvis.training import BackgroundRun, RunSlot, class_table, held_out_summary
 from ui import browser, figure, link
 
 SLOT = RunSlot()  # a module is imported once, so this outlives any tab
@@ -71,8 +69,7 @@ def _follow(run: BackgroundRun) -> None:
         st.button("Cancel", on_click=run.cancel)
         st.progress(min(state.done, 1.0), literal(f"Training {name}: {state.stage}."))
     if any(state.curves.values()):
-        curves = {model: list(map(asdict, checks)) for model, checks in state.curves.items()}
-        figure.draw(learning_chart(curves), "learning", alt=_CURVE)
+        figure.draw(learning_chart(state.curves), "learning", alt=_CURVE)
 
 
 def _outcome(run: BackgroundRun, library: Library) -> None:

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from tfvis.cards import held_out_summary
 from tfvis.charts import account_html, confusion_chart
 from tfvis.corpus import Evaluation, Exploration
 from tfvis.text import literal
+from tfvis.training import held_out_summary
 from ui import browser, figure, header, tables
 from views.data import row_list
 from views.data.fix import training

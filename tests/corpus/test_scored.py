@@ -83,7 +83,7 @@ def test_labels_are_written_as_people_spelled_them(known_model):
 @pytest.mark.parametrize(("right", "total"), [(0, 1), (7, 9), (300, 314), (50, 50)])
 def test_the_interval_is_scipys(right, total):
     expected = binomtest(right, total).proportion_ci(method="wilson")
-    assert interval(right, total) == pytest.approx(tuple(expected), abs=1e-6)
+    assert interval(np.arange(total) < right) == pytest.approx(tuple(expected), abs=1e-6)
 
 
 def test_the_scores_of_each_class_are_scikit_learns():

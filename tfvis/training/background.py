@@ -1,32 +1,35 @@
 """Training in a separate process. A server has one run, which all of its visitors share."""
 
+import os
 import re
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from threading import Lock, Thread
+
+from pydantic import TypeAdapter
 
 import tfvis
 from tfvis.errors import TfvisError
 from tfvis.files import default_models_folder
 from tfvis.networks.checkpoint.shelf import destinations, folders_in, shipped
-from tfvis.training.running import worker
-from tfvis.training.running.jobs import Job, RunState
+from tfvis.training.job import Job, RunState
 
 # With -P, no random.py in the launch folder can stand in for Python's. The last path is for a clone
 # that is not installed.
-_WORK = f"import sys; sys.path.append(sys.argv[1]); from {worker.__name__} import work; work()"
+_WORK = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import work; work()"
+_JOB, _STATE = TypeAdapter(Job), TypeAdapter(RunState)
 
 
 def new_model_folder(name: str, twin: bool) -> Path:
     if not re.fullmatch(r"\w[\w-]{0,59}", name):
         raise TfvisError("A model's name is up to 60 letters, digits, hyphens and underscores.")
-    shelf = default_models_folder()
-    for each in destinations(shelf / name, twin):
-        if each.name in shipped() | folders_in(shelf) or any(each.glob("[!.]*")):
+    models = default_models_folder()
+    for each in destinations(models / name, twin):
+        if each.name in shipped() | folders_in(models) or any(each.glob("[!.]*")):
             raise TfvisError(f"There is already a model called {each.name}. Choose another name.")
-    return shelf / name
+    return models / name
 
 
 class BackgroundRun:
@@ -35,7 +38,7 @@ class BackgroundRun:
     def __init__(self, job: Job) -> None:
         self.folders, self.notes = list(job.recipes), job.notes
         self.state, self.cancelled = RunState(), False
-        request = worker.JOB.dump_json(job)
+        request = _JOB.dump_json(job)
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _WORK, str(Path(tfvis.__file__).parents[1])],
@@ -75,7 +78,7 @@ class BackgroundRun:
                 process.stdin.write(request)
             for line in process.stdout:
                 if line.endswith(b"\n"):  # or while it writes
-                    self.state = worker.STATE.validate_json(line)
+                    self.state = _STATE.validate_json(line)
 
 
 class RunSlot:
@@ -101,3 +104,23 @@ class RunSlot:
         with self._lock:
             if not self.busy:
                 self.run = None
+
+
+def work() -> None:
+    """In the run's process: a job comes in as JSON, and each line that goes out is its state."""
+    job, output = _JOB.validate_json(sys.stdin.buffer.read()), sys.stdout.buffer
+
+    def send(state: RunState) -> None:
+        try:
+            output.write(_STATE.dump_json(state) + b"\n")
+            output.flush()
+        except OSError:  # The server has stopped. Windows calls that EINVAL, and not a broken pipe.
+            os._exit(1)
+
+    try:
+        with redirect_stdout(sys.stderr):
+            job.run(report=send)
+    except KeyboardInterrupt:
+        sys.exit(1)
+    except (TfvisError, OSError) as error:
+        send(RunState(error=str(error)))

@@ -1,0 +1,195 @@
+"""A training job, as plain data: learn without the held-out rows, learn from all, save, measure."""
+
+import math
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from tfvis.corpus.atlas.build import build_atlas
+from tfvis.corpus.scored import reading
+from tfvis.errors import TfvisError
+from tfvis.model import Model
+from tfvis.networks.checkpoint.read import read_manifest
+from tfvis.networks.checkpoint.removal import MEASURED, STATE_FILE, claimed, delete_progress
+from tfvis.networks.checkpoint.shelf import is_ours, work_folder
+from tfvis.networks.checkpoint.write import check_destination, save_checkpoint
+from tfvis.text.labelled import Dataset, Labelled
+from tfvis.text.tokens import TOKENIZERS
+from tfvis.training.fit import Curve, Examples, fit
+from tfvis.training.measuring import held_out_figures
+from tfvis.training.origin import Origin, rehearsal
+from tfvis.training.recipe import Recipe
+from tfvis.training.splitting import distinct, split
+from tfvis.training.start import Start
+
+
+@dataclass
+class RunState:
+    """How far a job has come."""
+
+    curves: dict[str, Curve] = field(default_factory=dict)  # by model, in training's order
+    stage: str = "the rows are being read"
+    done: float = 0.0  # the share of the work
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Job:
+    recipes: dict[Path, Recipe]  # by the folder that each fills
+    labels: tuple[str, ...]
+    rows: list[Labelled]  # with their copies
+    origin: Origin | None
+    ignore: tuple[str, ...]
+    spellings: dict[str, str]
+    source: dict[str, Any]  # what each model records beside its recipe
+    notes: list[str]  # what its user should know
+
+    def check(self, device: str = "cpu", overwrite: bool = False) -> None:
+        """Raises what `run` would raise at once."""
+        for folder in self.recipes:
+            _check([folder], device, overwrite or self._was_cut_short(folder))
+
+    def run(
+        self,
+        device: str = "cpu",
+        overwrite: bool = False,
+        report: Callable[[RunState], None] | None = None,
+    ) -> dict[Path, Model]:
+        """The same job again resumes an interrupted one. `report` replaces the progress bar."""
+        self.check(device, overwrite)
+        state, trained = RunState(), {}
+        with training_into(self.recipes, device, overwrite=True):
+            recipe = next(iter(self.recipes.values()))
+            tokenizer = TOKENIZERS[recipe.tokenizer].ignoring(self.ignore)
+            rows = distinct(self.rows, tokenizer)
+            start = Start([row.text for row in rows], tokenizer, recipe, self.origin)
+            for folder in self.recipes:
+                trained[folder] = self._trained(folder, start, rows, device, state, report)
+            self.check(device, overwrite)  # Something may have been put there meanwhile.
+            for folder, (model, *_) in trained.items():
+                save_checkpoint(model, folder, overwrite=True)
+            if report:
+                report(replace(state, stage="it is saved, and being measured"))
+            models = {folder: self._measured(*parts) for folder, parts in trained.items()}
+            for folder, model in models.items():
+                save_checkpoint(model, folder, overwrite=True)
+        return models
+
+    def _record(self, folder: Path) -> dict[str, Any]:
+        return self.recipes[folder].record() | self.source
+
+    def _was_cut_short(self, folder: Path) -> bool:
+        """Whether the folder holds this job's own model, from a run that ended while measuring."""
+        is_unfinished = (work_folder(folder) / STATE_FILE).exists() and is_ours(folder)
+        return is_unfinished and read_manifest(folder).recipe == self._record(folder)
+
+    def _trained(
+        self,
+        folder: Path,
+        start: Start,
+        rows: list[Labelled],
+        device: str,
+        state: RunState,
+        report: Callable[[RunState], None] | None,
+    ) -> tuple[Model, Model | None, Dataset]:
+        """The model; one that was trained alike but never met the held-out rows; and that split."""
+        recipe = self.recipes[folder]
+
+        def learn(model: Model, dataset: Dataset, epochs: int) -> Model:
+            purpose = "without the held-out rows" if dataset.test else "on every row"
+
+            def on_check(curve: Curve) -> None:
+                if dataset.test:
+                    state.curves[folder.name] = curve
+                state.stage = f"{curve[-1]['epoch']:.3g} of {epochs} epochs, {purpose}"
+                runs = 2 * [*self.recipes].index(folder) + (not dataset.test)
+                state.done = (runs + curve[-1]["epoch"] / epochs) / (2 * len(self.recipes))
+                if report:
+                    report(state)
+
+            own = train = Examples.of(model, dataset.train)
+            if start.model:
+                train += rehearsal(
+                    start.model, start.pairing, model, len(own), recipe.training.seed
+                )
+            return fit(
+                model,
+                recipe.with_training(epochs=epochs).training,
+                train,
+                Examples.of(model, dataset.dev or dataset.test),  # Test texts only draw the curve.
+                keep_best=bool(dataset.dev),
+                class_shares=own.targets.mean(0),
+                device=device,
+                work_folder=work_folder(folder) / (MEASURED if dataset.test else ""),
+                on_check=on_check,
+                title=None if report else f"Training {purpose}",
+            )
+
+        model, settings = start.untrained(recipe, self.labels, _texts(rows)), recipe.training
+        dataset = split(self.rows, model, start.model, settings.seed, settings.patience is not None)
+        trial, epochs = None, settings.epochs
+        if dataset.test:
+            trial = start.untrained(recipe, self.labels, _texts(dataset.train))
+            # It knows fewer words, so it may read yet more texts alike.
+            learned = {reading(trial, text) for text in _texts(dataset.train + dataset.dev)}
+            test = [row for row in dataset.test if reading(trial, row.text) not in learned]
+            dataset = replace(dataset, test=test)
+            trial = learn(trial, dataset, epochs) if test else None
+            epochs = math.ceil(trial.metrics["chosen_epoch"]) if trial else epochs
+        model = learn(model, Dataset(self.labels, rows, [], []), epochs)
+        readings = {reading(model, text) for text in _texts(self.rows)}
+        seen = readings | {*map(model.row_hash, _texts(self.rows))}
+        counts = {"train": len(readings), "copies": len(self.rows) - len(readings)}
+        model = replace(
+            model,
+            name=folder.name,
+            recipe=self._record(folder),
+            metrics={"texts": counts | {"test": len(dataset.test)}},
+            spellings=self.spellings,
+            seen=frozenset(seen).union(start.model.seen if start.model else ()),
+        )
+        return model, trial, dataset
+
+    def _measured(self, model: Model, trial: Model | None, dataset: Dataset) -> Model:
+        if trial:
+            tested = _texts(dataset.test)
+            chances = trial.chances(map(trial.tokenizer.split, tested))
+            held_out = {
+                reading(model, text): row for text, row in zip(tested, chances, strict=True)
+            }
+            metrics = model.metrics | trial.metrics | held_out_figures(trial, dataset)
+            model = replace(model, metrics=metrics, held_out=held_out)
+        texts = _texts(dataset.train + dataset.dev + dataset.test)
+        return replace(model, atlas=build_atlas(model, texts))
+
+
+@contextmanager
+def training_into(folders: Collection[Path], device: str, overwrite: bool) -> Iterator[None]:
+    """Holds the folders of a run. Its progress is deleted only if all goes well."""
+    _check(folders, device, overwrite)
+    with ExitStack() as stack:
+        for folder in folders:
+            stack.enter_context(claimed(folder))
+        torch.set_flush_denormal(True)  # Vanishing gradients otherwise slow a CPU severalfold.
+        stack.callback(torch.set_flush_denormal, False)
+        yield
+        for folder in folders:
+            delete_progress(folder)
+
+
+def _check(folders: Collection[Path], device: str, overwrite: bool) -> None:
+    for folder in folders:
+        check_destination(folder, overwrite)
+    try:
+        torch.zeros(1, device=device)
+    except (RuntimeError, AssertionError, TypeError) as error:
+        cause = str(error).splitlines()[0]
+        raise TfvisError(f"The device {device} cannot be used: {cause}") from error
+
+
+def _texts(rows: list[Labelled]) -> list[str]:
+    return [row.text for row in rows]
