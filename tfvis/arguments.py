@@ -7,9 +7,9 @@ from typing import get_args
 import pandas as pd
 
 from tfvis.errors import TfvisError
-from tfvis.networks.checkpoint.contents import Checkpoint
+from tfvis.networks.architectures import Network
 from tfvis.nn.sampling import Offsets
-from tfvis.text.tokens import MAX_CHARACTERS, MAX_TOKENS
+from tfvis.text.tokens import MAX_CHARACTERS, MAX_TOKENS, Tokenizer
 
 _SURELY_WITHIN_LIMITS = min(MAX_CHARACTERS, MAX_TOKENS) // 20  # one character can unfold into 18
 
@@ -25,7 +25,7 @@ def checked_text(text: object, name: str = "The text") -> str:
     return text
 
 
-def checked_texts(model: Checkpoint, texts: object) -> tuple[list[str], pd.Index]:
+def checked_texts(tokenizer: Tokenizer, texts: object) -> tuple[list[str], pd.Index]:
     """The texts, and the index for a table of results: a Series keeps its own."""
     if isinstance(texts, pd.DataFrame):
         if len(texts.columns) != 1:
@@ -39,7 +39,7 @@ def checked_texts(model: Checkpoint, texts: object) -> tuple[list[str], pd.Index
     for number, text in enumerate(listed):
         if len(text) > _SURELY_WITHIN_LIMITS:
             try:
-                model.tokenizer.split(text)
+                tokenizer.split(text)
             except TfvisError as error:
                 raise TfvisError(f"Text {number}: {error}") from None
     return listed, texts.index if isinstance(texts, pd.Series) else pd.RangeIndex(len(listed))
@@ -51,14 +51,14 @@ def checked_offsets(offsets: Offsets) -> Offsets:
     return offsets
 
 
-def checked_layer(model: Checkpoint, layer: object) -> str:
-    layers = model.network.convs
+def checked_layer(network: Network, layer: object) -> str:
+    layers = network.convs
     if not isinstance(layer, str) or layer not in layers:
-        raise TfvisError(f"{model.name} has no layer {layer}, only {', '.join(layers)}.")
+        raise TfvisError(f"The model has no layer {layer}, only {', '.join(layers)}.")
     return layer
 
 
-def checked_filters(model: Checkpoint, filters: object) -> frozenset[tuple[str, int]]:
+def checked_filters(network: Network, filters: object) -> frozenset[tuple[str, int]]:
     shape = "mute must be a list of (layer, filter) pairs, such as [('conv1', 3)]."
     if not isinstance(filters, Iterable):
         raise TfvisError(shape)
@@ -66,8 +66,8 @@ def checked_filters(model: Checkpoint, filters: object) -> frozenset[tuple[str, 
     for pair in filters:
         if isinstance(pair, str) or not isinstance(pair, Sequence) or len(pair) != 2:
             raise TfvisError(shape)
-        layer, index = checked_layer(model, pair[0]), pair[1]
-        count = model.network.convs[layer].filters
+        layer, index = checked_layer(network, pair[0]), pair[1]
+        count = network.convs[layer].filters
         if not isinstance(index, Integral) or int(index) not in range(count):
             raise TfvisError(f"{layer} has filters 0 to {count - 1}, not {index}.")
         checked.add((layer, int(index)))

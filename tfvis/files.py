@@ -1,10 +1,15 @@
 """Where tfvis keeps things, and how it writes them safely."""
 
+import glob
 import os
+import re
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from platformdirs import user_cache_path, user_data_path
 
 from tfvis.errors import TfvisError
@@ -73,9 +78,32 @@ def is_stream(path: Path) -> bool:
     return is_descriptor or path.is_fifo() or path.is_char_device()
 
 
-def _replace(target: Path, content: bytes) -> None:
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}")
+@contextmanager
+def draft_of(target: Path) -> Iterator[Path]:
+    """A hidden name beside the target, which is cleared afterwards.
+
+    A killed process cannot clear its draft, so the next write to the same target does.
+    """
+    start = f".{target.name[:40]}."
+    for path in target.parent.glob(f"{glob.escape(start)}*.draft"):
+        maker = re.fullmatch(r"(?:(\d{1,9})-)?[0-9a-f]{8}\.draft", path.name.removeprefix(start))
+        if maker and not (maker[1] and psutil.pid_exists(int(maker[1]))):
+            _remove(path)
+    draft = target.with_name(f"{start}{os.getpid()}-{secrets.token_hex(4)}.draft")
     try:
+        yield draft
+    finally:
+        _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    shutil.rmtree(draft, ignore_errors=True)
+    with suppress(OSError):
+        draft.unlink()
+
+
+def _replace(target: Path, content: bytes) -> None:
+    with draft_of(target) as draft:
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)  # A private file stays private.
@@ -83,8 +111,6 @@ def _replace(target: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _cannot_write(path: Path, error: OSError) -> TfvisError:

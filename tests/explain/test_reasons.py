@@ -67,7 +67,7 @@ def test_a_first_layer_filters_effect_is_its_gradient_times_its_activation(rando
 def test_explain_gives_predicts_columns_and_each_traces_largest_reasons(any_model, texts):
     model, series = any_model, pd.Series(texts, index=list("gfedcba"))
     table = model.explain(series, top=2)
-    assert list(table)[5:] == ["reason_1", "effect_1", "reason_2", "effect_2"]
+    assert list(table)[6:] == ["reason_1", "effect_1", "reason_2", "effect_2"]
     pd.testing.assert_frame_equal(table.iloc[:, :5], model.predict(series), atol=1e-5)
     for row, text in series.items():
         reasons = model.trace(text).reasons()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tfvis.explain.feeding import feeding_of
-from tfvis.explain.naming import Ranked
+from tfvis.explain.naming import Ranked, ranked_words
 from tfvis.explain.taps import Taps, read_taps
 from tfvis.networks.record import Record
 
@@ -58,14 +58,15 @@ def favoured_classes(
 
 def counted_firings(record: Record) -> list[tuple[Taps, np.ndarray]]:
     """For each layer that feeds the classifier: the firings that reach it, with their effects."""
-    found = []
-    for layer, conv in record.convs.items():
-        if conv.gradient is not None:
-            effects = conv.gradient * conv.activation
-            text, output, filter = np.unravel_index(np.flatnonzero(effects != 0), effects.shape)
-            taps = read_taps(record, layer, text, filter, output)
-            found.append((taps, effects[text, output, filter].astype(float)))
-    return found
+    counted = (layer for layer, conv in record.convs.items() if conv.gradient is not None)
+    return [_counted_in(record, layer) for layer in counted]
+
+
+def _counted_in(record: Record, layer: str) -> tuple[Taps, np.ndarray]:
+    effects = record.convs[layer].direct_effects
+    text, output, filter = np.unravel_index(np.flatnonzero(effects != 0), effects.shape)
+    taps = read_taps(record, layer, text, filter, output)
+    return taps, effects[text, output, filter].astype(float)
 
 
 def with_feeders(
@@ -83,6 +84,26 @@ def firing_effects(record: Record) -> Iterator[tuple[Taps, np.ndarray]]:
     """Each layer's firings that reach the answer, with their effects."""
     for counted in counted_firings(record):
         yield from with_feeders(record, *counted)
+
+
+def firings_in(record: Record, layer: str) -> Iterator[tuple[int, Firing]]:
+    """Those of one layer that reach the answer, each with its text's row."""
+    for taps, effects in firing_effects(record):
+        if taps.layer == layer:
+            taps, effects = taps.only(effects != 0), effects[effects != 0]
+            found = listed_firings(record, taps, effects, ranked_words(record, taps))
+            yield from zip(np.take(record.rows, taps.text).tolist(), found, strict=True)
+
+
+def first_layer_effects(record: Record) -> dict[str, np.ndarray]:
+    """(texts, outputs, filters) for each layer that reads the words."""
+    effects = {name: conv.direct_effects for name, conv in record.convs.items() if conv.reads_words}
+    for layer, conv in record.convs.items():
+        if conv.gradient is not None and not conv.reads_words:
+            *_, (taps, own) = with_feeders(record, *_counted_in(record, layer))
+            if taps.layer in effects:
+                np.add.at(effects[taps.layer], (taps.text, taps.output, taps.filter), own)
+    return effects
 
 
 def filter_effects(record: Record) -> dict[str, np.ndarray]:

@@ -1,18 +1,22 @@
 """An exact account of a network's answer: firings that name the same words make one *reason*."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
 import numpy as np
 
 from tfvis.explain.firings import Firing, counted_firings, listed_firings
-from tfvis.explain.naming import ranked_words
-from tfvis.explain.pairs import Pair, likely_pairs, needed_pairs
-from tfvis.networks.record import Edit, Record
+from tfvis.explain.naming import Ranked, ranked_words
+from tfvis.explain.pairs import Pair, Question, RunHidden, answer_pairs
+from tfvis.explain.taps import Taps
+from tfvis.networks.record import Record
 
 WORDING_SHARE = 0.3  # of a reason's effect, for a longer wording to name it
+JOINT_SHARE = 1 / 3  # of the effect of two words' firings, for a reason to name both
+LIKELY_JOINT_EFFECT = 0.75  # with taps held still, for a pair to be worth a test
+MOST_TESTED = 4  # pairs in one text, since each costs three passes
 _EFFECT = attrgetter("effect")
 
 
@@ -29,44 +33,51 @@ class Reason:
 
     @property
     def skip(self) -> bool:
-        """Whether it is a skip capture: it needs both words, and a tap moved to reach one."""
-        return self.pair is not None and self.pair.moved
+        return self.pair is not None and self.pair.skip
 
 
-def find_reasons(
-    records: Iterable[Record], with_unknown: Callable[[Sequence[Edit]], np.ndarray]
-) -> dict[int, list[Reason]]:
-    """Each text's reasons, by its row and the largest first. The baseline is not among them.
+def find_reasons(record: Record, run_hidden: RunHidden) -> list[list[Reason]]:
+    """Each text's reasons, the largest first. The baseline is not among them.
 
-    A firing that read two words across a gap keeps both only if the answer needs both. The tests
-    of all the records run together, since a pass over a few texts is mostly overhead.
+    A firing that read two words across a gap keeps both only if the answer needs both.
     """
-    groups: dict[int, dict[tuple[int, ...], list[Firing]]] = {}
-    reaching: list[tuple[int, Firing]] = []
-    pairs: list[Pair] = []
-    for record in records:
-        groups |= {row: defaultdict(list) for row in record.rows}
-        read = [(*each, ranked_words(record, each[0])) for each in counted_firings(record)]
-        pairs += likely_pairs(record, read)
-        for taps, effects, words in read:
-            for row, apart, firing in zip(
-                np.take(record.rows, taps.text).tolist(),
-                words.apart.tolist(),
-                listed_firings(record, taps, effects, words),
-                strict=True,
-            ):
-                if apart:
-                    reaching.append((row, firing))
-                else:
-                    groups[row][firing.tokens].append(firing)
-    needed: dict[int, dict[tuple[int, ...], Pair]] = defaultdict(dict)
-    for pair in needed_pairs(pairs, with_unknown):
-        needed[pair.row][pair.first, pair.second] = pair
-    for row, firing in reaching:
-        if firing.tokens not in needed[row]:
-            firing = firing._replace(tokens=(firing.best,))
-        groups[row][firing.tokens].append(firing)
-    return {row: _merged(by_words, needed[row]) for row, by_words in groups.items()}
+    read = [(*each, ranked_words(record, each[0])) for each in counted_firings(record)]
+    likely = _likely_pairs(read)
+    needed: list[dict[tuple[int, ...], Pair]] = [{} for _ in record.rows]
+    pairs = answer_pairs(record, list(likely), run_hidden)
+    for (question, effect), pair in zip(likely.items(), pairs, strict=True):
+        if pair.together and pair.joint * np.sign(effect) >= JOINT_SHARE * abs(effect):
+            needed[question.text][pair.first, pair.second] = pair
+    groups: list[dict[tuple[int, ...], list[Firing]]] = [defaultdict(list) for _ in record.rows]
+    for taps, effects, words in read:
+        firings = listed_firings(record, taps, effects, words)
+        for text, apart, firing in zip(
+            taps.text.tolist(), words.apart.tolist(), firings, strict=True
+        ):
+            if apart and firing.tokens not in needed[text]:
+                firing = firing._replace(tokens=(firing.best,))
+            groups[text][firing.tokens].append(firing)
+    return list(map(_merged, groups, needed))
+
+
+def _likely_pairs(read: Sequence[tuple[Taps, np.ndarray, Ranked]]) -> dict[Question, float]:
+    """Those whose firings have a clear joint effect with every tap held still, and their effect."""
+    totals: dict[Question, float] = defaultdict(float)
+    joints: dict[Question, float] = defaultdict(float)
+    for taps, effects, words in read:
+        both, one, other = taps.activation, words.scores[:, 0], words.scores[:, 1]
+        first, second, neither = ((both - lost).clip(min=0) for lost in (other, one, one + other))
+        joint = effects * (both - first - second + neither) / both
+        columns = (taps.text, *np.sort(words.tokens[:, :2]).T, effects, joint)
+        for *place, effect, part in zip(*(c[words.apart].tolist() for c in columns), strict=True):
+            question = Question(*place)
+            totals[question] += effect
+            joints[question] += part
+    by_text: dict[int, list[Question]] = defaultdict(list)
+    for question, part in sorted(joints.items(), key=lambda item: -abs(item[1])):
+        if abs(part) >= LIKELY_JOINT_EFFECT:
+            by_text[question.text].append(question)
+    return {each: totals[each] for own in by_text.values() for each in own[:MOST_TESTED]}
 
 
 def _merged(

@@ -1,129 +1,215 @@
-"""Whether a filter that read two words across a gap needs both of them.
+"""Whether two words act together, and through which filters.
 
-The network runs again with an unknown word in the place of each, and of both, so that the gap keeps
-its length. Two words that merely add up have a joint effect of zero, however far apart they are.
+The network runs with both words, with an unknown word in the place of each, and of both. Their
+*joint effect* is f(both) − f(first alone) − f(second alone) + f(neither), which is zero for words
+that merely add up. The same sum of a first-layer filter's effects is that filter's part of it.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from tfvis.explain.captures import skip_captures
-from tfvis.explain.firings import with_feeders
-from tfvis.explain.naming import Ranked
-from tfvis.explain.taps import Taps
-from tfvis.networks.record import Edit, Record
+from tfvis.explain.captures import LEAST_MOVE
+from tfvis.explain.firings import first_layer_effects
+from tfvis.explain.taps import peak_outputs
+from tfvis.networks.record import ConvRecord, Edit, Record
 
-REAL_JOINT_EFFECT = 0.5  # log-odds
-JOINT_SHARE = 1 / 3  # of the pair's effect
-LIKELY_JOINT_EFFECT = 0.75  # with taps held still, for a pair to be worth a test
-MOST_TESTED = 4  # pairs in one text, since each costs three passes
-EXCERPT = 256  # tokens: in a longer text, the test reads only this many around the pair
+REAL_JOINT_EFFECT = 0.5  # log-odds, for two words to act together
+LEAST_PART = 0.001  # log-odds: a smaller part is rounding
+LOCAL_SHARE = 0.5  # of a filter's part, which must arise at one position for it to read both
+READERS_SHARE = 0.1  # of the joint effect, which the filters that read both words must bring
+SIGNS = np.array([1, -1, -1, 1], np.float32)  # both, the first alone, the second alone, neither
+
+# Until the live page stops relaying them.
+JOINT_SHARE, MOST_TESTED, EXCERPT, LIKELY_JOINT_EFFECT = 1 / 3, 4, 10_000, 0.75
+
+RunHidden = Callable[[Sequence[Edit]], Iterable[Record]]
+
+
+class Links(NamedTuple):
+    """An entry for each filter that reads the words."""
+
+    layer: np.ndarray
+    filter: np.ndarray
+    joint: np.ndarray  # its part of the joint effect
+    reads_both: np.ndarray  # that part arises at one position, where it has a tap on each word
+    moved: np.ndarray  # a dynamic tap moved to reach one of the words
+    position: np.ndarray  # that position, or else the filter's peak
 
 
 @dataclass(frozen=True)
 class Pair:
-    """Two words with a gap between, and the firings that read them."""
+    """What two words of a text do together."""
 
-    row: int  # of the text
     first: int
     second: int
-    effect: float  # of those firings
-    length: int  # of the text
-    moved: bool  # a dynamic tap crossed the gap
-    contrast: np.ndarray  # (classes,), as in the record
-    # With both words, the first alone, the second alone and neither: (4, classes) once tested.
+    margins: tuple[float, ...]  # with both words, the first alone, the second alone and neither
     logits: np.ndarray
-
-    @property
-    def joint(self) -> float:
-        both, first, second, neither = (self.logits @ self.contrast).tolist()
-        return float(both - first - second + neither)
-
-    @property
-    def is_needed(self) -> bool:
-        own_way = self.joint if self.effect > 0 else -self.joint
-        return own_way >= max(REAL_JOINT_EFFECT, JOINT_SHARE * abs(self.effect))
-
-
-def likely_pairs(record: Record, read: Sequence[tuple[Taps, np.ndarray, Ranked]]) -> list[Pair]:
-    """Those whose own firings have a clear joint effect while every tap is held still.
-
-    `read` has the counted firings of each layer, with their effects and their words.
-    """
-    totals: dict[tuple[int, int, int], float] = defaultdict(float)
-    joints: dict[tuple[int, int, int], float] = defaultdict(float)
-    for taps, effects, words in read:
-        first, second = np.sort(words.tokens[:, :2]).T
-        columns = (taps.text, first, second, effects, effects * _joint_share(taps, words))
-        for *place, effect, joint in zip(*(c[words.apart].tolist() for c in columns), strict=True):
-            totals[*place] += effect
-            joints[*place] += joint
-    by_text: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for (text, one, other), joint in sorted(joints.items(), key=lambda item: -abs(item[1])):
-        if abs(joint) >= LIKELY_JOINT_EFFECT:
-            by_text[text].append((one, other))
-    crossed = set()
-    for taps, effects, words in read:
-        chosen = words.apart & np.isin(taps.text, list(by_text))
-        crossed |= _crossed(record, taps.only(chosen), effects[chosen])
-    pairs = []
-    for text, places in by_text.items():
-        for one, other in places[:MOST_TESTED]:
-            effect, numbers = totals[text, one, other], record.word_numbers[text]
-            moved = (text, numbers[one], numbers[other], effect > 0) in crossed
-            row, length = record.rows[text], int(record.lengths[text])
-            contrast, logits = record.contrast[text], record.logits[text]
-            pairs.append(Pair(row, one, other, effect, length, moved, contrast, logits))
-    return pairs
+    joint: float
+    links: Links
+    together: bool  # the joint effect is large enough, and is no mere overlap
+    linked: bool  # filters that read both words bring the joint effect
+    skip: bool  # a skip capture: those do so across a gap, with a moved tap
+    # The filter to draw, if the words act together, and its part.
+    layer: str | None = None
+    filter: int | None = None
+    position: int | None = None
+    part: float = 0.0
+    verdict: str = ""  # all this in plain words, from `Trace.pair`
 
 
-def needed_pairs(
-    pairs: Sequence[Pair], with_unknown: Callable[[Sequence[Edit]], np.ndarray]
+class Question(NamedTuple):
+    """Two tokens of one of a record's texts, the earlier first."""
+
+    text: int
+    first: int
+    second: int
+
+
+class _Pass(NamedTuple):
+    margin: float
+    logits: np.ndarray
+    layers: dict[str, tuple[np.ndarray, np.ndarray]]  # activations and effects: (outputs, filters)
+
+
+def answer_pairs(
+    record: Record, questions: Sequence[Question], run_hidden: RunHidden
 ) -> list[Pair]:
-    """Those that pass the test. `with_unknown` gives the logits when those tokens are unknown."""
-    if not pairs:
+    if not questions:
         return []
-    edits = [_edits(pair) for pair in pairs]
-    logits = with_unknown([edit for own in edits for edit in own])
-    ends = np.cumsum([len(own) for own in edits])
-    tested = []
-    for pair, own in zip(pairs, np.split(logits, ends[:-1]), strict=True):
-        if pair.length > EXCERPT:  # the whole text's answer moves as its excerpt's does
-            own = pair.logits + own[:-1] - own[-1]
-        tested.append(replace(pair, logits=np.vstack([pair.logits, own])))
-    return [pair for pair in tested if pair.is_needed]
+    edits = [
+        Edit(record.rows[text], hidden, record.contrast[text])
+        for text, first, second in questions
+        for hidden in ((second,), (first,), (first, second))
+    ]
+    whole, edited = _passes(record), dict[int, _Pass]()
+    for each in run_hidden(edits):
+        edited.update(zip(each.rows, _passes(each), strict=True))
+    return [
+        _pair(record, question, [whole[question.text], *(edited[3 * number + n] for n in range(3))])
+        for number, question in enumerate(questions)
+    ]
 
 
-def _edits(pair: Pair) -> list[Edit]:
-    """For the first word alone, the second alone, and neither; then any excerpt as it stands."""
-    unknown: list[tuple[int, ...]] = [(pair.second,), (pair.first,), (pair.first, pair.second)]
-    if pair.length <= EXCERPT:
-        return [Edit(pair.row, tokens) for tokens in unknown]
-    start = max(0, (pair.first + pair.second - EXCERPT) // 2)
-    return [Edit(pair.row, tokens, slice(start, start + EXCERPT)) for tokens in [*unknown, ()]]
+def verdict_on(pair: Pair, words: Sequence[str], towards: str, is_deep: bool) -> str:
+    """`towards` is the class that the joint effect speaks for."""
+    both, size = f"“{words[0]}” and “{words[1]}”", abs(pair.joint)
+    if size < REAL_JOINT_EFFECT:
+        shown = min(size, REAL_JOINT_EFFECT - 0.01)  # so that rounding never reaches the bar
+        return f"{both} do not act together: their joint effect is only {shown:.2f}."
+    if not pair.together:
+        return (
+            f"{both} do not act together: they push the same way and compete for the same "
+            f"filters, so the two bring {size:.1f} less than their sum."
+        )
+    acting = f"{both} act together, by {size:.1f} towards {towards}"
+    if not pair.linked:
+        how = "They meet in a later layer" if is_deep else "One draws filters away from the other"
+        return f"{acting}, but little of that comes from a filter that reads both. {how}."
+    reading = f"Filter {pair.filter} reads both and brings {abs(pair.part):.1f}"
+    if pair.skip:
+        reading += ", with a tap that moved across the gap: a skip capture"
+    return f"{acting}. {reading}."
 
 
-def _joint_share(taps: Taps, words: Ranked) -> np.ndarray:
-    """(stands,): the joint part of each activation, when a word's absence only takes its score."""
-    both, one, other = taps.activation, words.scores[:, 0], words.scores[:, 1]
-    first, second, neither = ((both - lost).clip(min=0) for lost in (other, one, one + other))
-    return np.asarray((both - first - second + neither) / both)
+def _passes(record: Record) -> list[_Pass]:
+    margins = (record.logits * record.contrast).sum(1).tolist()
+    effects = first_layer_effects(record)
+    return [
+        _Pass(
+            margin,
+            record.logits[text],
+            {n: (record.convs[n].activation[text], effects[n][text]) for n in effects},
+        )
+        for text, margin in enumerate(margins)
+    ]
 
 
-def _crossed(record: Record, taps: Taps, effects: np.ndarray) -> set[tuple[int, int, int, bool]]:
-    """Where a tap moved across a gap, in these firings or those that feed them.
+def _pair(record: Record, question: Question, passes: list[_Pass]) -> Pair:
+    first, second, margins = question.first, question.second, tuple(p.margin for p in passes)
+    by_layer = [_links(record, question, name, passes) for name in passes[0].layers]
+    links = Links(*map(np.concatenate, zip(*by_layer, strict=True)))
+    joint = float(SIGNS @ margins)
+    if abs(joint) < REAL_JOINT_EFFECT + _overlap(margins, joint):
+        return Pair(
+            first,
+            second,
+            margins,
+            np.array([p.logits for p in passes]),
+            joint,
+            links,
+            False,
+            False,
+            False,
+        )
+    shares = (links.joint / joint).clip(min=0)
+    reading = shares * links.reads_both
+    numbers = record.word_numbers[question.text]
+    crossing = reading * links.moved * (numbers[second] - numbers[first] > 1)
+    linked, skip = (bool(each.sum() >= READERS_SHARE) for each in (reading, crossing))
+    best = (crossing if skip else reading if linked else shares).argmax()
+    layer, filter, part, _, _, position = (column[best].item() for column in links)
+    return Pair(
+        first,
+        second,
+        margins,
+        np.array([p.logits for p in passes]),
+        joint,
+        links,
+        True,
+        linked,
+        skip,
+        layer,
+        filter,
+        position,
+        part,
+    )
 
-    Each is a text, two words by their numbers, and whether the firing speaks for the label.
+
+def _overlap(margins: Sequence[float], joint: float) -> float:
+    """How much of the joint effect may only mean that the two words say the same thing.
+
+    Two words of praise compete for the same filters, so one can lose all that it would do alone.
     """
-    if not len(effects):
-        return set()
-    *_, (readers, parts) = with_feeders(record, taps, effects)
-    stand, first, second = skip_captures(record, readers).T
-    counts = parts[stand] != 0
-    stand, text = stand[counts], readers.text[stand[counts]]
-    numbers = record.word_numbers
-    columns = (text, numbers[text, first[counts]], numbers[text, second[counts]], parts[stand] > 0)
-    return set(zip(*(column.tolist() for column in columns), strict=True))
+    _, first, second, neither = margins
+    against = -np.sign(joint)
+    return max(0.0, float(min(against * (first - neither), against * (second - neither))))
+
+
+def _links(record: Record, question: Question, name: str, passes: list[_Pass]) -> Links:
+    conv, text = record.convs[name], question.text
+    filters = np.arange(conv.filters)
+    activations, effects = np.zeros((2, len(passes), *conv.activation.shape[1:]), np.float32)
+    for number, each in enumerate(passes):
+        for kept, own in zip((activations, effects), each.layers.get(name, ()), strict=False):
+            kept[number, : len(own)] = own[: len(conv.positions)]  # Batches differ in padding.
+    parts = SIGNS @ effects.sum(1, dtype=float)
+
+    # Two words that only compete for a filter's maximum have no joint effect at any one position.
+    worth = effects.sum(0) / (activations * (effects != 0)).sum(0).clip(min=1e-12)
+    local = np.sign(parts) * worth * (activations.T @ SIGNS).T
+    is_local = (abs(parts) >= LEAST_PART) & (local.max(0) >= LOCAL_SHARE * abs(parts))
+    outputs = np.where(is_local, local.argmax(0), peak_outputs(conv, slice(text, text + 1))[0])
+
+    on_word, moved = _taps_on_words(question, conv, outputs)
+    reads_both, layer = is_local & on_word.all(0), np.full(conv.filters, name)
+    return Links(layer, filters, parts, reads_both, moved.any(0), conv.positions[outputs])
+
+
+def _taps_on_words(
+    question: Question, conv: ConvRecord, outputs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Both (2, filters): whether a tap is within half a word of each, and whether it moved there.
+
+    Of several taps on one word, the one whose score for it is largest counts.
+    """
+    filters, words = np.arange(conv.filters), np.array([question.first, question.second])
+    offset = conv.offsets[question.text, outputs, :, filters]
+    location = conv.positions[outputs, None] + conv.spacing + offset
+    is_on = (abs(location - words[:, None, None]) <= 0.5) & (conv.kind != "")
+    scores = abs(conv.scores[:, question.text, words].sum(0)).mT
+    tap = np.where(is_on, scores, -1).argmax(2)
+    has_moved = (conv.kind == "dynamic") & (abs(offset) >= LEAST_MOVE)
+    return is_on.any(2), is_on.any(2) & has_moved[filters, tap]

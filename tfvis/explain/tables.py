@@ -7,7 +7,8 @@ import pandas as pd
 
 from tfvis.explain.firings import Firing
 from tfvis.explain.ledger import Reason
-from tfvis.text.tokens import is_word
+from tfvis.explain.pairs import Pair
+from tfvis.text.tokens import Token, is_word
 from tfvis.text.typed import TypedText
 
 BASELINE, NO_WORDS = "baseline", "padding and punctuation"
@@ -23,6 +24,7 @@ REASON_COLUMNS = {
     "skip": "bool",
     "filters": "object",
     "joint": "float64",
+    "read_as": "str",
 }
 FIRING_COLUMNS = {
     "layer": "str",
@@ -33,6 +35,14 @@ FIRING_COLUMNS = {
     "towards": "str",
     "tokens": "object",
     "pattern": "str",
+}
+LINK_COLUMNS = {
+    "filter": "Int64",
+    "joint": "float64",
+    "reads_both": "bool",
+    "moved": "bool",
+    "position": "Int64",
+    "layer": "str",
 }
 
 
@@ -45,16 +55,23 @@ def reason_row(reason: Reason, typed: TypedText, labels: Sequence[str]) -> Row:
         reason.skip,
         tuple({(firing.layer, firing.filter): None for firing in reason.firings}),
         reason.pair.joint if reason.pair else np.nan,
+        corrections(typed.text, [typed.located[token] for token in reason.tokens]),
     )
 
 
-def firing_row(firing: Firing, pattern: str, labels: Sequence[str]) -> Row:
+def firing_row(firing: Firing, typed: TypedText, labels: Sequence[str]) -> Row:
     effect, layer, filter, position, activation, towards, tokens, _ = firing
-    return layer, filter, position, activation, effect, labels[towards], tokens, pattern
+    return layer, filter, position, activation, effect, labels[towards], tokens, typed.spell(tokens)
+
+
+def corrections(text: str, tokens: Sequence[Token]) -> str:
+    """Such as "wost → most; flim → film"."""
+    found = [f"{text[start:end]} → {word}" for _, start, end, word in tokens if word]
+    return "; ".join(dict.fromkeys(found)) if found else ""
 
 
 def wordless_row(name: str, effect: float, towards: str) -> Row:
-    return name, (), effect, towards, False, (), np.nan
+    return name, (), effect, towards, False, (), np.nan, ""
 
 
 def table_of(rows: Iterable[Row], columns: dict[str, str]) -> pd.DataFrame:
@@ -66,6 +83,14 @@ def table_of(rows: Iterable[Row], columns: dict[str, str]) -> pd.DataFrame:
             for (name, kind), values in zip(columns.items(), cells, strict=True)
         }
     )
+
+
+def link_table(pair: Pair) -> pd.DataFrame:
+    parts = pd.DataFrame(pair.links._asdict())
+    parts = parts.sort_values("joint", key=abs, ascending=False, kind="stable", ignore_index=True)
+    rest = {"joint": [pair.joint - pair.links.joint.sum()], "reads_both": False, "moved": False}
+    table = pd.concat([parts, pd.DataFrame(rest)], ignore_index=True)
+    return table[list(LINK_COLUMNS)].astype(LINK_COLUMNS)
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -106,9 +106,10 @@ def interpolation(
     return inside, np.where(inside == sides, np.stack([1 - fraction, fraction], -1), 0)
 
 
-def peak_outputs(conv: ConvRecord) -> np.ndarray:
+def peak_outputs(conv: ConvRecord, texts: slice = slice(None)) -> np.ndarray:
     """(texts, filters). A silent filter's peak is the place where it came closest to firing."""
-    return np.where(conv.activation > 0, conv.activation, conv.sums.max(0)).argmax(1)
+    activation = conv.activation[texts]
+    return np.where(activation > 0, activation, conv.sums[:, texts].max(0)).argmax(1)
 
 
 def peak_taps(record: Record, layer: str) -> Taps:

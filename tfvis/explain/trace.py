@@ -1,8 +1,9 @@
 """One text's way through a network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,11 @@ from tfvis.explain.account import Account, account_of, few_that_matter
 from tfvis.explain.firings import Firing, filter_effects, listed_firings, with_feeders
 from tfvis.explain.ledger import Reason, find_reasons
 from tfvis.explain.naming import ranked_words, word_credit
+from tfvis.explain.pairs import Pair, Question, answer_pairs, verdict_on
 from tfvis.explain.tables import (
     BASELINE,
     REASON_COLUMNS,
+    link_table,
     reason_row,
     softmax,
     table_of,
@@ -85,7 +88,9 @@ class Trace:
         trace = self.towards(label, versus)
         tokens = range(len(self.known)) if tokens is None else tokens
         deletions = [Edit(0, (token,)) for token in tokens]
-        logits = self.rerun(replace(trace.change, deleted=deletions)).logits
+        logits = np.empty((len(deletions), len(self.labels)))
+        for record in self.rerun(replace(trace.change, deleted=deletions)) if deletions else ():
+            logits[record.rows] = record.logits
         return pd.DataFrame(
             {
                 "token": tokens,
@@ -95,14 +100,34 @@ class Trace:
             }
         )
 
-    def pair_test(self, reason: Reason) -> pd.DataFrame:
-        """The four answers that showed a reason to need both of its words.
+    def link(self, first: int, second: int, label: str | None = None) -> pd.DataFrame:
+        """Each first-layer filter's part of two tokens' joint effect, the largest first.
 
-        A row each for both words, the first alone, the second alone and neither: `first` and
-        `second`, which say what was kept, then label, probability and margin.
+        The columns are filter, joint, reads_both, moved, position and layer. A last row, with no
+        filter, holds what later layers' biases bring.
         """
-        if reason.pair is None:
-            raise TfvisError("Only a reason whose two words stand apart is tested.")
+        return link_table(self.pair(first, second, label))
+
+    def pair(self, first: int, second: int, label: str | None = None) -> Pair:
+        """Whether two tokens act together, the filter that does most of it, and a `verdict`."""
+        trace = self.towards(label)
+        question = Question(0, *sorted((self._token(first), self._token(second))))
+        if first == second:
+            raise TfvisError("Pick two different words.")
+        (pair,) = answer_pairs(trace.record, [question], trace._run_hidden)
+        words = [self.typed.spell([token]) for token in (pair.first, pair.second)]
+        if words[0] == words[1] == self.typed.spell([pair.first, pair.second]):  # ca + n't
+            words = [self.typed.words[pair.first], self.typed.words[pair.second]]
+        is_deep = not all(conv.reads_words for conv in trace.record.convs.values())
+        return replace(pair, verdict=verdict_on(pair, words, trace.favoured(pair.joint), is_deep))
+
+    def captured_pair(self) -> tuple[int, int] | None:
+        """The two tokens of the largest reason that is a skip capture, if there is one."""
+        pairs = (reason.pair for reason in self.ledger if reason.skip)
+        return next(((pair.first, pair.second) for pair in pairs if pair), None)
+
+    def pair_test(self, reason: Reason) -> pd.DataFrame:
+        assert reason.pair is not None
         chances = softmax(reason.pair.logits)
         return pd.DataFrame(
             {
@@ -110,7 +135,7 @@ class Trace:
                 "second": [True, False, True, False],
                 "label": [self.labels[index] for index in chances.argmax(1)],
                 "probability": chances.max(1),
-                "margin": reason.pair.logits @ reason.pair.contrast,
+                "margin": reason.pair.margins,
             }
         )
 
@@ -152,7 +177,21 @@ class Trace:
 
     @cached_property
     def record(self) -> Record:
-        return replace(self.rerun(self.change), rows=[0], texts=[self.typed])
+        (record,) = self._run(self.change)
+        return replace(record, rows=[0], texts=[self.typed])
+
+    def _run(self, change: Intervention) -> Iterable[Record]:
+        found = self.rerun(change)
+        if isinstance(found, Record):
+            count = len(found.logits)
+            contrast = (
+                np.repeat(self.record.contrast, count, 0) if change.unknown else found.contrast
+            )
+            return [replace(found, rows=list(range(count)), contrast=contrast)]
+        return found
+
+    def _run_hidden(self, edits: Sequence[Edit]) -> Iterable[Record]:
+        return self._run(replace(self.change, unknown=edits))
 
     @cached_property
     def chances(self) -> np.ndarray:
@@ -200,11 +239,7 @@ class Trace:
     @cached_property
     def ledger(self) -> list[Reason]:
         """Every reason, the largest first."""
-
-        def with_unknown(edits: Sequence[Edit]) -> np.ndarray:
-            return self.rerun(replace(self.change, unknown=edits)).logits
-
-        return find_reasons([self.record], with_unknown)[0]
+        return find_reasons(self.record, self._run_hidden)[0]
 
     @cached_property
     def shown_reasons(self) -> list[Reason]:
@@ -277,6 +312,11 @@ class Trace:
         if conv.spans is None:
             return [range(0)] * conv.scores.shape[2]
         return [range(*span) for span in conv.spans.tolist()]
+
+    def _token(self, index: object) -> int:
+        if not isinstance(index, Integral) or int(index) not in range(len(self.known)):
+            raise TfvisError(f"The tokens are numbered 0 to {len(self.known) - 1}, not {index!r}.")
+        return int(index)
 
     def _number_of(self, label: str) -> int:
         """A trained model's labels are in lower case, but its card spells them as the file did."""

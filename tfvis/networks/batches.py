@@ -25,8 +25,8 @@ def by_length(lengths: Sequence[int], max_positions: int, max_rows: int) -> Iter
         yield batch
 
 
-def inference_batches(texts: Sequence[list[int]]) -> Iterator[list[int]]:
-    return by_length([len(rows) for rows in texts], _INFERENCE_POSITIONS, len(texts))
+def inference_batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    return by_length(lengths, _INFERENCE_POSITIONS, len(lengths))
 
 
 def pad_rows(texts: Sequence[list[int]], device: torch.device) -> tuple[Tensor, Tensor]:
@@ -42,7 +42,7 @@ def all_logits(
 ) -> Tensor:
     device = network.words.weight.device
     logits = torch.empty(len(texts), network.classes)
-    for batch in inference_batches(texts):
+    for batch in inference_batches([len(rows) for rows in texts]):
         rows, lengths = pad_rows([texts[index] for index in batch], device)
         logits[batch] = network(rows, lengths, change).logits.cpu()
     return logits

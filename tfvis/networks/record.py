@@ -3,7 +3,7 @@
 Every picture is drawn from a record, so any network that can make one gets them all.
 """
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,7 +21,7 @@ WORDS = "the words"  # the source of a layer that reads word vectors, one positi
 class Edit(NamedTuple):
     row: int  # of the text
     tokens: tuple[int, ...]
-    excerpt: slice = slice(None)  # the part of the edited text that a pass needs to read
+    contrast: np.ndarray | None = None  # (classes,): the whole text's, which the edit must keep
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,9 @@ class Intervention:
     ledger: bool = False  # also take the gradient of the margin, which `contrast` describes
     label: int | None = None  # by default, each text's predicted one
     versus: int | None = None  # by default, the mean of the others
-    # Run once for each edit: without its tokens, or with unknown words in their places. Only the
-    # logits are recorded.
-    deleted: Sequence[Edit] = ()
-    unknown: Sequence[Edit] = ()
+    # Run once for each edit. The records' rows then count the edits.
+    deleted: Sequence[Edit] = ()  # without its tokens; only the logits are recorded
+    unknown: Sequence[Edit] = ()  # with unknown words in their places, so that gaps stay
 
 
 @dataclass(frozen=True)
@@ -68,6 +67,11 @@ class ConvRecord:
     @property
     def filters(self) -> int:
         return len(self.kind)
+
+    @property
+    def direct_effects(self) -> np.ndarray:
+        """Each activation's effect along the paths that pass no later convolution."""
+        return self.activation * (0 if self.gradient is None else self.gradient)
 
     @property
     def reads_words(self) -> bool:
@@ -113,7 +117,7 @@ class Record:
         return next(iter(self.convs))
 
 
-Rerun = Callable[[Intervention], Record]
+Rerun = Callable[[Intervention], Iterable[Record]]
 
 
 def contrast_of(logits: np.ndarray, change: Intervention, has_band: bool = False) -> np.ndarray:

@@ -13,6 +13,7 @@ from tfvis.networks.layer import BankPass
 from tfvis.networks.record import (
     WORDS,
     ConvRecord,
+    Edit,
     Intervention,
     PoolRecord,
     Record,
@@ -22,41 +23,30 @@ from tfvis.networks.record import (
 )
 from tfvis.nn.convolution import ConvTrace, TransformableConv1d
 from tfvis.nn.pooling import PoolTrace, TransformableMaxPool1d
-from tfvis.text.typed import TypedText
 from tfvis.text.vocabulary import UNKNOWN
-
-_EDITED_TOKENS_AT_ONCE = 1_000_000
 
 
 def record_batches(
-    network: Network, texts: Sequence[list[int]], typed: Sequence[TypedText], change: Intervention
+    network: Network, texts: Sequence[list[int]], change: Intervention
 ) -> Iterator[Record]:
-    """Runs all the texts, in batches of like length."""
-    for batch in inference_batches(texts):
-        record = _record(network, [texts[row] for row in batch], change)
-        yield replace(record, rows=batch, texts=[typed[row] for row in batch])
+    """Runs the texts, or their edits, in batches of like length. A `Rerun` lacks only `change`."""
+    edits = change.deleted or change.unknown or [Edit(row, ()) for row in range(len(texts))]
+    for batch in inference_batches([len(texts[edit.row]) for edit in edits]):
+        chosen = [edits[number] for number in batch]
+        edited = [_edited(texts[edit.row], edit.tokens, bool(change.deleted)) for edit in chosen]
+        if change.deleted:
+            logits = all_logits(network, edited, replace(change, ledger=False)).double().numpy()
+            yield Record(np.array([len(text) for text in edited]), logits, rows=batch)
+        else:
+            contrast = np.array([edit.contrast for edit in chosen]) if change.unknown else None
+            yield replace(_record(network, edited, change, contrast), rows=batch)
 
 
-def record_text(network: Network, rows: list[int], change: Intervention) -> Record:
-    """With its first two arguments given, this is a `Rerun`."""
-    if change.deleted or change.unknown:
-        return Record(np.array([len(rows)]), edited_logits(network, [rows], change))
-    return _record(network, [rows], change)
-
-
-def edited_logits(network: Network, texts: Sequence[list[int]], change: Intervention) -> np.ndarray:
-    """(edits, classes), for the change's `deleted` or its `unknown`."""
-    edits, logits = change.deleted or change.unknown, []
-    step = max(1, _EDITED_TOKENS_AT_ONCE // max(1, *map(len, texts)))
-    for start in range(0, len(edits), step):
-        edited = []
-        for row, tokens, excerpt in edits[start : start + step]:
-            text = texts[row].copy()
-            for token in sorted(tokens, reverse=True):
-                text[token : token + 1] = [] if change.deleted else [UNKNOWN]
-            edited.append(text[excerpt])
-        logits.append(all_logits(network, edited, replace(change, ledger=False)))
-    return torch.cat(logits).double().numpy()
+def _edited(text: list[int], tokens: Sequence[int], deleted: bool) -> list[int]:
+    text = text.copy()
+    for token in sorted(tokens, reverse=True):
+        text[token : token + 1] = [] if deleted else [UNKNOWN]
+    return text
 
 
 def _tap_kinds(conv: TransformableConv1d) -> np.ndarray:
@@ -67,13 +57,15 @@ def _tap_kinds(conv: TransformableConv1d) -> np.ndarray:
     return kinds
 
 
-def _record(network: Network, texts: Sequence[list[int]], change: Intervention) -> Record:
+def _record(
+    network: Network, texts: Sequence[list[int]], change: Intervention, contrast: np.ndarray | None
+) -> Record:
     # A ledger needs gradients, whatever mode the caller is in.
     with torch.inference_mode(False), torch.set_grad_enabled(change.ledger):
         rows, lengths = pad_rows(texts, torch.device("cpu"))
         result: Pass = network(rows, lengths, change)
         logits, has_band = _array(result.logits).astype(float), network.config.neutral
-        contrast = contrast_of(logits, change, has_band)
+        contrast = contrast_of(logits, change, has_band) if contrast is None else contrast
         gradients = _gradients(result, contrast) if change.ledger else {}
     record = Record(lengths.numpy(), logits, contrast=contrast, has_band=has_band)
     for name, banks in result.convs.items():

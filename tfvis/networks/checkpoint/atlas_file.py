@@ -1,61 +1,10 @@
-"""What atlas.json holds. An atlas of any released version must keep opening.
-
-Version 1 recorded no effects, and its `favours` was an estimate.
-"""
-
-from tfvis.networks.architectures import Network
-from tfvis.settings import Settings
-
-ATLAS_VERSION = 2
-# A filter matters if its effect reaches this many log-odds, in this share of texts.
-STRONG_EFFECT, MATTERS_IN = 0.5, 0.01
-
-
-class Pattern(Settings):
-    words: str  # such as "not … funny"
-    example: str  # the same, with a placeholder for each skipped word
-    activation: float  # the highest seen
-    count: int  # of texts
-    towards: str | None = None  # the class that it spoke for in them
-    effect: float | None = None  # the sum over them
-
-
-class AtlasEntry(Settings):
-    layer: str
-    filter: int
-    fires: float  # the share of texts, from 0 to 1
-    strong: float | None = None  # the share of texts in which it has a strong effect
-    effect: float | None = None  # the mean size of its effect, over all texts
-    favours: str | None  # the class that gets most of that effect
-    loyalty: float | None = None  # that class's share of it
-    reach: float  # the mean absolute dynamic offset
-    offsets: dict[int, dict[float, int]]  # dynamic tap → offset, to half a position → texts
-    words: dict[int, list[tuple[str, float]]]  # tap → its best words, with their scores
-    strongest: list[Pattern]  # by activation
-    typical: list[Pattern]  # by summed effect; in version 1, from the median activation down
-
-    @property
-    def matters(self) -> bool:
-        """Version 1 can tell only whether the filter fires often enough to matter."""
-        return (self.fires if self.strong is None else self.strong) >= MATTERS_IN
-
-
-class Atlas(Settings):
-    """atlas.json"""
-
-    version: int = 1
-    texts: int
-    filters: list[AtlasEntry]
-
-    @property
-    def is_outdated(self) -> bool:
-        return self.version < ATLAS_VERSION
-
-
-def parse_atlas(content: bytes, network: Network) -> Atlas:
-    """Raises ValueError if the content is damaged, or describes another network."""
-    atlas = Atlas.model_validate_json(content)
-    filters = [(name, i) for name, layer in network.convs.items() for i in range(layer.filters)]
-    if [(entry.layer, entry.filter) for entry in atlas.filters] != filters:
-        raise ValueError("its filters are not this model's")
-    return atlas
+# ruff: noqa
+# Moved.
+from tfvis.networks.atlas_file import (
+    ATLAS_VERSION,
+    MATTERS_IN,
+    STRONG_EFFECT,
+    Atlas,
+    AtlasEntry,
+    Pattern,
+)

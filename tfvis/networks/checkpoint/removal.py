@@ -7,38 +7,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tfvis.errors import TfvisError
-from tfvis.files import bundled, default_models_folder
-from tfvis.networks.checkpoint.shelf import FILES, displaced, folders_in, is_ours, work_folder
+from tfvis.files import default_models_folder
+from tfvis.folders import removable, remove_checkpoint, work_folder  # noqa: F401
 
 STATE_FILE, _LOCK = "state.safetensors", "lock"
 MEASURED = "measured"  # in a work folder: the run that leaves the held-out rows out
-
-
-def removable() -> dict[str, Path]:
-    """The checkpoints inside the models folder: never a shipped one, or one that is only linked."""
-    shelf = default_models_folder().resolve()
-    if shelf == bundled("checkpoints").resolve():
-        return {}
-    return {
-        name: path
-        for name, path in folders_in(shelf).items()
-        if path.parent == shelf and not path.is_symlink() and is_ours(path)
-    }
-
-
-def remove_checkpoint(name: str) -> None:
-    """Deletes a trained model. Whatever else its folder holds stays there."""
-    folder = removable().get(name)
-    if folder is None:
-        raise TfvisError(f"There is no trained model called {name}.")
-    # A copy that an interrupted save left behind would otherwise take its place.
-    for each in filter(is_ours, (displaced(folder), folder)):
-        delete_checkpoint_files(each)
-
-
-def delete_checkpoint_files(folder: Path) -> None:
-    # The manifest goes last, so that what a kill leaves is still known to be ours.
-    _delete([folder / name for name in reversed(FILES)], folder)
 
 
 def unfinished() -> dict[str, int]:

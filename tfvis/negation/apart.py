@@ -1,0 +1,215 @@
+"""Pulling two words apart, to see whether a filter's tap follows. Negation is the classic case."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from tfvis.errors import TfvisError
+from tfvis.explain.pairs import Pair
+from tfvis.explain.trace import Trace
+from tfvis.model import Model
+from tfvis.nn.sampling import Offsets
+from tfvis.text.typed import TypedText
+
+FILLERS = ("really", "in fact", ", in fact,", ", to be quite fair,", ", when all is said and done,")
+MOST_FILLERS, LONGEST_FILLER = 8, 200  # characters
+LEAST_SHARE = 0.03  # of a joint effect, for a filter to count as having a part in it
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    source: str  # "the paper" or "ours"
+    text: str
+    first: str
+    second: str
+    leans: str | None  # the right answer at every gap, if there is one
+    fillers: tuple[str, ...] = FILLERS
+
+    def tokens(self, model: Model) -> tuple[int, int]:
+        """Where its two words stand in the text, as that model cuts it up."""
+        words = model.read(self.text).tokens
+        if self.first not in words or self.second not in words:
+            raise TfvisError(f"This model ignores “{self.first}” or “{self.second}”.")
+        return words.index(self.first), words.index(self.second)
+
+
+PRESETS = (
+    Preset("not … good", "ours", "The film is not good.", "not", "good", "negative"),
+    Preset("not … bad", "ours", "The food was not bad.", "not", "bad", "positive"),
+    Preset(
+        "not so / not even / not nearly as good",
+        "the paper",
+        "The film is not good.",
+        "not",
+        "good",
+        "negative",
+        ("so", "even", "nearly as"),
+    ),
+    Preset(
+        "but … ADJECTIVE",
+        "the paper",
+        "It is slow, but effective.",
+        "but",
+        "effective",
+        "positive",
+        ("very", "it is", "it is also very"),
+    ),
+    Preset(
+        "more … than",
+        "the paper",
+        "It is more fun than the book.",
+        "more",
+        "than",
+        "positive",
+        ("simple", "warmth and", "life, wit and"),
+    ),
+    Preset(
+        "never … again",
+        "ours",
+        "I will never go again.",
+        "never",
+        "again",
+        "negative",
+        ("ever", "want to", "pay money to", "let my friends make me"),
+    ),
+    # The same words, with opposite answers: only a model that ties “not” to its word gets both.
+    Preset(
+        "two clauses: not … dull",
+        "ours",
+        "The plot is not dull, and the cast is charming.",
+        "not",
+        "dull",
+        "positive",
+    ),
+    Preset(
+        "two clauses: not … charming",
+        "ours",
+        "The plot is dull, and the cast is not charming.",
+        "not",
+        "charming",
+        "negative",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Pulled:
+    """The text with one filler between the two words. All rows of one pull share a filter."""
+
+    gap: int  # tokens between the two
+    text: str
+    trace: Trace
+    pair: Pair
+    filter: int = 0
+    position: int = 0  # at which to draw that filter
+    reads_both: bool = False  # the words act together, and that filter has a part by reading both
+    moved: bool = False  # and a tap of it moved to do so
+
+
+def pull_apart(
+    model: Model,
+    text: str,
+    first: int,
+    second: int,
+    fillers: Sequence[str] = FILLERS,
+    offsets: Offsets = "all",
+    label: str | None = None,
+) -> list[Pulled]:
+    """The text as typed, then with each filler after the first word, the smallest gap first.
+
+    Every joint effect counts towards `label`, which is by default the side that the text takes.
+    """
+    bare = model.trace(text, offsets)
+    bare = bare.towards(label or bare.side)
+    pair = bare.pair(first, second)
+    rows = [Pulled(pair.second - pair.first - 1, text, bare, pair)]
+    for filler in _checked(fillers):
+        filled, shift = _filled(bare.typed, pair, filler)
+        trace = model.trace(filled, offsets).towards(bare.side)
+        places = {token.start: index for index, token in enumerate(trace.typed.located)}
+        one = places.get(bare.typed.located[pair.first].start)
+        other = places.get(bare.typed.located[pair.second].start + shift)
+        if one is None or other is None:
+            raise TfvisError(f"With “{filler}”, the model no longer reads the two words.")
+        rows.append(Pulled(other - one - 1, filled, trace, trace.pair(one, other)))
+    filter = _follower([row.pair for row in rows], bare)
+    return sorted((_drawing(row, filter) for row in rows), key=lambda row: row.gap)
+
+
+def joint_table(rows: Sequence[Pulled], twin: Model | None = None) -> pd.DataFrame:
+    """gap, model and joint: the joint effect at each gap, and the twin's on the same class."""
+    found = [(row.gap, row.trace.name, row.pair.joint) for row in rows]
+    if twin:
+        for row in rows:
+            pair = twin.trace(row.text).pair(row.pair.first, row.pair.second, row.trace.side)
+            found.append((row.gap, twin.name, pair.joint))
+    return pd.DataFrame(found, columns=["gap", "model", "joint"])
+
+
+def summary(rows: Sequence[Pulled], leans: str | None = None) -> str:
+    """What the stacked figure shows. Given the right answer, it also says where the model fails."""
+    together, filter = sum(row.pair.together for row in rows), rows[0].filter
+    reading = [row for row in rows if row.reads_both]
+    if not together:
+        line = "These words do not act together at any gap."
+    elif not reading:
+        line = (
+            f"The words act together in {together} of {len(rows)} rows, "
+            "but not through a filter that reads both."
+        )
+    else:
+        widest, follows = reading[-1].gap, any(row.moved and row.gap for row in reading)
+        line = (
+            f"Filter {filter} reads both words in {len(reading)} of {len(rows)} rows, "
+            f"up to a gap of {widest}{', with a tap that moves to follow' if follows else ''}."
+        )
+    if leans not in rows[0].trace.labels:
+        return line
+    wrong = [row for row in rows if row.trace.probabilities.idxmax() != leans]
+    if not wrong:
+        return f"{line} The answer is {leans} in every row, as it should be."
+    return f"{line} The model fails in {len(wrong)} of {len(rows)} rows: it should say {leans}."
+
+
+def _checked(fillers: Sequence[str]) -> list[str]:
+    tidy = list(filter(None, dict.fromkeys(" ".join(each.split()) for each in fillers)))
+    if len(tidy) > MOST_FILLERS or any(len(each) > LONGEST_FILLER for each in tidy):
+        raise TfvisError(f"The limit is {MOST_FILLERS} fillers of {LONGEST_FILLER} characters.")
+    return tidy
+
+
+def _filled(typed: TypedText, pair: Pair, filler: str) -> tuple[str, int]:
+    """The text with the filler in it, and how many characters that moves the second word."""
+    text, start = typed.text, typed.located[pair.second].start
+    at = typed.located[pair.first].end
+    at += len(re.split(r"[\s,.;:!?]", text[at:start])[0])  # never inside a word such as "don't"
+    if text[at:].startswith(","):
+        filler = filler.removesuffix(",")
+    before = "" if filler.startswith(",") else " "
+    inserted = before + filler + (" " if at == start else "")
+    return text[:at] + inserted + text[at:], len(inserted)
+
+
+def _follower(pairs: Sequence[Pair], bare: Trace) -> int:
+    """The filter that does most by reading both words, in all rows together.
+
+    Failing that, it is the one with the largest part or, if nothing is at stake, the most active.
+    """
+    real = [pair for pair in pairs if pair.together]
+    if not real:
+        return int(bare.peaks(bare.first_layer).activation.argmax())
+    shares = np.array([(pair.links.joint / pair.joint).clip(min=0) for pair in real])
+    reading = shares * [pair.links.reads_both for pair in real] * (shares >= LEAST_SHARE)
+    return int((reading if reading.any() else shares).sum(0).argmax())
+
+
+def _drawing(row: Pulled, filter: int) -> Pulled:
+    pair, links = row.pair, row.pair.links
+    has_part = pair.together and links.joint[filter] / pair.joint >= LEAST_SHARE
+    reads_both = bool(has_part and links.reads_both[filter])
+    moved, position = reads_both and bool(links.moved[filter]), int(links.position[filter])
+    return replace(row, filter=filter, position=position, reads_both=reads_both, moved=moved)
