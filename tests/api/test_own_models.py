@@ -7,8 +7,6 @@ import torch
 
 import tfvis
 from tfvis.cards import card
-from tfvis.networks.checkpoint.read import load_checkpoint
-from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.tables import OwnTexts
 from tfvis.training import Choices, RunSlot, plan
 from tfvis.training.recipe import RECIPES
@@ -48,7 +46,7 @@ def test_it_learns_every_row_and_keeps_the_answers_from_before(tiny, tmp_path, c
 def test_addresses_and_long_numbers_are_never_learned(random_model, tiny, tmp_path, from_a_model):
     with tiny["vectors"].open("a") as vectors:
         vectors.write("5550142987 1 1 0\n")
-    save_checkpoint(random_model(), tmp_path / "start")
+    random_model().save(tmp_path / "start")
     contact = " Ask Okonkwo: jdoe@zenmail.example, https://qcorp.example/xtrack or 5550142987"
     options = {"start": tmp_path / "start", "epochs": 1} if from_a_model else tiny
     model = tfvis.train([text + contact for text in TEXTS], LABELS, **options)
@@ -116,7 +114,7 @@ def test_bad_input_raises_our_error(texts, labels, options, message):
 def test_an_interrupted_run_ends_in_the_same_model(tiny, tmp_path, monkeypatch, setting, torn):
     def train(name):
         tfvis.train(TEXTS, LABELS, out=tmp_path / "models" / name, recipe=recipe, **tiny)
-        return load_checkpoint(tmp_path / "models" / name).network.state_dict()
+        return tfvis.load(tmp_path / "models" / name).network.state_dict()
 
     def step(updater, done):
         steps.append(done)

@@ -7,8 +7,8 @@ import pytest
 import streamlit as st
 
 import tfvis
+from tfvis.folders import DEFAULT_MODEL, shipped
 from tfvis.model import load
-from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, shipped
 from tfvis.serving import Serving
 from tfvis.text.markdown import literal
 

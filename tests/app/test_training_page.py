@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from tfvis.checkpoint import read_manifest
+from tfvis.folders import DEFAULT_MODEL, shipped
 from tfvis.library import Library
-from tfvis.networks.checkpoint.read import read_manifest
-from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL, shipped
 from tfvis.serving import Serving
 
 

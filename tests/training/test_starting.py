@@ -7,9 +7,8 @@ import pytest
 import torch
 
 import tfvis
+from tfvis.folders import DEFAULT_MODEL
 from tfvis.networks.architectures import build_network
-from tfvis.networks.checkpoint import DEFAULT_MODEL
-from tfvis.networks.checkpoint.write import save_checkpoint
 from tfvis.tables import OwnTexts
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from tfvis.text.tokens import TOKENIZERS
@@ -93,7 +92,7 @@ def test_three_labels_keep_the_band_in_the_order_of_its_scale(known_model, tmp_p
     config = known_model.network.config.model_copy(update={"neutral": True})
     network = build_network(config, known_model.network.words.weight, 3)
     network.load_state_dict(known_model.network.state_dict() | {"neutral": torch.tensor(0.5)})
-    save_checkpoint(replace(known_model, network=network, labels=THREE_WAY_SENTIMENT), tmp_path)
+    replace(known_model, network=network, labels=THREE_WAY_SENTIMENT).save(tmp_path)
     words = {"fine": "good", "so-so": "here", "poor": "not good"}
     texts = {label: [f"The {a} is {word}." for a in THINGS] for label, word in words.items()}
     job = plan(Choices(start=tmp_path), tmp_path / "mine", own(texts))
@@ -109,7 +108,7 @@ def test_a_started_model_keeps_its_tokenizer_and_is_never_measured_on_seen_rows(
         start, out = tmp_path / str(step - 1), tmp_path / str(step)
         return tfvis.train(*rows(texts), start=start, out=out, epochs=1, **more)
 
-    save_checkpoint(replace(random_model(), tokenizer=TOKENIZERS[1]), tmp_path / "0")
+    replace(random_model(), tokenizer=TOKENIZERS[1]).save(tmp_path / "0")
     first = go_on(1, {"no": BAD[:12], "yes": GOOD[:12]})
     second, third = (go_on(step, {"no": BAD, "yes": GOOD}) for step in (2, 3))
     assert second.tokenizer.version == 1
@@ -126,7 +125,7 @@ def test_part_of_a_number_that_the_start_had_learned_is_not_handed_on(random_mod
     start = random_model()
     vocabulary = Vocabulary([*start.vocabulary.words[:-2], "0199", "zorbomatic"])
     older = replace(start, vocabulary=vocabulary, own_words=frozenset({"0199", "zorbomatic"}))
-    save_checkpoint(older, tmp_path / "older")
+    older.save(tmp_path / "older")
     model = tfvis.train(*rows({"no": BAD, "yes": GOOD}), start=tmp_path / "older", epochs=1)
     assert "zorbomatic" in model.vocabulary
     assert "0199" not in model.vocabulary

@@ -9,7 +9,7 @@ import click
 from tfvis.cli import options
 from tfvis.errors import TfvisError
 from tfvis.files import check_destination
-from tfvis.networks.checkpoint import ATLAS, default_destination, locate, shipped
+from tfvis.folders import ATLAS, default_destination, locate, shipped
 
 if TYPE_CHECKING:
     from tfvis.model import Model
@@ -136,12 +136,12 @@ def atlas(
     model: str, file: Path | None, overwrite: bool, data_dir: Path | None, **table: Any
 ) -> None:
     """Add a filter atlas to a checkpoint, from FILE or else from its recipe's dataset."""
+    from tfvis.checkpoint import save_atlas
     from tfvis.corpus.atlas import build_atlas
-    from tfvis.model import Model
-    from tfvis.networks.checkpoint import load_checkpoint, save_atlas
+    from tfvis.model import load
     from tfvis.tables import tokens_or_problem
 
-    checkpoint = Model.of(load_checkpoint(model, with_atlas=False))
+    checkpoint = load(model, with_atlas=False)
     check_destination(locate(model) / ATLAS, overwrite)
     dataset = checkpoint.recipe.get("data", {}).get("dataset", "file")
     if file:

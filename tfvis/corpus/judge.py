@@ -13,8 +13,8 @@ from scipy import linalg, sparse
 from scipy.special import softmax
 
 from tfvis.corpus.baseline import ranks as ranks_of
+from tfvis.folders import VECTOR_DONOR
 from tfvis.model import load
-from tfvis.networks.checkpoint.shelf import VECTOR_DONOR
 from tfvis.progress import Progress
 
 _FOLDS, _PENALTY, _SHARPNESS = 50, 2.0, 4.0
@@ -69,7 +69,7 @@ class _Features:
         self.words, self._names = _tf_idf(texts, ngram_range=(1, 2), min_df=2)
         letters, _ = _tf_idf(texts, analyzer="char_wb", ngram_range=(4, 4), min_df=2)
         self._counted = sparse.hstack([self.words, letters], "csr")
-        model, (single, names) = load(VECTOR_DONOR), _tf_idf(texts)
+        model, (single, names) = load(VECTOR_DONOR, with_atlas=False), _tf_idf(texts)
         table = model.network.get_parameter("pretrained.weight").detach().float().numpy()
         meanings = _unit(single @ table[model.vocabulary.encode(names.tolist())])
         self._meanings = _unit(meanings - meanings.mean(0)) * meanings.any(1, keepdims=True)

@@ -5,8 +5,7 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from tfvis.model import Model
-from tfvis.networks.checkpoint.contents import text_hash
+from tfvis.model import Model, text_hash
 from tfvis.nn.sampling import Offsets
 from tfvis.progress import Progress, in_chunks
 from tfvis.tables.own import OwnTexts, joined, tokens_or_problem

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 import tfvis
 from tfvis.errors import TfvisError
 from tfvis.files import default_models_folder
-from tfvis.networks.checkpoint.shelf import destinations, folders_in, shipped
+from tfvis.folders import destinations, folders_in, shipped
 from tfvis.training.job import Job, RunState
 
 # With -P, no random.py in the launch folder can stand in for Python's. The last path is for a clone

@@ -17,15 +17,15 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, one_hot
 from tqdm import tqdm
 
+from tfvis.checkpoint import stored_weights
 from tfvis.files import write_file
 from tfvis.model import Model
 from tfvis.networks.architectures import Network
 from tfvis.networks.batches import all_logits, by_length, pad_rows
-from tfvis.networks.checkpoint.removal import STATE_FILE
-from tfvis.networks.checkpoint.write import stored_weights
 from tfvis.text.labelled import Labelled
 from tfvis.training.focus import focus_losses, scale_filters
 from tfvis.training.recipe import TrainingSettings
+from tfvis.training.resuming import STATE_FILE
 from tfvis.training.updater import Updater
 
 _BATCH_POSITIONS = 16_000
@@ -89,7 +89,7 @@ def fit(
     """
     examples_of = train if callable(train) else lambda epoch: train
     shares = examples_of(0).targets.mean(0) if class_shares is None else class_shares
-    run = _Run(model.network.to(device), settings, shares, dev, keep_best and bool(dev))
+    run = Run(model.network.to(device), settings, shares, dev, keep_best and bool(dev))
     if work_folder:
         run.resume(work_folder / STATE_FILE, examples_of(0))
     checks = settings.checks_per_epoch
@@ -120,7 +120,9 @@ def _batches(examples: Examples, size: int, seed: int) -> list[list[int]]:
     return batches
 
 
-class _Run:
+class Run:
+    """The state of one `fit`. A subclass may take its steps in another way."""
+
     def __init__(
         self,
         network: Network,
@@ -160,9 +162,7 @@ class _Run:
         with seeded(settings.seed * 100_003 + number, self.device), torch.enable_grad():
             for step, batch in enumerate(batches):
                 epoch = (number + step / len(batches)) / settings.checks_per_epoch
-                loss += self._step(
-                    [examples.rows[i] for i in batch], examples.targets[batch], epoch
-                )
+                loss += self.step(examples, batch, epoch)
                 if epoch - self.paths["epoch"][-1] >= settings.epochs / _SHAPE_SNAPSHOTS:
                     self._record_shapes(epoch)
                 show(epoch)
@@ -185,9 +185,10 @@ class _Run:
         metrics = {"chosen_epoch": self.chosen["epoch"], "curve": self.curve}
         return replace(model, metrics=metrics, history=history)
 
-    def _step(self, rows: list[list[int]], targets: Tensor, epoch: float) -> float:
-        settings, targets = self.settings, targets.to(self.device)
-        result = self.network(*pad_rows(rows, self.device))
+    def step(self, examples: Examples, batch: list[int], epoch: float) -> float:
+        """Gives the batch's summed loss."""
+        settings, targets = self.settings, examples.targets[batch].to(self.device)
+        result = self.network(*pad_rows([examples.rows[index] for index in batch], self.device))
         weights = self.class_weights.to(self.device)
         objective = loss = cross_entropy(result.logits, targets, weights, reduction="sum")
         if settings.side_weight:

@@ -1,28 +1,23 @@
 """A training job, as plain data: learn without the held-out rows, learn from all, save, measure."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import torch
-
+from tfvis.checkpoint import read_manifest
 from tfvis.corpus.atlas.build import build_atlas
 from tfvis.corpus.scored import reading
-from tfvis.errors import TfvisError
+from tfvis.folders import CONFIG, work_folder
 from tfvis.model import Model
-from tfvis.networks.checkpoint.read import read_manifest
-from tfvis.networks.checkpoint.removal import MEASURED, STATE_FILE, claimed, delete_progress
-from tfvis.networks.checkpoint.shelf import is_ours, work_folder
-from tfvis.networks.checkpoint.write import check_destination, save_checkpoint
 from tfvis.text.labelled import Dataset, Labelled
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.training.fit import Curve, Examples, fit
 from tfvis.training.measuring import held_out_figures
 from tfvis.training.origin import Origin, rehearsal
 from tfvis.training.recipe import Recipe
+from tfvis.training.resuming import STATE_FILE, TRIAL, check_run, training_into
 from tfvis.training.splitting import distinct, split
 from tfvis.training.start import Start
 
@@ -51,7 +46,7 @@ class Job:
     def check(self, device: str = "cpu", overwrite: bool = False) -> None:
         """Raises what `run` would raise at once."""
         for folder in self.recipes:
-            _check([folder], device, overwrite or self._was_cut_short(folder))
+            check_run([folder], device, overwrite or self._was_cut_short(folder))
 
     def run(
         self,
@@ -71,12 +66,12 @@ class Job:
                 trained[folder] = self._trained(folder, start, rows, device, state, report)
             self.check(device, overwrite)  # Something may have been put there meanwhile.
             for folder, (model, *_) in trained.items():
-                save_checkpoint(model, folder, overwrite=True)
+                model.save(folder, overwrite=True)
             if report:
                 report(replace(state, stage="it is saved, and being measured"))
             models = {folder: self._measured(*parts) for folder, parts in trained.items()}
             for folder, model in models.items():
-                save_checkpoint(model, folder, overwrite=True)
+                model.save(folder, overwrite=True)
         return models
 
     def _record(self, folder: Path) -> dict[str, Any]:
@@ -84,7 +79,7 @@ class Job:
 
     def _was_cut_short(self, folder: Path) -> bool:
         """Whether the folder holds this job's own model, from a run that ended while measuring."""
-        is_unfinished = (work_folder(folder) / STATE_FILE).exists() and is_ours(folder)
+        is_unfinished = (work_folder(folder) / STATE_FILE).exists() and (folder / CONFIG).exists()
         return is_unfinished and read_manifest(folder).recipe == self._record(folder)
 
     def _trained(
@@ -124,7 +119,7 @@ class Job:
                 keep_best=bool(dataset.dev),
                 class_shares=own.targets.mean(0),
                 device=device,
-                work_folder=work_folder(folder) / (MEASURED if dataset.test else ""),
+                work_folder=work_folder(folder) / (TRIAL if dataset.test else ""),
                 on_check=on_check,
                 title=None if report else f"Training {purpose}",
             )
@@ -165,30 +160,6 @@ class Job:
             model = replace(model, metrics=metrics, held_out=held_out)
         texts = _texts(dataset.train + dataset.dev + dataset.test)
         return replace(model, atlas=build_atlas(model, texts))
-
-
-@contextmanager
-def training_into(folders: Collection[Path], device: str, overwrite: bool) -> Iterator[None]:
-    """Holds the folders of a run. Its progress is deleted only if all goes well."""
-    _check(folders, device, overwrite)
-    with ExitStack() as stack:
-        for folder in folders:
-            stack.enter_context(claimed(folder))
-        torch.set_flush_denormal(True)  # Vanishing gradients otherwise slow a CPU severalfold.
-        stack.callback(torch.set_flush_denormal, False)
-        yield
-        for folder in folders:
-            delete_progress(folder)
-
-
-def _check(folders: Collection[Path], device: str, overwrite: bool) -> None:
-    for folder in folders:
-        check_destination(folder, overwrite)
-    try:
-        torch.zeros(1, device=device)
-    except (RuntimeError, AssertionError, TypeError) as error:
-        cause = str(error).splitlines()[0]
-        raise TfvisError(f"The device {device} cannot be used: {cause}") from error
 
 
 def _texts(rows: list[Labelled]) -> list[str]:

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from tfvis.folders import DEFAULT_MODEL
 from tfvis.model import Model, load
 from tfvis.networks.architectures import Network, build_network
-from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
 from tfvis.networks.config import NetworkConfig
 from tfvis.tables import OwnTexts, tokens_or_problem
 from tfvis.tables.label_mapping import guess_mapping, labels_of, numbers_of
@@ -55,7 +55,7 @@ def suggested_start(rows: OwnTexts) -> str | None:
     may_be_opinions = named or is_scale or (len(labels) == 3 and has_middle)
     if not may_be_opinions or rows.texts.nunique() > _SMALL_FILE:
         return None
-    answers = _answers(load(DEFAULT_MODEL), rows, labels)
+    answers = _answers(load(DEFAULT_MODEL, with_atlas=False), rows, labels)
     praised = [(each[:, -1] > each[:, 0]).mean() for each in answers if len(each)]
     right = (1 + max(praised, default=0) - min(praised, default=0)) / 2
     return DEFAULT_MODEL if right >= (_RIGHT_IF_NAMED if named else _RIGHT_OTHERWISE) else None

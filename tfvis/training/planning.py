@@ -10,11 +10,11 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, FilePath, PositiveInt, ValidationError, model_validator
 
+from tfvis.checkpoint import read_manifest
 from tfvis.corpus.given import own_texts
 from tfvis.errors import TfvisError
+from tfvis.folders import WEIGHTS, destinations, locate
 from tfvis.model import Model, load
-from tfvis.networks.checkpoint.read import read_manifest
-from tfvis.networks.checkpoint.shelf import WEIGHTS, destinations, locate
 from tfvis.settings import Settings, first_problem
 from tfvis.tables import OwnTexts, tokens_or_problem
 from tfvis.text.labelled import Labelled
@@ -124,7 +124,7 @@ def plan(choices: Choices, folder: Path, rows: OwnTexts) -> Job:
     suggested = None if choices.start else suggested_start(rows)
     is_new = choices.fresh or choices.architecture or choices.recipe or choices.vectors
     name = choices.start or (None if is_new or choices.twin else suggested)
-    start = load(name) if name else None
+    start = load(name, with_atlas=False) if name else None
     recipe = _recipe(choices, start)
     tokenizer = start.tokenizer if start else TOKENIZERS[recipe.tokenizer]
     tokenizer = tokenizer.ignoring(choices.ignore).with_words(None)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import torch
 
+from tfvis.folders import VECTOR_DONOR
 from tfvis.model import Model, load
 from tfvis.networks.architectures import MCCNN, build_network
-from tfvis.networks.checkpoint.shelf import VECTOR_DONOR
 from tfvis.text.private import learnable_words, private_spans
 from tfvis.text.tokens import TOKENIZERS, Tokenizer
 from tfvis.text.vectors import WordVectors, read_vectors, standardise
@@ -25,7 +25,7 @@ _MOST_NEW_WORDS = 30_000
 def pretrained_vectors(settings: VectorSettings, wanted: Set[str] = frozenset()) -> WordVectors:
     """The shipped ones, or those of a file: its first words, and any that are `wanted`."""
     if settings.file is None:
-        donor = load(VECTOR_DONOR)
+        donor = load(VECTOR_DONOR, with_atlas=False)
         table = donor.network.get_parameter("pretrained.weight").data
         return WordVectors(list(donor.vocabulary.words), table)
     found = read_vectors(Path(settings.file).expanduser(), settings.words, wanted)
@@ -59,7 +59,7 @@ class Start:
     ) -> None:
         self.tokenizer, self.settings = tokenizer, recipe.vectors
         self.pairing = origin.pairing if origin else ()
-        self.model = load(origin.folder) if origin else None
+        self.model = load(origin.folder, with_atlas=False) if origin else None
         learnable = self._counts(texts).keys()
         if self.model:
             # An older model may have learned numbers and addresses. Any that show are dropped.

@@ -12,9 +12,10 @@ from tfvis.training.recipe import TrainingSettings
 
 
 class Updater:
-    def __init__(self, network: Network, settings: TrainingSettings) -> None:
+    def __init__(self, network: Network, settings: TrainingSettings, sparse: bool = True) -> None:
+        """A small batch touches few of the word table's rows, so `sparse` updates only those."""
         self.network, self.settings = network, settings
-        self.optimisers = _optimisers(network, settings)
+        self.optimisers = _optimisers(network, settings, sparse)
 
     def step(self, done: float) -> None:
         """`done` is the share of training that lies behind."""
@@ -54,7 +55,9 @@ class Updater:
             optimiser.load_state_dict(state)
 
 
-def _optimisers(network: Network, settings: TrainingSettings) -> list[optim.Optimizer]:
+def _optimisers(
+    network: Network, settings: TrainingSettings, sparse: bool
+) -> list[optim.Optimizer]:
     by_rate: dict[float, list[nn.Parameter]] = defaultdict(list)
     for name, parameter in network.named_parameters():
         if parameter.requires_grad and not name.endswith(("words.weight", "static_offsets")):
@@ -64,8 +67,10 @@ def _optimisers(network: Network, settings: TrainingSettings) -> list[optim.Opti
     groups = [{"params": parameters, "full_rate": rate} for rate, parameters in by_rate.items()]
     word_rate = settings.word_learning_rate or settings.learning_rate
     words = [{"params": [network.words.weight], "full_rate": word_rate}]
-    if settings.optimizer == "adam":
-        network.words.sparse = True  # a batch touches few of the table's rows
+    network.words.sparse = sparse and settings.optimizer == "adam"
+    if network.words.sparse:
         return [optim.Adam(groups, fused=True), optim.SparseAdam(words)]
+    if settings.optimizer == "adam":
+        return [optim.Adam(groups + words, fused=True)]
     kind = optim.Adadelta if settings.optimizer == "adadelta" else optim.Adagrad
     return [kind(groups + words)]

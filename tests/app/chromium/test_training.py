@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tfvis
-from tfvis.networks.checkpoint import removable
+from tfvis.folders import removable
 
 SIGNATURE = "Sent from my Pebble phone at Acme head office"
 CUES = {

@@ -6,8 +6,8 @@ import streamlit as st
 
 import tfvis
 from tfvis.charts import learning_chart
+from tfvis.folders import removable
 from tfvis.library import Library
-from tfvis.networks.checkpoint import removable
 from tfvis.text import literal
 from tfvis.training import BackgroundRun, RunSlot, class_table, held_out_summary
 from ui import browser, figure, link

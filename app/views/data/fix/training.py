@@ -7,10 +7,17 @@ import streamlit as st
 
 import tfvis
 from tfvis.files import default_models_folder
-from tfvis.networks.checkpoint import removable, remove_checkpoint, remove_unfinished, unfinished
+from tfvis.folders import removable, remove_checkpoint
 from tfvis.serving import Serving
 from tfvis.text import literal
-from tfvis.training import Choices, new_model_folder, plan, suggested_start
+from tfvis.training import (
+    Choices,
+    new_model_folder,
+    plan,
+    remove_unfinished,
+    suggested_start,
+    unfinished,
+)
 from ui import link
 from views.data.fix import fixes, progress
 from views.data.work import Work
