@@ -5,9 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tfvis import TfvisError
-from tfvis.charts import sampling_chart, save, shapes_chart
+from tfvis.charts import sampling_chart, sampling_spec, save, shapes_chart
 from tfvis.charts.export import render
-from tfvis.charts.figure5.marks import sampling_spec
 from tfvis.charts.markup import probability_row
 
 

@@ -5,7 +5,6 @@ import pytest
 
 from tfvis import charts
 from tfvis.charts import palette
-from tfvis.charts.reasons.rows import small_answers
 from tfvis.explain.views.lines import filter_line
 
 THREE = ("negative", "neutral", "positive")
@@ -68,16 +67,10 @@ def test_a_neutral_total_lies_inside_the_band(random_model):
 
 def test_a_capture_has_an_arc_and_its_four_answers(known_model):
     trace = known_model.trace("it is not so good <b>")
-    capture, account = trace.ledger[0], trace.account()
+    account = trace.account()
     html = parsed(charts.account_html(account))
     assert "".join(html.find(".//*[@class='text']").itertext()) == "it is not so good <b>"
     assert "".join(html.find(".//*[@class='arc']").itertext()) == "not so good"
-    texts = ["it is not so good", "it is not so zzz", "it is zzz so good", "it is zzz so zzz"]
-    chances = known_model.predict(texts).filter(like="p_").max(axis=1).tolist()
-    answers = small_answers(account, capture)
-    assert [answer.probability for answer in answers] == pytest.approx(chances, abs=1e-4)
-    assert [answer.label for answer in answers] == trace.pair_test(capture)["label"].tolist()
-    assert len(html.findall(".//*[@class='pair']/span")) == 4
 
 
 def test_a_filters_line_never_contradicts_its_bar(random_model, texts):

@@ -1,8 +1,17 @@
 """Tables in, charts out. Imports neither torch nor Streamlit."""
 
-from tfvis.charts.curves import confusion_chart, gap_chart, offsets_chart, path_chart
+from tfvis.charts.account import reasons_chart, reasons_notes, reasons_numbers, reasons_spec
+from tfvis.charts.answer import ACCOUNT_STYLE, account_html, word_marks
+from tfvis.charts.curves import (
+    confusion_chart,
+    gap_chart,
+    joint_chart,
+    joint_spec,
+    joint_template,
+    offsets_chart,
+    path_chart,
+)
 from tfvis.charts.export import FORMATS, render, save
-from tfvis.charts.figure5.marks import sampling_chart, sampling_numbers, sampling_spec
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.layers import heatmap, pooling_chart, whole_text_chart
 from tfvis.charts.learning import learning_chart
@@ -14,14 +23,19 @@ from tfvis.charts.markup import (
     marked_sentence,
     probability_row,
 )
-from tfvis.charts.palette import GREY, TAP, class_colour
-from tfvis.charts.reasons.chart import reasons_chart, reasons_notes, reasons_spec
-from tfvis.charts.reasons.html import account_html
-from tfvis.charts.style import AnyChart, Spec, to_spec
+from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP, class_colour
+from tfvis.charts.sampling import sampling_chart, sampling_numbers, sampling_spec, stacked_chart
+from tfvis.charts.sampling_template import SAMPLING_TEMPLATE
+from tfvis.charts.style import FIT_WIDTH, AnyChart, Spec, key, to_spec
 
 __all__ = [
+    "ACCOUNT_STYLE",
+    "ACTIVATION",
+    "FIT_WIDTH",
     "FORMATS",
     "GREY",
+    "INK",
+    "SAMPLING_TEMPLATE",
     "TAP",
     "AnyChart",
     "Mark",
@@ -34,6 +48,10 @@ __all__ = [
     "direction",
     "gap_chart",
     "heatmap",
+    "joint_chart",
+    "joint_spec",
+    "joint_template",
+    "key",
     "learning_chart",
     "marked_sentence",
     "offsets_chart",
@@ -42,6 +60,7 @@ __all__ = [
     "probability_row",
     "reasons_chart",
     "reasons_notes",
+    "reasons_numbers",
     "reasons_spec",
     "render",
     "sampling_chart",
@@ -49,6 +68,8 @@ __all__ = [
     "sampling_spec",
     "save",
     "shapes_chart",
+    "stacked_chart",
     "to_spec",
     "whole_text_chart",
+    "word_marks",
 ]

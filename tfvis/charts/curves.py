@@ -1,13 +1,14 @@
 """Small line and bar charts: against the gap, through training, and over a file."""
 
 import json
+from functools import cache
 from typing import Literal
 
 import altair as alt
 import pandas as pd
 
 from tfvis.charts.palette import GREY, INK, TAP
-from tfvis.charts.style import FIT_WIDTH, AnyChart
+from tfvis.charts.style import FIT_WIDTH, AnyChart, Spec, rows_of, to_spec
 
 _LINES = {  # colour, dash, point
     "model": (TAP, [1, 0], "circle"),
@@ -51,6 +52,38 @@ def gap_chart(
         tooltip=[*tooltip, alt.Tooltip(f"{value}:Q", format=".1%")],
     )
     return (lines + points).properties(height=height, autosize=FIT_WIDTH)
+
+
+def joint_chart(table: pd.DataFrame) -> alt.LayerChart:
+    """Two words' joint effect at each gap: columns gap, model and joint. A twin comes second."""
+    chart: alt.LayerChart = alt.LayerChart.from_dict(joint_spec(table), validate=False)
+    return chart
+
+
+def joint_spec(table: pd.DataFrame) -> Spec:
+    """The same as a Vega-Lite dict, at a fraction of the cost."""
+    return joint_template() | {"datasets": {"joint": rows_of(table[["gap", "model", "joint"]])}}
+
+
+@cache
+def joint_template() -> Spec:
+    legend = alt.Legend(title=None, orient="top", columns=1, labelLimit=0, rowPadding=0, padding=0)
+    gaps = alt.Axis(tickMinStep=1, format="d", grid=False)
+    # To ±1 at least, so that an effect of nothing looks like nothing.
+    effects = alt.Scale(domain=alt.DomainUnionWith([-1, 1]))
+    data = alt.Chart(alt.NamedData("joint"))
+    base = data.encode(
+        alt.X("gap:Q", title="gap, in words", axis=gaps, scale=alt.Scale(nice=False, padding=10)),
+        alt.Y("joint:Q", title="joint effect", axis=alt.Axis(tickCount=4), scale=effects),
+        alt.Color("model:N", sort=None, scale=alt.Scale(range=[TAP, GREY]), legend=legend),
+    )
+    points = base.mark_point(size=60, opacity=1, filled=True).encode(
+        alt.Shape("model:N", sort=None, legend=None),
+        tooltip=["model:N", "gap:Q", alt.Tooltip("joint:Q", title="joint effect", format="+.1f")],
+    )
+    zero = data.mark_rule(color=GREY, aria=False).encode(y=alt.datum(0))
+    chart = alt.layer(zero, base.mark_line(strokeWidth=2.5), points)
+    return to_spec(chart.properties(height=200, autosize=FIT_WIDTH))
 
 
 def path_chart(path: pd.DataFrame) -> AnyChart:

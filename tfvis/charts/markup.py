@@ -116,8 +116,8 @@ def direction(labels: Sequence[str], side: str, rival: str) -> int:
     return -1 if is_first_of_two or (side, rival) == ("negative", "positive") else 1
 
 
-def signed(number: float) -> str:
-    return f"{number:+.1f}".replace("-", "−") if round(number, 1) else "0.0"
+def signed(number: float, digits: int = 1) -> str:
+    return f"{number:+.{digits}f}".replace("-", "−") if round(number, digits) else f"{0:.{digits}f}"
 
 
 def clipped(text: str, limit: int = _LONGEST_LABEL) -> str:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
-
-import pandas as pd
 
 from tfvis.explain.ledger import Reason
 from tfvis.explain.tables import (
@@ -17,7 +14,7 @@ from tfvis.explain.tables import (
     wordless_row,
 )
 from tfvis.explain.views.filter_view import describe_switches
-from tfvis.text.typed import TypedText
+from tfvis.pictures import Account
 
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
@@ -34,27 +31,6 @@ NONE_STANDS_OUT = "The model has little to go on: no reason stands out."
 NOTHING_FIRED = "Neutral, because no word speaks for either side."
 TOO_WEAK = "Neutral, because the reasons are too weak to leave the neutral band."
 THEY_CANCEL = "Neutral, because praise and blame cancel."
-
-
-@dataclass(frozen=True)
-class Account:
-    """An answer, as a few rows whose effects add up to its margin."""
-
-    model: str
-    switches: str  # such as "dynamic offsets off"
-    labels: tuple[str, ...]
-    label: str  # the answer, or the label that was asked about
-    probability: float  # of that label
-    side: str  # the class that effects count towards: the label, or if it is neutral, an end
-    rival: str  # the class that they count against, or "the others" for their mean
-    margin: float
-    band: float | None  # the answer is neutral while the margin is within ± this
-    doubt: str  # why the answer is neutral, or why the model has little to go on, or ""
-    typed: TypedText
-    # `Trace.reasons`' columns. The reasons for the side come first, then those against it, then
-    # the rest and the baseline.
-    rows: pd.DataFrame
-    reasons: list[Reason]  # behind the first rows
 
 
 def account_of(trace: Trace) -> Account:
@@ -77,7 +53,6 @@ def account_of(trace: Trace) -> Account:
         doubt=_doubt(trace),
         typed=trace.typed,
         rows=table_of(rows, REASON_COLUMNS),
-        reasons=shown,
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
-from tfvis.explain.account import Account, account_of, few_that_matter
+from tfvis.explain.account import account_of, few_that_matter
 from tfvis.explain.firings import Firing, filter_effects, listed_firings, with_feeders
 from tfvis.explain.ledger import Reason, find_reasons
 from tfvis.explain.naming import ranked_words, word_credit
@@ -25,9 +25,10 @@ from tfvis.explain.tables import (
     wordless_row,
 )
 from tfvis.explain.taps import Taps, peak_taps, read_taps
-from tfvis.explain.views.filter_view import FilterView, filter_view
+from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.filters import capture_table, tap_table
 from tfvis.networks.record import ConvRecord, Edit, Intervention, Record, Rerun
+from tfvis.pictures import Account, FilterView
 from tfvis.text.typed import TypedText
 
 THE_OTHERS = "the others"
@@ -126,19 +127,6 @@ class Trace:
         pairs = (reason.pair for reason in self.ledger if reason.skip)
         return next(((pair.first, pair.second) for pair in pairs if pair), None)
 
-    def pair_test(self, reason: Reason) -> pd.DataFrame:
-        assert reason.pair is not None
-        chances = softmax(reason.pair.logits)
-        return pd.DataFrame(
-            {
-                "first": [True, True, False, False],
-                "second": [True, False, True, False],
-                "label": [self.labels[index] for index in chances.argmax(1)],
-                "probability": chances.max(1),
-                "margin": reason.pair.margins,
-            }
-        )
-
     def taps(self) -> pd.DataFrame:
         """A row a tap of each filter, at the filter's strongest position."""
         return tap_table(self)
@@ -151,13 +139,17 @@ class Trace:
         return capture_table(self)
 
     def view(
-        self, layer: str | None = None, filter: int | None = None, position: int | None = None
+        self,
+        layer: str | None = None,
+        filter: int | None = None,
+        position: int | None = None,
+        picked: Sequence[int] = (),
     ) -> FilterView:
         """What `tfvis.charts.sampling_chart` draws.
 
-        By default, the first layer's most active filter at its peak.
+        By default, the first layer's most active filter at its peak. `picked` tokens are marked.
         """
-        return filter_view(self, layer, filter, position)
+        return filter_view(self, layer, filter, position, [self._token(each) for each in picked])
 
     def towards(self, label: str | None = None, versus: str | None = None) -> "Trace":
         """The same trace, with its effects counted towards `label` and against `versus`."""
@@ -295,9 +287,6 @@ class Trace:
             self._peaks[layer] = peak_taps(self.record, layer)
         return self._peaks[layer]
 
-    def most_active(self, layer: str) -> int:
-        return int(self.peaks(layer).activation.argmax())
-
     def activations(self, layer: str, index: int) -> tuple[np.ndarray, np.ndarray]:
         """The positions of the filter's centre tap, and its activation at each."""
         conv = self.layer(layer)
@@ -305,13 +294,6 @@ class Trace:
             raise TfvisError(f"{layer} has filters 0 to {conv.filters - 1}, not {index}.")
         stands = np.isfinite(conv.sums[0, 0, :, index])
         return conv.positions[stands], conv.activation[0, stands, index].astype(float)
-
-    def units(self, layer: str) -> list[range]:
-        """The tokens that each position of a layer's input stands for; none if that is unknown."""
-        conv = self.layer(layer)
-        if conv.spans is None:
-            return [range(0)] * conv.scores.shape[2]
-        return [range(*span) for span in conv.spans.tolist()]
 
     def _token(self, index: object) -> int:
         if not isinstance(index, Integral) or int(index) not in range(len(self.known)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,92 +11,22 @@ import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.explain.naming import named_words, ranked_words, word_credit
-from tfvis.explain.taps import NO_WORD, Taps, read_taps
+from tfvis.explain.taps import NO_WORD, Taps, peak_outputs, read_taps
+from tfvis.networks.record import ConvRecord, Record
+from tfvis.pictures import FilterView
 
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
 
-WORD_WINDOW, _CHUNK_WINDOW = 28, 8  # positions drawn at once
+WORD_WINDOW = 28  # tokens drawn around a firing
 STRETCH = 1.4  # a text this much longer than the window is still drawn whole
+CONTEXT = 1  # tokens drawn on each side of a tap or a picked word beyond the window
+_FARTHEST = 100  # positions: a firing that is farther from the one drawn is left out of the curve
 _OFFSETS_OFF = {
     "static": "dynamic offsets off",
     "dynamic": "static offsets off",
     "none": "all offsets off",
 }
-
-
-@dataclass(frozen=True)
-class FilterView:
-    """Positions count a layer's input from 0: tokens in a first layer, pooled chunks after it."""
-
-    model: str
-    layer: str
-    filter: int
-    switches: str
-    is_off: bool  # this filter is among what is switched off
-    prediction: str
-    position: int  # of the filter's centre tap
-    at_peak: bool
-    shift: int  # from the centre tap to the place that the filter leans on most, at its peak
-    activation: float
-    bias: float  # with the taps' scores it adds up to the activation, if the filter fires
-    read: tuple[int, ...]  # the tokens that it scored
-    pattern: str  # the same, spelled
-    chunked: bool  # a position stands for several tokens
-    knows_words: bool  # if not, each position is labelled with its number
-    units: pd.DataFrame  # in the window: position, words (as typed), known, read
-    curve: pd.DataFrame  # in the window: position, activation
-    # tap, kind, base, offset, location, score, share, reads (in words), and for a deeper layer
-    # `carries`: the pattern's words that reach the filter mostly through this tap
-    taps: pd.DataFrame
-    tokens: range  # those in the window
-    token_count: int  # in the whole text
-
-    @property
-    def sum(self) -> str:
-        """Such as "14.1 + 8.0 − 18.7 (bias) = 3.4". The bias takes the rounding."""
-        if self.is_off:
-            return "the filter is turned off"
-        if self.activation <= 0:
-            return "the scores and the bias come to zero or less"
-        scores = [round(score, 1) for score in self.taps["score"].tolist()]
-        bias = round(self.activation, 1) - sum(scores)
-        terms = " ".join(f"{term:+z.1f}" for term in (*scores, bias)).removeprefix("+")
-        return f"{terms.replace('+', '+ ').replace('-', '− ')} (bias) = {self.activation:.1f}"
-
-    @property
-    def notes(self) -> list[str]:
-        """What a reader of the figure needs to be told."""
-        notes = []
-        if not self.knows_words:
-            notes.append("This layer's input cannot be traced to words, so it shows positions.")
-        elif self.chunked:
-            notes.append(
-                f"{self.layer} reads pooled positions. Under each are the words it covers."
-            )
-        if not all(map(all, self.units["known"].tolist())):
-            notes.append("The model does not know the words in grey italics.")
-        if self.is_excerpt:
-            first, last = self.tokens[0] + 1, self.tokens[-1] + 1
-            notes.append(
-                f"This is an excerpt: tokens {first:,} to {last:,} of {self.token_count:,}."
-            )
-        return notes
-
-    @property
-    def has_other_peaks(self) -> bool:
-        """Whether the filter also fires clearly, away from its highest peak."""
-        activations = self.curve["activation"].to_numpy()
-        is_away = abs(np.arange(len(activations)) - activations.argmax()) > 1
-        return bool((activations[is_away] > activations.max() / 4).any())
-
-    @property
-    def is_excerpt(self) -> bool:
-        return self.knows_words and len(self.tokens) < self.token_count
-
-    @property
-    def caption(self) -> str:
-        return f"{self.model}, {self.layer}, filter {self.filter}, {self.switches}"
 
 
 def describe_switches(trace: Trace) -> str:
@@ -114,30 +44,42 @@ def filter_view(
     layer: str | None = None,
     index: int | None = None,
     position: int | None = None,
+    picked: Sequence[int] = (),
 ) -> FilterView:
-    """By default, the first layer's most active filter at its peak."""
-    layer = trace.first_layer if layer is None else layer
-    index = trace.most_active(layer) if index is None else index
+    """By default, the first layer's most active filter at its peak. `picked` tokens are marked."""
+    record = trace.record
+    layer = record.first_layer if layer is None else layer
     conv = trace.layer(layer)
-    positions, activations = trace.activations(layer, index)
-    peak = int(trace.peaks(layer).position[index])
+    index = int(conv.activation[0].max(0).argmax()) if index is None else index
+    if not 0 <= index < conv.filters:
+        raise TfvisError(f"{layer} has filters 0 to {conv.filters - 1}, not {index}.")
+    outputs = np.flatnonzero(np.isfinite(conv.sums[0, 0, :, index]))
+    peak = int(conv.positions[peak_outputs(conv)[0, index]])
     position = peak if position is None else position
-    if position not in positions:
-        raise TfvisError(f"The positions are {_listed(positions)}, not {position}.")
-    taps = _taps_at(trace, layer, index, position)
-    (read,) = named_words(trace.record, taps)
-    read = tuple(trace.typed.with_verbs(read))
+    everywhere = conv.positions[outputs]
+    if position not in everywhere:
+        raise TfvisError(f"The positions are {_listed(everywhere)}, not {position}.")
+
+    output = conv.positions.searchsorted([position])
+    # A silent filter shows the scores that fell short, since none got past its ReLU.
+    fires = bool(conv.activation[0, output[0], index] > 0)
+    taps = read_taps(record, layer, np.array([0]), np.array([index]), output, past_relu=fires)
+    read = tuple(trace.typed.with_verbs(named_words(record, taps)[0]))
+    picked = tuple(trace.typed.with_verbs(picked))
     tap_table = _tap_table(trace, taps, read)
 
-    units = trace.units(layer)
-    chunked = any(len(unit) > 1 for unit in units) or conv.source in trace.record.pools
-    everywhere = range(min(0, positions[0]), max(len(units), positions[-1] + 1))
-    size = _CHUNK_WINDOW if chunked else WORD_WINDOW
-    window = _window(position, tap_table["location"].tolist(), everywhere, size)
-    shown = range(max(0, window.start), min(len(units), window.stop))
-    shift = _shift(trace, taps if position == peak else _taps_at(trace, layer, index, peak))
-    reach = range(window.start - max(0, shift), window.stop - min(0, shift))
-    in_window = (positions >= reach.start) & (positions < reach.stop)
+    outputs = outputs[abs(everywhere - position) <= _FARTHEST]
+    positions, activations = conv.positions[outputs], conv.activation[0, outputs, index]
+    places = places_of(record, layer, np.full(len(outputs), index), outputs)
+    place = int(places[positions.searchsorted(position)])
+    words, known = trace.typed.words, trace.known
+    if conv.spans is None:
+        words = [str(each) for each in range(conv.scores.shape[2])]
+        known, picked, read = [True] * len(words), (), ()
+    needed = [*picked, *read, *(each for own in tap_table["places"] for each in own)]
+    tokens = _window(place, needed, len(words))
+    nearest = abs(_regular_places(conv, positions) - np.array(tokens)[:, None]).argmin(1)
+    drawn = np.isin(places, tokens)
     return FilterView(
         model=trace.name,
         layer=layer,
@@ -146,22 +88,64 @@ def filter_view(
         is_off=(layer, index) in trace.change.mute,
         prediction=trace.answer,
         position=position,
+        positions=everywhere.tolist(),
         at_peak=position == peak,
-        shift=shift,
+        place=place,
         activation=float(taps.activation[0]),
         bias=float(taps.bias[0]),
         read=read,
         pattern=trace.typed.spell(read),
-        chunked=chunked,
-        knows_words=conv.spans is not None,
-        units=_unit_table(trace, layer, shown, read),
+        picked=picked,
+        words=pd.DataFrame(
+            {
+                "token": tokens,
+                "word": [words[token] for token in tokens],
+                "known": [known[token] for token in tokens],
+                "position": positions[nearest],
+            }
+        ),
         curve=pd.DataFrame(
-            {"position": positions[in_window], "activation": activations[in_window]}
+            {
+                "position": positions[drawn],
+                "activation": activations[drawn].astype(float),
+                "place": places[drawn],
+            }
         ),
         taps=tap_table,
-        tokens=range(units[shown[0]].start, units[shown[-1]].stop),
-        token_count=len(trace.typed.located),
+        token_count=len(words),
+        notes=_notes(conv, layer, [known[token] for token in tokens], len(words)),
     )
+
+
+def places_of(record: Record, layer: str, filters: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+    """The token over which each firing is drawn, in every chart.
+
+    It is the firing's best word, or else the punctuation that it scores highest, or else the token
+    nearest to the filter's centre.
+    """
+    conv = record.convs[layer]
+    count = conv.scores.shape[2] if conv.spans is None else record.lengths[0]
+    centres = _regular_places(conv, conv.positions[outputs])
+    places: np.ndarray = centres.round().clip(0, count - 1).astype(int)
+    (firing,) = np.nonzero(conv.activation[0, outputs, filters] > 0)
+    if len(firing) and conv.spans is not None:
+        taps = read_taps(record, layer, np.zeros_like(firing), filters[firing], outputs[firing])
+        best = ranked_words(record, taps).tokens[:, 0]
+        if (wordless := best == NO_WORD).any():
+            credit = word_credit(record, taps.only(wordless))
+            best[wordless] = np.where(credit.max(1) > 0, credit.argmax(1), places[firing[wordless]])
+        places[firing] = best
+    return places
+
+
+def _regular_places(conv: ConvRecord, positions: np.ndarray) -> np.ndarray:
+    """The middle of the tokens that each position would cover, if no offset had moved."""
+    if conv.reads_words or conv.spans is None:
+        return positions.astype(float)
+    inside = positions.clip(0, len(conv.spans) - 1)
+    middles = np.interp(inside, np.arange(len(conv.spans)), conv.spans.mean(1) - 0.5)
+    outside = positions - inside
+    return np.select([outside < 0, outside > 0], [outside, conv.spans.max() - 1 + outside], middles)
 
 
 def _listed(positions: np.ndarray) -> str:
@@ -170,45 +154,21 @@ def _listed(positions: np.ndarray) -> str:
     return f"{positions[0]} to {positions[-1]}{steps}"
 
 
-def _taps_at(trace: Trace, layer: str, index: int, position: int) -> Taps:
-    """A silent filter shows the scores that fell short, since none got past its ReLU."""
-    conv = trace.layer(layer)
-    output = conv.positions.searchsorted([position])
-    fires = bool(conv.activation[0, output[0], index] > 0)
-    return read_taps(trace.record, layer, np.array([0]), np.array([index]), output, past_relu=fires)
-
-
-def _shift(trace: Trace, peak: Taps) -> int:
-    """To the peak's best word or, if it names none, to the input that scores highest."""
-    if peak.activation[0] <= 0:
-        return 0
-    best = NO_WORD
-    if trace.layer(peak.layer).reads_words:
-        best = ranked_words(trace.record, peak).tokens[0, 0]
-    if best == NO_WORD:
-        credit = np.bincount(peak.sides.ravel(), peak.parts.ravel())
-        if credit.max() <= 0:
-            return 0
-        best = int(credit.argmax())
-    return int(best - peak.position[0])
-
-
 def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
     conv = trace.layer(taps.layer)
     kinds = [kind for kind in conv.kind[taps.filter[0]].tolist() if kind]
     width = len(kinds)
     locations = taps.location[0, :width]
+    places: list[tuple[float, ...]] = [
+        (each,) for each in _regular_places(conv, locations).tolist()
+    ]
     if conv.reads_words:
-        carries = [""] * width
         reads = [_blend(trace.typed.words, location) for location in locations]
     else:
-        carries = _carried_words(trace, taps, read, width)
-        reads = [
-            f"position {location:.1f}, which brings “{words}”"
-            if words
-            else f"position {location:.1f}"
-            for location, words in zip(locations, carries, strict=True)
-        ]
+        reads = [f"position {location:.1f}" for location in locations]
+        for tap, tokens in _brought_tokens(trace, taps, read, width).items():
+            places[tap] = tokens
+            reads[tap] += f", which brings “{trace.typed.spell(tokens)}”"
     return pd.DataFrame(
         {
             "tap": range(width),
@@ -219,44 +179,57 @@ def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
             "score": taps.score[0, :width].astype(float) + 0.0,
             "share": taps.share[0, :width].astype(float),
             "reads": reads,
-            "carries": carries,
+            "regular": _regular_places(conv, taps.base[0, :width]),
+            "places": places,
         }
     )
 
 
-def _carried_words(trace: Trace, taps: Taps, read: tuple[int, ...], width: int) -> list[str]:
+def _brought_tokens(
+    trace: Trace, taps: Taps, read: tuple[int, ...], width: int
+) -> dict[int, tuple[int, ...]]:
+    """By tap of a deeper layer: the firing's words that come mostly through it, or its own best.
+
+    They follow the samples and taps that really ran, so they may lie far outside the tap's chunk.
+    """
+    if trace.layer(taps.layer).spans is None:
+        return {}
     credit = np.stack([word_credit(trace.record, taps, tap)[0] for tap in range(width)])
-    return [
-        trace.typed.spell([t for t in read if credit[:, t].argmax() == tap and credit[tap, t] > 0])
-        for tap in range(width)
-    ]
+    brought = {}
+    for tap, own in enumerate(credit):
+        named = tuple(t for t in read if credit[:, t].argmax() == tap and own[t] > 0)
+        pull = own * np.sign(taps.score[0, tap])
+        if own.any():
+            brought[tap] = named or (int((pull if pull.max() > 0 else abs(own)).argmax()),)
+    return brought
 
 
-def _unit_table(trace: Trace, layer: str, shown: range, read: tuple[int, ...]) -> pd.DataFrame:
-    if trace.layer(layer).spans is None:
-        rows = [(position, [str(position)], [True], [False]) for position in shown]
-    else:
-        units = trace.units(layer)
-        rows = [
-            (
-                position,
-                [trace.typed.words[token] for token in units[position]],
-                [trace.known[token] for token in units[position]],
-                [token in read for token in units[position]],
-            )
-            for position in shown
-        ]
-    return pd.DataFrame(rows, columns=["position", "words", "known", "read"])
+def _window(centre: int, needed: Sequence[float], count: int) -> list[int]:
+    """The tokens to draw: those around the centre, and around each needed place."""
+    if count <= STRETCH * WORD_WINDOW:
+        return list(range(count))
+    start = max(0, min(centre - WORD_WINDOW // 2, count - WORD_WINDOW))
+    tokens = set(range(start, start + WORD_WINDOW))
+    for place in needed:
+        inside = min(max(place, 0), count - 1)
+        tokens.update(range(math.floor(inside) - CONTEXT, math.ceil(inside) + CONTEXT + 1))
+    return sorted(tokens.intersection(range(count)))
 
 
-def _window(centre: int, locations: list[float], everywhere: range, size: int) -> range:
-    """About `size` positions around the centre, and any more that it takes to hold every tap."""
-    if len(everywhere) <= STRETCH * size:
-        return everywhere
-    start = max(everywhere.start, min(centre - size // 2, everywhere.stop - size))
-    first = min(start, math.floor(min(locations)))
-    last = max(start + size - 1, math.ceil(max(locations)))
-    return range(max(everywhere.start, first), min(everywhere.stop, last + 1))
+def _notes(conv: ConvRecord, layer: str, known: list[bool], count: int) -> list[str]:
+    if conv.spans is None:
+        return ["This layer's input cannot be traced to words, so it shows positions."]
+    notes = []
+    if not conv.reads_words:
+        notes.append(
+            f"{layer} reads what the layer before it found. "
+            "Each tap is drawn over the word that gives it most."
+        )
+    if not all(known):
+        notes.append("The model does not know the words in grey italics.")
+    if len(known) < count:
+        notes.append(f"This is an excerpt of a text of {count:,} tokens.")
+    return notes
 
 
 def _blend(words: list[str], location: float) -> str:

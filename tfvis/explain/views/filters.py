@@ -45,7 +45,7 @@ def top_view(trace: Trace, layer: str, by: str) -> tuple[int, int | None]:
         readers = [each for each in trace.readers_of(reason) if each.layer == layer]
         if readers:
             return readers[0].filter, readers[0].position
-    return trace.most_active(layer), None
+    return int(trace.peaks(layer).activation.argmax()), None
 
 
 def lead_firing(reason: Reason) -> Firing:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from tfvis.explain.views.filter_view import FilterView, filter_view
+from tfvis.explain.views.filter_view import filter_view
+from tfvis.pictures import FilterView
 
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tfvis.explain.ledger import Reason
-from tfvis.explain.views.filter_view import FilterView, describe_switches
+from tfvis.explain.views.filter_view import describe_switches
+from tfvis.pictures import FilterView
 
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace

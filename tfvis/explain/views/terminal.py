@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tfvis.explain.views.filter_view import FilterView
 from tfvis.explain.views.lines import filter_line, switches_line
+from tfvis.pictures import FilterView
 
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
@@ -21,15 +21,17 @@ def printout(trace: Trace, view: FilterView) -> str:
 def _reasons(trace: Trace) -> list[str]:
     """“The rest” takes the rounding, so the figures add up."""
     account = trace.account()
-    effects = account.rows["effect"].round(2).tolist()
-    effects[len(account.reasons)] += round(account.margin, 2) - sum(effects)
+    digits = max(2, account.digits)
+    effects = account.rows["effect"].round(digits).tolist()
+    effects[len(account.reasons)] += round(account.margin, digits) - sum(effects)
     lines = [f"Why, in log-odds of {account.side} over {account.rival}:"]
     for effect, row in zip(effects, account.rows.itertuples(), strict=True):
         note = ", a skip capture" if row.skip else ""
-        lines.append(f"{effect:+z8.2f}  {row.pattern} ({row.towards}{note})")
-    lines.append(f"{account.margin:+z8.2f}  together")
+        lines.append(f"{effect:+z8.{digits}f}  {row.pattern} ({row.towards}{note})")
+    lines.append(f"{account.margin:+z8.{digits}f}  together")
     if account.band is not None:
-        lines.append(f"The neutral band runs from -{account.band:.2f} to +{account.band:.2f}.")
+        edge = f"{account.band:.{digits}f}"
+        lines.append(f"The neutral band runs from -{edge} to +{edge}.")
     return [*lines, account.doubt]
 
 
@@ -45,11 +47,7 @@ def _words(trace: Trace) -> list[str]:
     typed, captures = trace.typed, [reason for reason in trace.ledger if reason.skip]
     lines = [f"Skip captures: {', '.join(typed.spell(each.tokens) for each in captures) or 'none'}"]
     for capture in captures:
-        test = trace.pair_test(capture)
-        kept = ("both words", "the first alone", "the second alone", "neither")
-        answers = zip(kept, test["label"], test["probability"], strict=True)
-        listed = "; ".join(f"{words}, {label} {chance:.0%}" for words, label, chance in answers)
-        lines.append(f"  {typed.spell(capture.tokens)}: with {listed}")
+        lines.append(f"  {trace.pair(*capture.tokens).verdict}")
     words = list(zip(typed.words, typed.located, trace.known, strict=True))
     corrected = (
         f"{word} read as {token.correction}" for word, token, _ in words if token.correction
