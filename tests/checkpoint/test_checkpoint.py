@@ -1,5 +1,8 @@
 import json
 import os
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,10 +11,8 @@ import pytest
 
 import tfvis
 from tfvis.corpus.atlas.build import build_atlas
+from tfvis.folders import removable, remove_checkpoint, shipped
 from tfvis.library import Library
-from tfvis.networks.checkpoint import removable, remove_checkpoint, shipped
-from tfvis.networks.checkpoint.read import load_checkpoint
-from tfvis.networks.checkpoint.write import save_checkpoint
 
 FILES = ["config.json", "vocabulary.json", "model.safetensors", "history.safetensors", "atlas.json"]
 
@@ -19,7 +20,7 @@ FILES = ["config.json", "vocabulary.json", "model.safetensors", "history.safeten
 @pytest.fixture
 def folder(tmp_path, random_model, texts):
     model = random_model()
-    save_checkpoint(replace(model, atlas=build_atlas(model, texts)), tmp_path / "mine")
+    replace(model, atlas=build_atlas(model, texts)).save(tmp_path / "mine")
     return tmp_path / "mine"
 
 
@@ -28,7 +29,7 @@ def contents(folder):
 
 
 def test_a_saved_model_gives_the_same_results(any_model, tmp_path, texts):
-    save_checkpoint(any_model, tmp_path / "model")
+    any_model.save(tmp_path / "model")
     before, after = any_model, tfvis.load(tmp_path / "model")
     pd.testing.assert_frame_equal(after.predict(texts), before.predict(texts))
     pd.testing.assert_frame_equal(after.shapes(), before.shapes())
@@ -51,7 +52,7 @@ def test_a_missing_file_is_named(folder, name):
 
 def test_the_atlas_is_optional(folder):
     (folder / "atlas.json").unlink()
-    assert load_checkpoint(folder).atlas is None
+    assert tfvis.load(folder).atlas is None
 
 
 @pytest.mark.parametrize("field", ["format_version", "tokenizer_version"])
@@ -67,6 +68,38 @@ def test_duplicate_labels_are_damage(folder):
     (folder / "config.json").write_text(json.dumps(config))
     with pytest.raises(tfvis.TfvisError, match="labels: two of them are the same"):
         tfvis.load(folder)
+
+
+@pytest.mark.parametrize(
+    "claim", [{"filters": [10**7, 6]}, {"filters": [6, 10**9]}, {"reach": [10**10, 1]}], ids=str
+)
+def test_a_size_that_the_weights_do_not_have_is_refused_before_it_is_built(folder, claim):
+    config = json.loads((folder / "config.json").read_text())
+    config["network"] |= claim
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(tfvis.TfvisError, match="do not fit the weights") as refusal:
+        tfvis.load(folder)
+    assert "larger than its weights" in str(refusal.value.__cause__)
+
+
+def test_the_next_save_removes_what_a_killed_one_left(folder, random_model):
+    killed = (
+        "import os, sys; from pathlib import Path; from tfvis import files, folders\n"
+        "os.fsync = lambda _: os._exit(9)\n"
+        "folders.write_folder(Path(sys.argv[1]), {'model.safetensors': b'weights'}, True)"
+    )
+    assert subprocess.run([sys.executable, "-c", killed, folder], check=False).returncode == 9
+    assert len(list(folder.parent.iterdir())) == 2
+    random_model().save(str(folder), overwrite=True)
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_model_is_the_same_after_pickling():
+    model = tfvis.load(Path(__file__).with_name("version3") / "mccnn-band")
+    texts = ["Goood film. Sent from my phone", "not zorbomatic"]
+    copy = pickle.loads(pickle.dumps(model))
+    pd.testing.assert_frame_equal(copy.explain(texts), model.explain(texts))
+    assert (copy.ignore, copy.own_words) == (model.ignore, model.own_words)
 
 
 def test_a_model_needs_no_records(folder):
@@ -110,10 +143,10 @@ def test_the_library_knows_the_twins():
 
 def test_nothing_is_overwritten_without_the_flag_and_other_files_never(folder, random_model):
     with pytest.raises(tfvis.TfvisError, match="already holds a checkpoint"):
-        save_checkpoint(random_model(), folder)
+        random_model().save(folder)
     (folder / "thesis.tex").touch()
     with pytest.raises(tfvis.TfvisError, match=r"thesis\.tex"):
-        save_checkpoint(random_model(), folder, overwrite=True)
+        random_model().save(folder, overwrite=True)
 
 
 def test_a_full_disk_leaves_the_old_checkpoint(folder, random_model, monkeypatch):
@@ -123,7 +156,7 @@ def test_a_full_disk_leaves_the_old_checkpoint(folder, random_model, monkeypatch
     before = contents(folder)
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(tfvis.TfvisError, match="no space"):
-        save_checkpoint(random_model(), folder, overwrite=True)
+        random_model().save(folder, overwrite=True)
     assert contents(folder) == before
     assert list(folder.parent.iterdir()) == [folder]
 
@@ -139,7 +172,7 @@ def test_a_kill_between_the_two_renames_leaves_the_old_checkpoint(
     before = tfvis.load(folder).shapes()
     monkeypatch.setattr(Path, "rename", rename_once)
     with pytest.raises(KeyboardInterrupt):
-        save_checkpoint(random_model(), folder, overwrite=True)
+        random_model().save(folder, overwrite=True)
     monkeypatch.setenv("TFVIS_MODELS", str(folder.parent))
     for model in (folder, "mine"):
         pd.testing.assert_frame_equal(tfvis.load(model).shapes(), before)
@@ -148,7 +181,7 @@ def test_a_kill_between_the_two_renames_leaves_the_old_checkpoint(
 
 def test_the_library_reports_a_damaged_model_and_lists_the_others(folder, random_model):
     for name in ("broken", "sst2-dcnn"):
-        save_checkpoint(random_model(), folder.parent / name)
+        random_model().save(folder.parent / name)
     (folder.parent / "broken" / "model.safetensors").write_bytes(b"oops")
     library = Library([folder.parent])
     assert library.names[-2:] == ["mine", "sst2-dcnn (2)"]

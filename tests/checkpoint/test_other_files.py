@@ -3,59 +3,40 @@
 import pytest
 
 from tfvis import TfvisError
-from tfvis.networks.checkpoint import (
-    removable,
-    remove_checkpoint,
-    remove_unfinished,
-    unfinished,
-)
-from tfvis.networks.checkpoint.removal import STATE_FILE, claimed
-from tfvis.networks.checkpoint.write import save_checkpoint
+from tfvis.folders import removable, remove_checkpoint
 
 
 @pytest.fixture
-def shelf(tmp_path, monkeypatch):
+def parent(tmp_path, monkeypatch):
     monkeypatch.setenv("TFVIS_MODELS", str(tmp_path))
     return tmp_path
 
 
-def put(shelf, *names):
+def put(parent, *names):
     for name in names:
-        (shelf / name).parent.mkdir(parents=True, exist_ok=True)
-        (shelf / name).write_text('{"model_type": "bert"}')
+        (parent / name).parent.mkdir(parents=True, exist_ok=True)
+        (parent / name).write_text('{"model_type": "bert"}')
 
 
-def files(shelf):
-    return {path.relative_to(shelf).as_posix() for path in shelf.rglob("*") if path.is_file()}
+def files(parent):
+    return {path.relative_to(parent).as_posix() for path in parent.rglob("*") if path.is_file()}
 
 
-def test_hidden_files_outlast_saving_replacing_and_removing(shelf, random_model):
+def test_hidden_files_outlast_saving_replacing_and_removing(parent, random_model):
     theirs = {"mine/.env", "mine/.git/config", ".mine.draft/notes.txt"}
-    put(shelf, *theirs)
-    save_checkpoint(random_model(), shelf / "mine")
-    save_checkpoint(random_model(), shelf / "mine", overwrite=True)
-    put(shelf, "mine/thesis.tex")
+    put(parent, *theirs)
+    random_model().save(parent / "mine")
+    random_model().save(parent / "mine", overwrite=True)
+    put(parent, "mine/thesis.tex")
     remove_checkpoint("mine")
-    assert files(shelf) == theirs | {"mine/thesis.tex"}
+    assert files(parent) == theirs | {"mine/thesis.tex"}
 
 
 @pytest.mark.parametrize("place", ["bert", ".bert.previous"])
-def test_another_programs_model_is_never_replaced_or_removed(shelf, random_model, place):
+def test_another_programs_model_is_never_replaced_or_removed(parent, random_model, place):
     theirs = {f"{place}/config.json", f"{place}/model.safetensors"}
-    put(shelf, *theirs)
+    put(parent, *theirs)
     with pytest.raises(TfvisError, match="no part of a tfvis checkpoint"):
-        save_checkpoint(random_model(), shelf / "bert", overwrite=True)
+        random_model().save(parent / "bert", overwrite=True)
     assert removable() == {}
-    assert files(shelf) == theirs
-
-
-def test_a_cancelled_run_is_listed_and_removed(shelf):
-    put(shelf, ".mine.training/notes.txt", ".theirs.training/log")
-    with claimed(shelf / "mine"):
-        put(shelf, f".mine.training/measured/{STATE_FILE}")
-        assert unfinished() == {}
-    assert unfinished() == {"mine": 22}
-    remove_unfinished("mine")
-    assert files(shelf) == {".mine.training/notes.txt", ".theirs.training/log"}
-    with pytest.raises(TfvisError, match="no cancelled run"):
-        remove_unfinished("theirs")
+    assert files(parent) == theirs

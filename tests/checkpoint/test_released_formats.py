@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import tfvis
-from tfvis.networks.checkpoint.read import load_checkpoint
 
 HERE = Path(__file__).parent
 
@@ -16,11 +15,11 @@ HERE = Path(__file__).parent
     [(1, "dcnn-conv"), (1, "mccnn-pointer"), (2, "dcnn-chunks"), (3, "mccnn-band")],
 )
 def test_it_opens_whole_and_predicts_the_same(version, name):
-    shelf = HERE / f"version{version}"
-    expected = json.loads((shelf / "predictions.json").read_text())[name]
-    predicted = tfvis.load(shelf / name).predict(list(expected))["p_positive"]
+    parent = HERE / f"version{version}"
+    expected = json.loads((parent / "predictions.json").read_text())[name]
+    predicted = tfvis.load(parent / name).predict(list(expected))["p_positive"]
     assert predicted.tolist() == pytest.approx(list(expected.values()), abs=1e-5)
-    assert load_checkpoint(shelf / name).atlas.texts == 3
+    assert tfvis.load(parent / name).atlas.texts == 3
 
 
 def test_format_3_keeps_what_it_knows_of_a_file():

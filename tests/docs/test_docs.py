@@ -1,39 +1,32 @@
 import re
 
-import pytest
-from click.testing import CliRunner
+import pandas as pd
 
-from tfvis.cli.main import tfvis
-from tfvis.networks.checkpoint.shelf import shipped
-from tfvis.research.experiments.findings.advice import answer
-from tfvis.research.experiments.runs.results import SCOPE, TABLES
+import tfvis
 
 
 def test_the_references_example_runs(root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.+?)```", (root / "docs/reference.md").read_text(), re.S)[1])
     written = sorted(path.name for path in tmp_path.iterdir())
-    assert written == ["figure5.pdf", "figure6.svg", "reasons.png"]
+    assert written == ["figure5.pdf", "figure6.svg", "network.svg", "reasons.png"]
 
 
-def test_the_cards_are_the_checkpoints(root):
-    cards = CliRunner().invoke(tfvis, ["card"]).output
-    assert cards.count("**Accuracy:**") == len(shipped())
-    assert (root / "docs/models.md").read_text().endswith(cards)
+def test_the_references_recipe_for_dask_scores_every_row_in_other_processes(
+    root, tmp_path, monkeypatch
+):
+    from distributed import Client
 
-
-@pytest.mark.parametrize("experiment", ["tables", "scope", "tuning"])
-def test_the_tables_are_the_results_files(root, experiment):
-    report = CliRunner().invoke(tfvis, ["reproduce", "--experiment", experiment, "--report"]).output
-    assert "| TF" in report
-    assert report in (root / "docs/evidence.md").read_text()
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/evidence.md"])
-def test_the_answer_on_moving_taps_is_the_computed_one(root, page):
-    text = " ".join((root / page).read_text().split())
-    for line in answer(TABLES.read(), SCOPE.read()):
-        assert line in text
+    monkeypatch.chdir(tmp_path)
+    rows = pd.DataFrame({"text": ["Not at all bad.", "Dull.", None, "A joy."] * 5})
+    rows.to_parquet("reviews.parquet", row_group_size=5)
+    blocks = re.findall(r"```python\n(.+?)```", (root / "docs/reference.md").read_text(), re.S)
+    with Client(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None):
+        exec(next(block for block in blocks if "map_partitions" in block), {})
+    expected = tfvis.load("sentiment-tf-mccnn").predict(rows["text"].fillna(""))
+    scored = pd.read_parquet("scored")
+    assert scored["label"].tolist() == expected["label"].tolist()
+    pd.testing.assert_series_equal(scored["p_positive"], expected["p_positive"], check_index=False)
 
 
 def test_links_between_pages_lead_somewhere(root):

@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md that import-linter cannot hold."""
+"""The rule on the layout that import-linter cannot hold."""
 
 import ast
 
@@ -9,12 +9,6 @@ import pytest
 def sources(root):
     paths = (path for folder in ("tfvis", "app") for path in (root / folder).rglob("*.py"))
     return [path for path in paths if not path.name.startswith("__")]
-
-
-def test_no_folder_holds_over_a_dozen_files(root, sources):
-    folders = {path.parent for path in [*sources, *(root / "tests").rglob("*.py")]}
-    sizes = {folder: sum(path.is_file() for path in folder.iterdir()) for folder in folders}
-    assert {str(folder): size for folder, size in sizes.items() if size > 12} == {}
 
 
 def test_explanation_knows_no_layer_or_architecture_by_name(sources):

@@ -68,7 +68,7 @@ def test_explain_gives_predicts_columns_and_each_traces_largest_reasons(any_mode
     model, series = any_model, pd.Series(texts, index=list("gfedcba"))
     table = model.explain(series, top=2)
     assert list(table)[6:] == ["reason_1", "effect_1", "reason_2", "effect_2"]
-    pd.testing.assert_frame_equal(table.iloc[:, :5], model.predict(series), atol=1e-5)
+    pd.testing.assert_frame_equal(table.iloc[:, :6], model.predict(series), atol=1e-5)
     for row, text in series.items():
         reasons = model.trace(text).reasons()
         worded = reasons[reasons["tokens"].map(bool)].head(2)
@@ -147,6 +147,16 @@ def test_an_empty_text_gets_no_answer(any_model):
         assert table["p_positive"].isna().tolist() == [True, False, True]
     assert list(model.explain([], top=1))[-2:] == ["reason_1", "effect_1"]
     assert model.explain([""])["reason_1"].tolist() == [""]
+
+
+def test_an_answer_and_a_reason_that_rest_on_a_correction_show_it():
+    model, texts = tfvis.load("sst2-tf-mccnn"), ["An Exellent film.", "An excellent film."]
+    for table in (model.predict(texts), model.explain(texts)):
+        assert table["read_as"].tolist() == ["Exellent → excellent", ""]
+    reasons = model.reasons(texts[:1])
+    shown = reasons["read_as"] == "Exellent → excellent"
+    assert shown.any()
+    assert shown.equals(reasons["pattern"].str.contains("Exellent"))
 
 
 def test_a_table_of_one_column_is_read_as_that_column(random_model):

@@ -36,7 +36,7 @@ def test_an_mccnn_sums_its_channels_after_the_relu(random_model):
 
 
 def test_a_long_text_gets_a_batch_of_its_own():
-    batches = list(inference_batches([[2] * 5] * 30 + [[2] * 9_000] + [[2] * 5] * 30))
+    batches = list(inference_batches([5] * 30 + [9_000] + [5] * 30))
     assert [30] in batches
     assert sorted(index for batch in batches for index in batch) == list(range(61))
 

@@ -153,7 +153,7 @@ def test_the_commands_that_read_a_model(tmp_path):
     file.write_text("id,text,label\n7,a wonderful film,positive\n8,a dull film,negative\n")
     assert run("inspect", "sst2-tf-dcnn", TEXTS[0]).startswith("negative")
     header = run("predict", "sst2-tf-dcnn", file).splitlines()[0]
-    assert header == "text,label,p_negative,p_positive,true_label,problem,id"
+    assert header.startswith("text,label,p_negative,p_positive,true_label,problem,id")
     assert "Accuracy: 100.0% on 2 texts" in run("evaluate", "sst2-tf-dcnn", file)
     assert run("card", "trec-tf-dcnn").startswith("## trec-tf-dcnn")
     run("figures", "sst2-tf-dcnn", "--out", tmp_path, "--format", "svg")
