@@ -140,10 +140,10 @@ def test_escapes_read_as_excel_shows_them():
     with xlsxwriter.Workbook(content) as book:
         book.add_worksheet().write_column(0, 0, ["text", "logo_x0720_b", "SMILE"])
     content = rewritten(content.getvalue(), b"SMILE", b"_xD83D__xDE42_")
-    assert read_table(content, "a.xlsx").rows["text"].tolist() == ["logo_x0720_b", "🙂"]
+    assert read_table(content, "a.xlsx").cells["text"].tolist() == ["logo_x0720_b", "🙂"]
 
 
 def test_cells_are_replaced_in_the_rows_and_in_the_table_as_it_came():
     table = read_table(b",text,label\n,Fine ,pos\n,Slow\n", "a.csv").with_cells("label", {1: "neg"})
-    assert table.rows["label"].tolist() == ["pos", "neg"]
+    assert table.cells["label"].tolist() == ["pos", "neg"]
     assert table.source[1:] == [["", "Fine ", "pos"], ["", "Slow", "neg"]]

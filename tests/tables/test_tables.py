@@ -15,8 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfvis.errors import TfvisError
-from tfvis.tables import table as limits
-from tfvis.tables.columns import find_columns
+from tfvis.tables import bounded as limits
+from tfvis.tables import find_columns
 from tfvis.tables.opening import read_table
 from tfvis.tables.own import OwnTexts
 from tfvis.tables.table import ReadOptions
@@ -55,7 +55,7 @@ def packed(book):
 
 
 def cells(table):
-    return table.rows.to_numpy().tolist()
+    return table.cells.to_numpy().tolist()
 
 
 def notes(table):
@@ -90,7 +90,7 @@ SAME_TABLE = {
 @pytest.mark.parametrize("name", SAME_TABLE)
 def test_files_as_people_save_them(name):
     table = read_table(SAME_TABLE[name], name)
-    assert list(table.rows.columns) == HEADER
+    assert list(table.cells.columns) == HEADER
     assert cells(table) == ROWS
     assert table.problems.tolist() == [""] * len(ROWS)
 
@@ -116,7 +116,7 @@ def test_notes_say_what_was_left_out():
 )
 def test_no_header(rows):
     table = read_table(saved(rows), "a.csv")
-    assert list(table.rows.columns) == ["column 1", "column 2"]
+    assert list(table.cells.columns) == ["column 1", "column 2"]
     assert cells(table) == rows
     assert "no header" in notes(table)
 
@@ -127,7 +127,7 @@ def test_a_title_with_no_header():
 
 def test_an_unusual_header_is_guessed_and_can_be_overruled():
     content = saved([["Meinung", "Urteil"], *ROWS])
-    assert list(read_table(content, "a.csv").rows.columns) == ["Meinung", "Urteil"]
+    assert list(read_table(content, "a.csv").cells.columns) == ["Meinung", "Urteil"]
     assert cells(read_table(content, "a.csv", ReadOptions(header=False))) == [
         ["Meinung", "Urteil"],
         *ROWS,
@@ -137,13 +137,13 @@ def test_an_unusual_header_is_guessed_and_can_be_overruled():
 
 def test_column_names_are_unique():
     table = read_table(b",text,text\n0,a,b\n", "a.csv")
-    assert list(table.rows.columns) == ["column 1", "text", "text (2)"]
+    assert list(table.cells.columns) == ["column 1", "text", "text (2)"]
 
 
 def test_plain_text_is_never_split():
     lines = ["Thanks, review", '"Slow, but sure', 'Odd\u2028yet fine, really"', "Well, no\tnever"]
     table = read_table("\n\n".join(lines).encode(), "a.txt")
-    assert table.rows.to_dict("list") == {"text": lines}
+    assert table.cells.to_dict("list") == {"text": lines}
 
 
 @pytest.mark.parametrize("header", ["", "text\n"])
@@ -181,8 +181,8 @@ def test_utf8_is_read_as_utf8(text):
 
 def test_a_row_with_too_many_cells_keeps_its_place():
     table = read_table(b"text,label\ngood,pos\nbad, sadly,neg\nso so\n", "a.csv")
-    assert table.rows["text"].tolist() == ["good", "bad", "so so"]
-    assert table.rows["label"][1] == "sadly,neg"
+    assert table.cells["text"].tolist() == ["good", "bad", "so so"]
+    assert table.cells["label"][1] == "sadly,neg"
     assert [bool(problem) for problem in table.problems] == [False, True, False]
     assert "too many cells" in table.problems[1]
 
@@ -245,7 +245,7 @@ def test_refusals_name_the_cause(content, name, cause):
 @pytest.mark.parametrize("line", [b"so good\n", b"so good\t1\n", b'{"text": "so good"}\n'])
 def test_the_row_limit(monkeypatch, line):
     monkeypatch.setattr(limits, "MAX_ROWS", 50)
-    assert len(read_table(line * 50, "a.txt").rows) == 50
+    assert len(read_table(line * 50, "a.txt").cells) == 50
     with pytest.raises(TfvisError, match="more than 50 rows"):
         read_table(line * 51, "a.txt")
 
@@ -282,7 +282,7 @@ def test_valid_csv_is_never_second_guessed(mark):
 
 def test_a_title_with_a_comma_hides_no_header():
     table = read_table(b"Reviews, May\n" + saved([["review", "team"], *ROWS]), "a.csv")
-    assert (list(table.rows), cells(table)) == (["review", "team"], ROWS)
+    assert (list(table.cells), cells(table)) == (["review", "team"], ROWS)
 
 
 def test_a_lone_quote_leaves_the_other_quoted_cells_whole():
@@ -317,7 +317,7 @@ def test_a_label_in_a_text_file_is_split_off(line):
 @pytest.mark.parametrize("index", [True, False])
 def test_the_numbers_that_pandas_gives_to_columns_are_a_header(index):
     table = read_table(pd.DataFrame(ROWS).to_csv(index=index).encode(), "a.csv")
-    assert table.rows[["0", "1"]].to_numpy().tolist() == ROWS
+    assert table.cells[["0", "1"]].to_numpy().tolist() == ROWS
 
 
 def test_a_surveys_further_header_rows_are_skipped():
@@ -328,13 +328,13 @@ def test_a_surveys_further_header_rows_are_skipped():
     ]
     rows = [[f"2024-05-0{day}", "100", f"Answer {day}"] for day in range(1, 7)]
     table = read_table(saved(headers + rows), "a.csv")
-    assert (list(table.rows), cells(table)) == (headers[0], rows)
+    assert (list(table.cells), cells(table)) == (headers[0], rows)
 
 
 def test_each_finding_can_be_overruled():
     content = saved([["a", "b"], ["c", "d"], ["e", "f"], ['"é', "h"]], ";", "mac-roman")
     reading = ReadOptions("mac-roman", "semicolon", quotes=False, header_row=2, first_row=4)
-    assert read_table(content, "a.csv", reading).rows.to_dict("list") == {
+    assert read_table(content, "a.csv", reading).cells.to_dict("list") == {
         "c": ['"""é"'],
         "d": ["h"],
     }
@@ -349,13 +349,13 @@ def test_each_finding_can_be_overruled():
 @pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
 def test_one_stray_byte_does_not_spoil_the_other_rows(start):
     content = start + "text\nIt isn’t bad\n".encode() + b"caf\xe9\n"
-    assert read_table(content, "a.csv").rows["text"][0] == "It isn’t bad"
+    assert read_table(content, "a.csv").cells["text"][0] == "It isn’t bad"
 
 
 def test_one_stray_byte_does_not_spoil_emoji():
     texts = ["Thanks a lot 😁", "Have a slice on me 🍰", "She said “never again” 🤔", "So hot 🔥"]
     content = "\n".join(["text", *texts, ""]).encode() + b"caf\xe9\n"
-    assert read_table(content, "a.csv").rows["text"].tolist()[:-1] == texts
+    assert read_table(content, "a.csv").cells["text"].tolist()[:-1] == texts
 
 
 def test_naming_utf8_costs_only_the_stray_byte():
@@ -400,7 +400,7 @@ def test_overflow_into_unnamed_columns_is_flagged_and_kept():
 
 def test_overflow_in_most_rows_is_still_no_column():
     table = read_table(b"label,text,\npos,Fine,\nneg,Slow, sadly\nneg,Well, no\n", "a.csv")
-    assert table.rows["text"].tolist() == ["Fine", "Slow, sadly", "Well, no"]
+    assert table.cells["text"].tolist() == ["Fine", "Slow, sadly", "Well, no"]
 
 
 def test_few_labels_and_no_header_is_no_overflow():
@@ -494,6 +494,6 @@ def test_any_table_comes_back_cell_for_cell(write, rows, delimiter):
 def test_public_files(path, count, suffix):
     table = read_table((Path(os.environ["TFVIS_DATA"]) / path).read_bytes(), path + suffix)
     own = OwnTexts.of(table, find_columns(table))
-    assert len(table.rows) == count
+    assert len(table.cells) == count
     assert set(own.labels) == {"0", "1"}
     assert own.texts.str.len().min() > 1

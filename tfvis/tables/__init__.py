@@ -1,10 +1,12 @@
 """Users' files in and out. Imports no torch."""
 
 from tfvis.tables import label_mapping
-from tfvis.tables.columns import Columns, find_columns
-from tfvis.tables.opening import read_table
-from tfvis.tables.own import OwnTexts, tokens_or_problem
-from tfvis.tables.table import DELIMITERS, MAX_BYTES, MAX_ROWS, ReadOptions, Table
+from tfvis.tables.bounded import MAX_BYTES, MAX_ROWS
+from tfvis.tables.labels import numbers_of
+from tfvis.tables.own import Columns, OwnTexts, find_columns
+from tfvis.tables.reading import read_table
+from tfvis.tables.rows import Rows, tokens_or_problem
+from tfvis.tables.table import DELIMITERS, ReadOptions, Table
 from tfvis.tables.writing import MEDIA_TYPES, format_of, table_bytes, to_csv, whole_table
 
 __all__ = [
@@ -15,10 +17,12 @@ __all__ = [
     "Columns",
     "OwnTexts",
     "ReadOptions",
+    "Rows",
     "Table",
     "find_columns",
     "format_of",
     "label_mapping",
+    "numbers_of",
     "read_table",
     "table_bytes",
     "to_csv",

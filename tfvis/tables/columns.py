@@ -2,57 +2,87 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
 from tfvis.errors import TfvisError
 from tfvis.tables.labels import spelling
-from tfvis.tables.table import Note, Table, listed
+from tfvis.tables.table import Table, listed
+from tfvis.tables.tools import NOTES_ON_TEXTS, TOOLS
 
+Samples = dict[str, list[str]]  # cells of the columns that may still be chosen
 _NAMES = {
     "text": "text sentence review body comment message tweet feedback utterance phrase",
-    "maybe text": "content description question document post",
-    "heading": "subject title headline summary",
+    "maybe text": "content description question document post subject title headline summary",
     "label": "label class target category sentiment polarity rating star score intent topic "
     "tag gold",
     "id": "id uuid guid idx index key no nr number row",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _TITLES = set("subject title headline name film movie book product item".split())
-_EXPORTED_LABELS = (
-    "cats",
-    "accept",
-    "value.choices",
-    "value.rating",
-)  # spaCy, Prodigy, Label Studio
-_TEXT_ROLES = ("text", "maybe text", "heading")
 
 
-@dataclass(frozen=True)
-class Columns:
-    text: tuple[str, ...]
-    label: str | None
-    notes: tuple[Note, ...] = ()  # what else might have been chosen
+def text_candidates(samples: Samples) -> list[str]:
+    """The columns that fit best. If there are several, the user must choose."""
+    worded = [name for name in samples if _is_worded(samples[name]) and role_of(name) != "label"]
+    varied = [name for name in worded if not is_classes(samples[name], fewest=1)]
+    phrases = [name for name in worded if _words(samples[name]) > 1]
+    named = [name for name in varied if role_of(name) in ("text", "maybe text")]
+    if "text" in map(role_of, named):
+        return _outermost([name for name in named if name != NOTES_ON_TEXTS or "text" not in named])
+    likely = [name for name in varied if name in named or is_prose(samples[name])]
+    if len(likely) == 1 and _TITLES.intersection(name_words(likely[0])[-1:]):
+        likely += phrases  # Beside a column of titles, the comments may just be short.
+    likely = [name for name in worded if name in likely or role_of(name) == "text"]
+    digits = [name for name in samples if spelling(name) == "text" and not _is_lists(samples[name])]
+    return _outermost(likely or digits or [n for n in varied if n in phrases] or varied or worded)
 
 
-def find_columns(table: Table, text: Sequence[str] = (), label: str | None = None) -> Columns:
-    """Takes the columns that the user named, and finds the rest. `label` is "" for no labels."""
-    text = tuple(dict.fromkeys(_column_called(table, name) for name in text))
-    label = label and _column_called(table, label)
-    if label in text:
-        raise TfvisError(f"Column {label!r} cannot be both the text and the label.")
-    samples, notes = _samples(table, leave_out=[*text, label]), []
-    if not text:
-        text = (_find_text(table, samples),)
-        del samples[text[0]]
-        if others := [name for name, cells in samples.items() if _is_prose(cells)]:
-            notes.append(Note(f"text not read from {listed(others)}"))
-    if label is None:
-        found = _outermost(_label_candidates(samples))
-        label = found[0] if len(found) == 1 else None
-        if len(found) > 1:
-            notes.append(Note(f"labels may be in {listed(found)}"))
-    return Columns(text, label or None, tuple(notes))
+def label_candidates(samples: Samples) -> list[str]:
+    """The first of these that the table has: a tool's column, `label`, a usual name, or repeats."""
+    tools = [name for name in samples if any(re.fullmatch(t.labels, name) for t in TOOLS.values())]
+    named = [name for name in samples if role_of(name) == "label"]
+    few = [name for name in named if len(set(samples[name])) <= 100]
+    short = [name for name in named if _words(samples[name]) <= 3]
+    exact = [
+        name for name in named if name in few + short and spelling(name) in ("label", "labels")
+    ]
+    repeating = ([name for name in samples if is_classes(samples[name], n)] for n in (100, 500))
+    return _outermost(exact or tools or few or short or next(filter(None, repeating), []))
+
+
+def sampled(table: Table) -> Samples:
+    """Filled cells from all over each column that is not an ID, since files are often sorted."""
+    samples = Samples()
+    for name, column in table.cells[table.problems == ""].items():
+        name, filled = str(name), column[column != ""]
+        cells = [spelling(c[:200]) for c in filled.sample(min(len(filled), 2000), random_state=0)]
+        # A few stray cells under no name have only overflowed from the column before.
+        unnamed = samples and re.fullmatch(r"(column|Unnamed:) \d+", name)
+        stray = unnamed and 4 * len(filled) < len(column)
+        codes = all(re.fullmatch(r"(?=\S*\d)\S\S+", cell) for cell in cells)
+        ids = codes and len(set(cells)) == len(cells) > 2 and role_of(name) != "label"
+        if cells and not stray and not ids and role_of(name) != "id":
+            samples[name] = cells
+    return samples
+
+
+def with_samples(table: Table, names: Sequence[str] = ()) -> str:
+    """Such as "'title' (Late again), 'body' (The parcel came…)". By default, every column."""
+    names = names or list(table.cells.columns)
+    firsts = (" ".join(next(filter(None, table.cells[name]), "").split()) for name in names[:20])
+    short = (cell if len(cell) <= 40 else f"{cell[:39]}…" for cell in firsts)
+    shown = ", ".join(f"{name!r} ({cell})" for name, cell in zip(names, short, strict=False))
+    return shown if len(names) <= 20 else f"{shown} and {len(names) - 20} more"
+
+
+def column_called(table: Table, wanted: str) -> str:
+    """Letter case does not matter, and a part of a nested name will do."""
+    names = list(table.cells.columns)
+    alike = [name for name in names if spelling(name) == spelling(wanted)]
+    nested = [name for name in names if f".{wanted}." in f".{name}."]
+    if not alike and len(nested) != 1:
+        raise TfvisError(f"There is no column {wanted!r}. The columns are {listed(names)}.")
+    return wanted if wanted in names else (alike or nested)[0]
 
 
 def name_words(name: str) -> list[str]:
@@ -77,34 +107,20 @@ def is_name(cell: str) -> bool:
 
 def is_numbers(cells: list[str]) -> bool:
     """Whether most of the cells are numbers, dates or IDs."""
-    digits = [sum(map(str.isdigit, cell)) for cell in cells]
-    enough = [
-        n > (len(cell) / 2 if " " in cell else 0) for n, cell in zip(digits, cells, strict=True)
-    ]
+    enough = (sum(map(str.isdigit, c)) > (len(c) / 2 if " " in c else 0) for c in cells)
     return 2 * sum(enough) > len(cells)
 
 
-def is_classes(cells: list[str], most: int = 100) -> bool:
+def is_classes(cells: list[str], most: int = 100, fewest: int = 2) -> bool:
     classes = set(cells)
-    repeats = len(classes) <= min(most, max(len(cells) // 2, min(len(cells) - 1, 5)))
-    dates = any(re.match(r"\d+[-/.]\w+[-/.]\d+", cell) for cell in classes)
-    return (
-        len(classes) > 1 and (repeats or classes == {"0", "1"}) and _words(cells) <= 3 and not dates
-    )
+    repeats = fewest <= len(classes) <= min(most, max(len(cells) // 2, min(len(cells) - 1, 5)))
+    if not repeats and classes != {"0", "1"}:
+        return False
+    return _words(cells) <= 3 and not any(re.match(r"\d+[-/.]\w+[-/.]\d+", c) for c in classes)
 
 
-def _find_text(table: Table, samples: dict[str, list[str]]) -> str:
-    found = _outermost(_text_candidates(samples))
-    if found == ["text", "Comments"]:  # doccano's notes on a text are no part of it
-        return "text"
-    if len(found) > 1:
-        raise TfvisError(
-            f"Several columns hold text: {listed(found)}. Choose one or more.", "--text-column"
-        )
-    if not found:
-        names = listed(list(table.rows.columns))
-        raise TfvisError(f"No column holds text, of {names}. Choose one.", "--text-column")
-    return found[0]
+def is_prose(cells: list[str]) -> bool:
+    return _words(cells) > 3 and _is_worded(cells)
 
 
 def _outermost(names: list[str]) -> list[str]:
@@ -112,71 +128,20 @@ def _outermost(names: list[str]) -> list[str]:
     return [name for name in names if not re.fullmatch(r"\w+(\.\w+)+", name)] or names
 
 
-def _text_candidates(samples: dict[str, list[str]]) -> list[str]:
-    worded = [name for name in samples if _is_worded(samples[name]) and role_of(name) != "label"]
-    varied = [name for name in worded if not is_classes(samples[name])]
-    if any(role_of(name) == "text" for name in varied):
-        return [name for name in varied if role_of(name) in _TEXT_ROLES]
-    likely = [name for name in varied if role_of(name) in _TEXT_ROLES or _is_prose(samples[name])]
-    phrases = [name for name in worded if _words(samples[name]) > 1]
-    if len(likely) == 1 and _TITLES.intersection(name_words(likely[0])[-1:]):
-        likely += phrases  # Beside a column of titles, the comments may just be short.
-    likely = [name for name in worded if name in likely or role_of(name) == "text"]
-    named = [name for name in samples if role_of(name) in ("text", "maybe text")]
-    return likely or named or [name for name in varied if name in phrases] or varied or worded
-
-
-def _label_candidates(samples: dict[str, list[str]]) -> list[str]:
-    """The first of these that the table has: `label`, a tool's or a usual name, or repeats."""
-    exported = [
-        name for name in samples if name.removeprefix("annotations.result.") in _EXPORTED_LABELS
-    ]
-    named = [name for name in samples if role_of(name) == "label"]
-    few = [name for name in named if len(set(samples[name])) <= 100]
-    many = [name for name in named if _words(samples[name]) <= 3]
-    exact = [
-        name for name in samples if name in few + many and spelling(name) in ("label", "labels")
-    ]
-    repeating = ([name for name in samples if is_classes(samples[name], n)] for n in (100, 500))
-    return exact or exported or few or many or next(filter(None, repeating), [])
-
-
-def _column_called(table: Table, wanted: str) -> str:
-    names = list(table.rows.columns)
-    alike = [name for name in names if spelling(name) == spelling(wanted)]
-    if not alike:
-        raise TfvisError(f"There is no column {wanted!r}. The columns are {listed(names)}.")
-    return wanted if wanted in names else alike[0]
-
-
-def _samples(table: Table, leave_out: list[str | None]) -> dict[str, list[str]]:
-    """Filled cells from all over each column that is not an ID, since files are often sorted."""
-    samples: dict[str, list[str]] = {}
-    for name in table.rows.columns:
-        column = table.rows[name][table.problems == ""]
-        filled = column[column != ""]
-        cells = [spelling(c[:200]) for c in filled.sample(min(len(filled), 2000), random_state=0)]
-        # A few stray cells under no name have only overflowed from the column before.
-        stray = (
-            samples
-            and re.fullmatch(r"(column|Unnamed:) \d+", name)
-            and 4 * len(filled) < len(column)
-        )
-        codes = all(re.fullmatch(r"(?=\S*\d)\S\S+", cell) for cell in cells)
-        ids = codes and len(set(cells)) == len(cells) > 2 and role_of(name) != "label"
-        if cells and not stray and not ids and role_of(name) != "id" and name not in leave_out:
-            samples[name] = cells
-    return samples
-
-
 def _is_worded(cells: list[str]) -> bool:
-    whole, lists = "".join(cells), sum(cell.startswith('["') for cell in cells)
-    return sum(map(str.isalpha, whole)) > sum(map(str.isdigit, whole)) and 2 * lists <= len(cells)
+    whole = "".join(cells)
+    return sum(map(str.isalpha, whole)) > sum(map(str.isdigit, whole)) and not _is_lists(cells)
 
 
-def _is_prose(cells: list[str]) -> bool:
-    return _words(cells) > 3 and _is_worded(cells)
+def _is_lists(cells: list[str]) -> bool:
+    return 2 * sum(cell.startswith('["') for cell in cells) > len(cells)
 
 
 def _words(cells: list[str]) -> float:
     return fmean(len(cell.split()) for cell in cells)
+
+
+def find_columns(table: Table) -> object:
+    from tfvis.tables import own
+
+    return own.find_columns(table)

@@ -1,19 +1,17 @@
-"""A user's table, what the user can say about how to read it, and how large it may be."""
+"""A user's table, and what the user can say about how to read it."""
 
-import json
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from datetime import datetime
+from typing import NamedTuple, Self
 
-import ftfy
 import pandas as pd
 
 from tfvis.errors import TfvisError
+from tfvis.tables.bounded import MAX_ROWS, check_limit
+from tfvis.tables.writing import CELL_LIMIT, csv_text, table_bytes, workbook
 
-MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 100 * 2**20, 200_000, 1000, 20_000_000
-MAX_UNPACKED_BYTES = 400 * 2**20
-Grid = Sequence[Sequence[object]]
-TOP_ROWS = 12  # where the header is looked for
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "none": "\0"}
 
 
@@ -24,7 +22,7 @@ class ReadOptions:
     encoding: str | None = None
     delimiter: str | None = None  # a key of DELIMITERS
     quotes: bool | None = None
-    sheet: str | None = None
+    sheet: str | None = None  # also a file in a zip, or a list in JSON
     header: bool | None = None
     header_row: int | None = None
     first_row: int | None = None
@@ -37,51 +35,88 @@ class Note(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    rows: pd.DataFrame  # trimmed strings, under unique names
+    cells: pd.DataFrame  # trimmed strings, under unique names
     problems: pd.Series  # why each row cannot be used, or ""
-    source: Grid = ()  # the header and the same rows, exactly as they came
+    source: Sequence[Sequence[object]]  # the header and the same rows, exactly as they came
+    places: Mapping[str, int]  # each column's, in `source`
     notes: tuple[Note, ...] = ()
     sheets: tuple[str, ...] = ()
-    formats: Mapping[int, str] = field(default_factory=dict)  # Excel's, by column of `source`
-    places: Mapping[str, int] = field(default_factory=dict)  # each column's, in `source`
+    formats: Mapping[int, str] = field(default_factory=dict)  # Excel's, by place
+    delimiter: str = ","
 
-    def with_cells(self, column: str, cells: Mapping[int, str]) -> "Table":
-        """The same table, with new text in some rows of one column."""
-        rows, source, place = self.rows.copy(), list(self.source), self.places.get(column, 0)
-        rows.loc[list(cells), column] = list(cells.values())
-        for row, cell in cells.items() if source else ():
+    @classmethod
+    def of(
+        cls, names: Sequence[object], rows: Sequence[Sequence[object]], problems: Sequence[str] = ()
+    ) -> Self:
+        problems = problems or [""] * len(rows)
+        if all(problems):
+            raise TfvisError(
+                f"No row can be read: {problems[0]}" if rows else "The file has no rows."
+            )
+        check_limit(len(rows), MAX_ROWS, "rows")
+        columns, places = dict[str, list[str]](), dict[str, int]()
+        for place, given in enumerate(map(as_text, names)):
+            cells = [as_text(row[place]) if place < len(row) else "" for row in rows]
+            if given or any(cells):
+                name = stem = " ".join(given.split()) or f"column {len(columns) + 1}"
+                copy = 1
+                while name in columns:
+                    name = f"{stem} ({(copy := copy + 1)})"
+                columns[name], places[name] = cells, place
+        frame = pd.DataFrame(columns, dtype=str)
+        return cls(frame, pd.Series(problems, dtype=str), [names, *rows], places)
+
+    def among(self, sheet: str, sheets: list[str]) -> Self:
+        """It says which part of its file it is."""
+        others = [other for other in sheets if other != sheet]
+        words = f"from {sheet!r}, and not {listed(others)}" if others else f"from {sheet!r}"
+        return replace(self, sheets=tuple(sheets), notes=(Note(words, "--sheet"), *self.notes))
+
+    def with_cells(self, column: str, values: Mapping[int, object]) -> Self:
+        """The same table, with new values in some rows of one column."""
+        cells, source, place = self.cells.copy(), list(self.source), self.places[column]
+        cells.loc[list(values), column] = list(map(as_text, values.values()))
+        for row, value in values.items():
             old = [*source[row + 1], *[""] * (place - len(source[row + 1]))]
-            source[row + 1] = [*old[:place], cell, *old[place + 1 :]]
-        return replace(self, rows=rows, source=source)
+            source[row + 1] = [*old[:place], value, *old[place + 1 :]]
+        return replace(self, cells=cells, source=source)
+
+    def to_bytes(self, kind: str, beside: pd.DataFrame | None = None) -> bytes:
+        """The table as it came, with a row of `beside` to the right of each row."""
+        ours = pd.DataFrame(index=self.cells.index) if beside is None else beside
+        if kind == "xlsx":
+            cut = [any(len(str(cell)) > CELL_LIMIT for cell in row) for row in self.source[1:]]
+            note = f"A cell was cut to Excel's limit of {CELL_LIMIT:,} characters."
+            ours = ours.assign(cut=[note * is_cut for is_cut in cut]) if any(cut) else ours
+        prefix, taken = "tfvis_", {name.casefold() for name in self.places}
+        while any(f"{prefix}{name}".casefold() in taken for name in ours):
+            prefix += "new_"
+        ours = ours.add_prefix(prefix)
+        if kind not in ("csv", "tsv", "xlsx"):
+            return table_bytes(self.cells.join(ours), kind)
+        # With nothing beside them, rows keep their lengths, so one that was too long still is.
+        width = max(map(len, self.source)) if len(ours.columns) else 0
+        pairs = zip(self.source, [ours.columns, *ours.to_numpy(object)], strict=True)
+        rows = [[*theirs, *[""] * (width - len(theirs)), *added] for theirs, added in pairs]
+        rows = rows if any(rows[0]) else rows[1:]
+        if kind == "xlsx":
+            return workbook(rows, self.formats)
+        texts = ([c if isinstance(c, str) else as_text(c) for c in row] for row in rows)
+        return csv_text(texts, self.delimiter if kind == "csv" else "\t").encode("utf-8-sig")
 
 
-def check_size(rows: int, columns: int, empty_rows: int = 0) -> None:
-    if rows > MAX_ROWS:
-        raise TfvisError(f"The file has more than {MAX_ROWS:,} rows. Split it.")
-    if columns > MAX_COLUMNS:
-        raise TfvisError(f"The file has more than {MAX_COLUMNS:,} columns.")
-    if (rows + empty_rows) * columns > MAX_CELLS:
-        raise TfvisError(f"The file has more than {MAX_CELLS:,} cells. Remove unused columns.")
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value.strip()).replace("\r\n", "\n").replace("\r", "\n")
+    if value is None or value is pd.NA or value != value:
+        return ""
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value).lower()
 
 
-def check_unpacked(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        raise TfvisError(f"The file unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
-
-
-def mended(text: str) -> str:
-    """One stray byte makes UTF-8 pass for another encoding. ftfy undoes that."""
-    return text if text.isascii() else ftfy.fix_encoding(text)
-
-
-def one_cell(values: Sequence[object]) -> object:
-    """Nothing, the one value, or several different values as a JSON list."""
-    distinct = list(dict.fromkeys(value for value in values if value is not None))
-    if len(distinct) > 1:
-        return json.dumps(list(values), ensure_ascii=False, default=str)
-    return distinct[0] if distinct else None
-
-
-def listed(names: list[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     shown = ", ".join(repr(name[:60]) for name in names[:20])
     return shown if len(names) <= 20 else f"{shown} and {len(names) - 20} more"

@@ -1,9 +1,11 @@
 """A table as the bytes of a file. No text becomes a formula in a spreadsheet."""
 
+import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,6 @@ import pandas as pd
 import xlsxwriter
 
 from tfvis.errors import TfvisError
-from tfvis.tables.table import Grid, Table
 
 MEDIA_TYPES = {
     "csv": "text/csv",
@@ -22,15 +23,16 @@ MEDIA_TYPES = {
     "parquet": "application/vnd.apache.parquet",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-_FORMULA = re.compile(r"\s*[=+\-@]")
-_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-_MOST_CHARACTERS = 32_767  # in a cell of Excel
-_EXACT_INTEGERS = 10**15
+CELL_LIMIT, _EXACT_DIGITS, _FIRST_YEAR = 32_767, 15, 1900  # Excel's
+# A text that looks guarded is guarded again, so that reading can always undo it.
+_FORMULA = re.compile(r"'*+(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)\s*[=+\-@]")
 _OPTIONS = {"in_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
 _TIMES = {
+    pd.Timestamp: "yyyy-mm-dd hh:mm:ss",
     datetime: "yyyy-mm-dd hh:mm:ss",
     date: "yyyy-mm-dd",
     time: "hh:mm:ss",
+    pd.Timedelta: "[h]:mm:ss",
     timedelta: "[h]:mm:ss",
 }
 
@@ -53,43 +55,35 @@ def table_bytes(frame: pd.DataFrame, kind: str) -> bytes:
         case "parquet":
             return frame.to_parquet(index=False)
         case "xlsx":
-            return _workbook([[*frame.columns], *frame.to_numpy(object)], {})
+            return workbook([[*frame.columns], *frame.to_numpy(object)], {})
     raise TfvisError(f"{kind!r} is none of the formats {', '.join(MEDIA_TYPES)}.")
 
 
 def to_csv(frame: pd.DataFrame, delimiter: str = ",") -> str:
+    cells = frame.astype(object).where(frame.notna(), "").to_numpy()
+    rows = ([f"{c:.6f}" if pd.api.types.is_float(c) else str(c) for c in row] for row in cells)
+    return csv_text([map(str, frame.columns), *rows], delimiter)
+
+
+def csv_text(rows: Iterable[Iterable[str]], delimiter: str) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    writer.writerows(map(_guarded, row) for row in rows)
+    return text.getvalue()
+
+
+def _guarded(text: str) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    cells = frame.astype(object).map(_csv_cell)
-    header = [_csv_cell(name) for name in frame.columns]
-    return cells.to_csv(sep=delimiter, index=False, header=header, lineterminator="\n")
-
-
-def whole_table(table: Table, ours: pd.DataFrame) -> bytes:
-    """The user's table as xlsx, exactly as it came, with a row of `ours` beside each row."""
-    source, width = table.source, max(map(len, table.source))
-    cut = [any(len(str(cell)) > _MOST_CHARACTERS for cell in row) for row in source[1:]]
-    if any(cut):
-        note = f"A cell was cut to Excel's limit of {_MOST_CHARACTERS:,} characters."
-        ours = ours.assign(cut=[note if is_cut else "" for is_cut in cut])
-    prefix, taken = "tfvis_", {str(name).strip().casefold() for name in source[0]}
-    while any(f"{prefix}{name}".casefold() in taken for name in ours):
-        prefix += "new_"
-    pairs = zip(source, [ours.add_prefix(prefix).columns, *ours.to_numpy(object)], strict=True)
-    rows = [[*theirs, *[""] * (width - len(theirs)), *beside] for theirs, beside in pairs]
-    return _workbook(rows, table.formats)
-
-
-def _csv_cell(value: object) -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    if pd.api.types.is_float(value):
-        return f"{value:.6f}"
     # The csv module leaves a bare CR unquoted, and what follows it would start a row.
-    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _workbook(rows: Grid, formats: Mapping[int, str]) -> bytes:
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def workbook(rows: Sequence[Sequence[object]], formats: Mapping[int, str]) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, _OPTIONS) as book:
         sheet, style = book.add_worksheet(), cache(lambda f: book.add_format({"num_format": f}))
@@ -103,13 +97,20 @@ def _workbook(rows: Grid, formats: Mapping[int, str]) -> bytes:
 
 
 def _write(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
-    """Text is always stored as text, so that none becomes a formula, a link or a number."""
+    """Text is stored as text, and so is whatever Excel would change, such as a long ID."""
     if pd.isna(value) or value == "":
         return
+    too_long = (
+        isinstance(value, int | Decimal) and len(re.findall(r"\d", str(value))) > _EXACT_DIGITS
+    )
     if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
         # XlsxWriter would take it for ready-made XML, unless it comes in pieces.
-        sheet.write_rich_string(row, column, "<", "r", value[2 : _MOST_CHARACTERS - 2])
-    elif isinstance(value, str) or (isinstance(value, int) and abs(value) > _EXACT_INTEGERS):
+        sheet.write_rich_string(row, column, "<", "r", value[2 : CELL_LIMIT - 2])
+    elif isinstance(value, str) or too_long or getattr(value, "year", _FIRST_YEAR) < _FIRST_YEAR:
         sheet.write_string(row, column, str(value))
     else:
         sheet.write(row, column, value, style)
+
+
+def whole_table(table: Any, ours: pd.DataFrame) -> bytes:
+    return table.to_bytes("xlsx", ours)

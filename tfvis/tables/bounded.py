@@ -1,0 +1,160 @@
+"""The limits on a file, and the parsers that must be stopped from outside to keep them.
+
+calamine and pyarrow can unpack a small file to gigabytes before they give one row. So they run in
+a child process, which is this file as a script, and which imports little in order to start quickly.
+"""
+
+import io
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, zip_longest
+from typing import Any
+
+import psutil
+
+from tfvis.errors import TfvisError
+
+MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 100 * 2**20, 200_000, 1000, 20_000_000
+MAX_LINES, MAX_CHARACTERS = 4_000_000, 400_000_000  # Empty lines count too.
+MAX_MEMORY, MAX_CPU_SECONDS = 2**30, 90  # of the child
+ROWS_SAMPLED = 200
+Grid = dict[int, list[Any]]  # the rows that are not empty, by their numbers in the file
+
+
+def check_limit(count: int, limit: int, unit: str) -> None:
+    if count > limit:
+        raise too_large(f"has more than {limit:,} {unit}")
+
+
+def too_large(how: str) -> TfvisError:
+    recipe = "'More rows than one machine holds' in docs/reference.md"
+    return TfvisError(f"The file {how}. Split it, or run model.predict under Dask: see {recipe}.")
+
+
+def bounded(rows: Iterable[list[Any]]) -> Grid:
+    """Every reader's rows pass through here, so the limits hold on what a file unpacks to."""
+    grid, width, characters = Grid(), 0, 0
+    for number, row in enumerate(rows, 1):
+        texts = [cell for cell in row if isinstance(cell, str)]
+        if any(map(str.strip, texts)) or len(texts) + row.count(None) < len(row):
+            grid[number] = row
+            width, characters = max(width, len(row)), characters + sum(map(len, texts))
+            check_limit(len(grid) - 1, MAX_ROWS, "rows")  # One may be the header.
+            check_limit(width, MAX_COLUMNS, "columns")
+            check_limit(characters, MAX_CHARACTERS, "characters")
+        check_limit(number * width, MAX_CELLS, "cells")
+    return grid
+
+
+def choose_sheet(sizes: Mapping[str, int], wanted: str | None) -> str:
+    """The first that has a third as much text as the fullest."""
+    if wanted and wanted not in sizes:
+        names = ", ".join(map(repr, islice(sizes, 20)))
+        raise TfvisError(f"There is no sheet {wanted!r}. The sheets are {names}.")
+    fullest = max(sizes.values())
+    return wanted or next(name for name in sizes if 3 * sizes[name] >= fullest)
+
+
+def parse_in_child(kind: str, content: bytes, sheet: str | None = None) -> Any:
+    """What `_workbook` or `_parquet` gives."""
+    request: bytes | None = pickle.dumps((kind, content, sheet))
+    paths = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-P", __file__], env=paths, **pipes) as child:
+        try:
+            while child.returncode is None and _is_within_limits(child.pid):
+                with suppress(subprocess.TimeoutExpired):
+                    given, request = request, None  # It keeps what it has not yet sent.
+                    answer = child.communicate(given, timeout=0.05)[0]
+        finally:
+            child.kill()
+    if child.returncode:  # stopped here, or by the system
+        raise too_large(f"takes over {MAX_MEMORY >> 30} GB or {MAX_CPU_SECONDS} seconds to unpack")
+    if isinstance(result := pickle.loads(answer), TfvisError):
+        raise result
+    return result
+
+
+def _is_within_limits(pid: int) -> bool:
+    with suppress(psutil.Error):  # It has just ended.
+        process = psutil.Process(pid)
+        return process.memory_info().rss < MAX_MEMORY and process.cpu_times()[0] < MAX_CPU_SECONDS
+    return True
+
+
+def _workbook(content: bytes, wanted: str | None) -> tuple[Grid, str, list[str], dict[int, str]]:
+    """One sheet's rows, its name, every visible sheet's name, and its columns' number formats."""
+    import python_calamine as calamine
+
+    book = calamine.load_workbook(io.BytesIO(content))
+    visible = calamine.SheetVisibleEnum.Visible
+    sizes = {each.name: 0 for each in book.sheets_metadata if each.visible == visible}
+    for name in sizes if len(sizes) > 1 and not wanted else ():
+        top = book.get_sheet_by_name(name).to_python(nrows=ROWS_SAMPLED)
+        sizes[name] = sum(len(str(cell).split()) for row in top[1:] for cell in row)
+    sheet = book.get_sheet_by_name(choose_sheet(sizes, wanted))
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    with suppress(calamine.MergedCellsNotSupported):  # in ods
+        for (first, column), (last, _) in sheet.merged_cell_ranges:
+            for row in rows[first + 1 : last + 1]:
+                row[column : column + 1] = rows[first][column : column + 1]
+    error = calamine.CellError
+    grid = bounded([c.value if isinstance(c, error) else c for c in row] for row in rows)
+    return grid, sheet.name, list(sizes), _number_formats(content, sheet.name, rows)
+
+
+def _number_formats(content: bytes, name: str, rows: list[list[Any]]) -> dict[int, str]:
+    """Such as 0%, for each column whose numbers agree on one. calamine does not give them."""
+    columns: list[set[str]] = []
+    # openpyxl opens only ordinary xlsx. The values of any other workbook are right without it.
+    with suppress(Exception):
+        if any(isinstance(cell, float) for row in rows[:ROWS_SAMPLED] for cell in row):
+            import openpyxl
+
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            top = book[name].iter_rows(max_row=ROWS_SAMPLED, max_col=len(rows[0]))
+            columns = [
+                {cell.number_format for cell in cells if not isinstance(cell.value, str | None)}
+                for cells in zip_longest(*top)
+            ]
+    return {column: shown.pop() for column, shown in enumerate(columns) if len(shown) == 1}
+
+
+def _parquet(content: bytes, _: str | None) -> tuple[list[dict[str, Any]], dict[bytes, bytes]]:
+    """Its records, and its schema's metadata."""
+    import pyarrow.parquet
+
+    file = pyarrow.parquet.ParquetFile(io.BytesIO(content))
+
+    def values(column: Any) -> list[Any]:
+        try:
+            return column.to_pylist()
+        except (OverflowError, ValueError):  # Python's dates end in 9999.
+            return column.cast("string").to_pylist()
+
+    def rows() -> Iterator[list[Any]]:
+        for batch in file.iter_batches(ROWS_SAMPLED, use_threads=False):
+            yield from map(list, zip(*map(values, batch.columns), strict=True))
+
+    schema = file.schema_arrow
+    records = [dict(zip(schema.names, row, strict=True)) for row in bounded(rows()).values()]
+    return records, schema.metadata or {}
+
+
+def _answer(kind: str, content: bytes, sheet: str | None) -> object:
+    try:
+        return {"workbook": _workbook, "Parquet file": _parquet}[kind](content, sheet)
+    except TfvisError as error:
+        return error
+    except MemoryError:
+        raise
+    except BaseException:  # What a damaged file raises has no common base.
+        return TfvisError(f"The {kind} cannot be opened: it is damaged, or has a password.")
+
+
+if __name__ == "__main__":
+    pickle.dump(_answer(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -1,0 +1,161 @@
+"""Finds the header in a grid of cells, and makes a table of the rows below it."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import islice, zip_longest
+from typing import Any
+
+from tfvis.errors import TfvisError
+from tfvis.tables.bounded import ROWS_SAMPLED, Grid
+from tfvis.tables.columns import is_classes, is_name, is_numbers, role_of
+from tfvis.tables.labels import MISSING, NUMBER
+from tfvis.tables.table import Note, ReadOptions, Table, as_text, listed
+from tfvis.tables.tools import FURTHER_HEADINGS
+
+TOP_ROWS = 12  # where the header is looked for
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|avg|mean|median|count):?", re.IGNORECASE)
+
+
+def table_from_grid(grid: Grid, reading: ReadOptions, plain: bool = False, mark: str = "") -> Table:
+    """`plain` is for a text file with one text a line. `mark` is a text file's delimiter."""
+    if not grid:
+        raise TfvisError("The file has no rows.")
+    numbers = islice(grid, 1 if plain else ROWS_SAMPLED)
+    top = {number: [as_text(cell)[:200] for cell in grid[number]] for number in numbers}
+    header, first = reading.header_row or 0, 1
+    if not header and reading.header:
+        header = _find_header(top) or _first_full_row(top)
+    elif not header and reading.header is None:
+        header = _find_header(top)
+        first = _first_row_of_texts(top, header)
+    if header > max(grid):
+        raise TfvisError(f"The file has no row {header}.")
+    names, first = grid.get(header, []), max(reading.first_row or first, header + 1)
+    below = [row for number, row in grid.items() if number >= first]
+    rows = [row for row in below if row != names]  # Joined exports repeat the header.
+    notes = [
+        Note(f"header in row {header}" if header else "no header", "--header-row, --first-row")
+    ]
+    if skipped := [row for number, row in grid.items() if header != number < first]:
+        example = max(map(as_text, skipped[0]), key=len)[:40]
+        notes.append(Note(f"{len(skipped)} row(s) above row {first} skipped, such as {example!r}"))
+    if repeats := len(below) - len(rows):
+        notes.append(Note(f"{repeats:,} repeat(s) of the header skipped"))
+    if totals := _totals(rows):
+        rows = rows[: -len(totals)]
+        notes.append(Note(f"{len(totals)} row(s) of totals skipped: {listed(totals)}"))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    usual = max(widths, key=widths.__getitem__, default=1)
+    names = ["text"] if plain else names or [""] * usual
+    fitted, problems = list(rows), [""] * len(rows)
+    for index, width in _overflowing(names, rows, usual).items() if mark else ():
+        problems[index] = f"a text with {mark!r} in it needs quotes: the row has too many cells"
+        fitted[index] = [
+            *rows[index][: width - 1],
+            mark.join(rows[index][width - 1 :]).rstrip(mark),
+        ]
+    return replace(Table.of(names, fitted, problems), source=[names, *rows], notes=tuple(notes))
+
+
+def _totals(rows: list[list[Any]]) -> list[str]:
+    """The last rows, such as "Total, 18". "Average, 3" is a review if others gave a 3."""
+    words, foot = list[str](), set[str]()
+    for row in reversed(rows[1:][-TOP_ROWS:]):
+        word, *figures = [*filter(None, map(as_text, row))] or [""]
+        if not _TOTAL.fullmatch(word) or not is_numbers(figures):
+            break
+        words.insert(0, word)
+        foot.update(figures)
+    if words and foot <= {as_text(cell) for row in rows[: -len(words)] for cell in row}:
+        return [] if all(word.lower() in ("average", "mean") for word in words) else words
+    return words
+
+
+def _overflowing(names: list[str], rows: list[list[str]], usual: int) -> dict[int, int]:
+    """The right width for each row that a delimiter in its text has pushed too far right."""
+    width = len(names)
+    while any(names) and not names[width - 1]:  # Unnamed last columns may hold only overflow.
+        cells = [row[width - 1] for row in rows if len(row) >= width]
+        if 2 * sum(cell[:1] not in ("", " ") for cell in cells) > len(rows):
+            break
+        width -= 1
+    last = {index: row[width - 1] for index, row in enumerate(rows) if len(row) >= width}
+    spilled = {index for index in last if "".join(rows[index][width:]).strip()}
+    # A row that has no label spills only into the label's cell.
+    longest = max(usual, len(names))
+    odd = {i for i, cell in last.items() if len(rows[i]) > longest or re.match(r" \S+ \S", cell)}
+    others = [cell.strip() for index, cell in last.items() if index not in spilled | odd]
+    known = {*others, ""}
+    return {
+        index: width
+        for index in (spilled | odd if is_classes(others) else spilled)
+        if last[index].strip() not in known or "".join(rows[index][len(names) :]).strip()
+    }
+
+
+def _find_header(top: Grid) -> int:
+    """The header's row number, or 0 if there is none."""
+    numbers = list(top)[:TOP_ROWS]
+    if not any(any(row[1:]) for row in top.values()):
+        # One column: a usual name, under a title at most. Further down, "Comment" is an answer.
+        for number in reversed(numbers[:3]):
+            name = top[number][0]
+            set_apart = number < 3 or number - 1 not in top or name.islower()
+            if set_apart and is_name(name) and role_of(name) != "id":
+                return number
+        return 1 if top.get(1) == ["0"] else 0  # pandas' name for a column that has none
+    if _further_headings(top):
+        return numbers[0]
+    start = _first_full_row(top)
+    # A title with a comma in it is as wide as the header that follows it.
+    after_title = [n for n in numbers if n > start and sum(map(bool, top[start])) <= 3][:1]
+    named = [
+        number
+        for number in numbers
+        if any(map(is_name, top[number]))
+        and (sum(bool(role_of(cell)) for cell in top[number]) > 1 or number in after_title)
+    ]
+    return next((number for number in [*named, start] if _is_unlike_the_rest(top, number)), 0)
+
+
+def _is_unlike_the_rest(top: Grid, number: int) -> bool:
+    names = [cell for cell in top[number] if cell]
+    if sum(map(is_name, names)) > 1 or names == [str(index) for index in range(len(names))]:
+        return True  # pandas numbers the columns that have no names
+    below = [row for n, row in top.items() if n > number and row != top[number]]
+    above_values = False
+    for name, *cells in zip_longest(top[number], *below, fillvalue=""):
+        cells = [cell.casefold() for cell in cells if cell]
+        if NUMBER.fullmatch(name) or name.casefold() in cells:
+            return False
+        if name and (is_classes(cells) or (is_numbers(cells) and not is_numbers([name]))):
+            above_values = True
+    if any(map(is_name, names)) or (len(names) > 1 and all(map(role_of, names))):
+        return True
+    return above_values and all(map(_could_be_name, names))
+
+
+def _could_be_name(cell: str) -> bool:
+    """A few words, or a form's question."""
+    short = len(cell.split()) <= 3 and not re.search(r"^No |[.!]$", cell)
+    return (short or cell.endswith("?")) and not MISSING.fullmatch(cell)
+
+
+def _first_full_row(top: Grid) -> int:
+    """The first row that is too wide to be a title."""
+    ends = {n: max((end for end, c in enumerate(row, 1) if c), default=0) for n, row in top.items()}
+    usual = max(2, Counter(ends.values()).most_common(1)[0][0])
+    full = (n for n in top if ends[n] >= usual or 2 * sum(map(bool, top[n])) > usual)
+    return next((number for number in full if number in list(top)[:TOP_ROWS]), min(top))
+
+
+def _first_row_of_texts(top: Grid, header: int) -> int:
+    if header:
+        return max([header, *_further_headings(top)]) + 1
+    start = _first_full_row(top)  # With no header, only undivided lines are surely titles.
+    return start if all(len(row) == 1 for n, row in top.items() if n < start) else 1
+
+
+def _further_headings(top: Grid) -> list[int]:
+    return [number for number in (2, 3) if FURTHER_HEADINGS.search("".join(top.get(number, [])))]

@@ -1,0 +1,95 @@
+"""Reads a user's file as a table, whichever format it has."""
+
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import chardet
+
+from tfvis.errors import TfvisError
+from tfvis.tables.bounded import MAX_BYTES, choose_sheet, parse_in_child, too_large
+from tfvis.tables.delimited import read_delimited
+from tfvis.tables.header import table_from_grid
+from tfvis.tables.nested import read_json, read_parquet
+from tfvis.tables.table import Note, ReadOptions, Table, as_text
+
+# What spreadsheets write. With more to choose from, short Western files are mistaken for them.
+# Latin-1 takes any bytes, so UTF-8 with a stray one passes for it, which ftfy can undo.
+_ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1 mac-roman cp1251 "
+    "cp932 gb18030 cp949 big5"
+).split()
+_ZIP, _GZIP, _XLS, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
+
+
+def read_table(content: bytes, name: str, reading: ReadOptions | None = None) -> Table:
+    reading = reading or ReadOptions()
+    try:
+        if content.startswith(_GZIP) and len(content) <= MAX_BYTES:
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+        if not content.startswith(_ZIP) or len(content) > MAX_BYTES:
+            return _parsed(content, name, reading)
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if {"[Content_Types].xml", "xl/workbook.xml", "content.xml"} & set(archive.namelist()):
+            return _parsed(content, name, reading)
+        sizes = {
+            member.filename: member.file_size
+            for member in archive.infolist()
+            if member.file_size and not re.search(r"(^|/)(\.|__MACOSX)", member.filename)
+        }
+        name = choose_sheet(sizes or {"": 0}, reading.sheet)
+        # No other packing can be stopped at the limit.
+        if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise TfvisError("The archive is packed in an unusual way. Unpack it first.")
+        content = archive.open(name).read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError):
+        raise TfvisError("The file is a damaged archive, is empty or has a password.") from None
+    return _parsed(content, name, replace(reading, sheet=None)).among(name, list(sizes))
+
+
+def _parsed(content: bytes, name: str, reading: ReadOptions) -> Table:
+    if len(content) > MAX_BYTES:
+        raise too_large(f"is larger than {MAX_BYTES >> 20} MB")
+    if content.startswith((_ZIP, _XLS)):
+        return _read_workbook(content, reading)
+    if content.startswith(_PARQUET):
+        return read_parquet(content)
+    encoding = reading.encoding or _likely_encoding(content)
+    text, suffix = _decoded(content, encoding), Path(name.lower().removesuffix(".gz")).suffix
+    if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*{\s*"[^"\n]*"\s*:', text):
+        table = read_json(text, reading.sheet)
+    else:
+        table = read_delimited(text, suffix in (".csv", ".tsv"), reading)
+    return replace(table, notes=(Note(f"encoding {encoding}", "--encoding"), *table.notes))
+
+
+def _read_workbook(content: bytes, reading: ReadOptions) -> Table:
+    grid, sheet, sheets, formats = parse_in_child("workbook", content, reading.sheet)
+    for column, shown in formats.items():
+        for row in grid.values() if re.fullmatch("00+", shown) else ():  # a code, such as 007
+            if isinstance(row[column], float):
+                row[column] = as_text(row[column]).zfill(len(shown))
+    return replace(table_from_grid(grid, reading), formats=formats).among(sheet, sheets)
+
+
+def _likely_encoding(content: bytes) -> str:
+    found = chardet.detect(
+        content, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, compat_names=False
+    )
+    return (found["encoding"] or "utf-8").replace("ascii", "utf-8")
+
+
+def _decoded(content: bytes, encoding: str) -> str:
+    try:
+        text = content.removeprefix(b"\xef\xbb\xbf").decode(encoding, "replace")
+    except (LookupError, UnicodeError):
+        raise TfvisError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from None
+    start = text[: 2**16]
+    if len(re.findall("[\0-\x06]", start)) > 2 + len(start) // 50:
+        raise TfvisError("The file is not text, or has an unusual encoding.", flag="--encoding")
+    # Files that were joined have a byte order mark at the start of each part.
+    return text.replace("\ufeff", "").replace("\0", "")

@@ -1,0 +1,241 @@
+"""A table's texts and labels, with an account of how they were read."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import pandas as pd
+
+from tfvis.errors import TfvisError
+from tfvis.tables import columns
+from tfvis.tables.labels import clean_labels, numbers_of, pair_labels, spelling, with_several_labels
+from tfvis.tables.table import Note, Table, listed
+from tfvis.tables.tools import VERDICT, VERDICTS
+from tfvis.text.tokens import Tokenizer
+
+# Numbers are sentiment only under such a name, or under none. Under "verified" they are not.
+_SENTIMENT_COLUMNS = frozenset(
+    "label labels class target gold y v column sentiment polarity rating ratings star stars score "
+    "overall liked positive recommended satisfaction".split()
+)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Its Series are aligned with the table's rows."""
+
+    table: Table
+    text_columns: tuple[str, ...]
+    label_column: str | None
+    texts: pd.Series
+    notes: tuple[Note, ...]
+    label_was_named: bool  # by the user
+    labels: pd.Series | None = None  # "" where a row has none
+    spellings: Mapping[str, str] = field(default_factory=dict)  # the file's commonest, of words
+    refusal: str = ""  # why the chosen column's labels cannot be used
+
+    @classmethod
+    def of(cls, table: Table, text: Sequence[str] = (), label: str | None = None) -> Self:
+        """Takes the columns that the user named, and finds the rest. `label` is "" for none."""
+        text = tuple(dict.fromkeys(columns.column_called(table, name) for name in text))
+        label, was_named = label and columns.column_called(table, label), bool(label)
+        if label in text:
+            raise TfvisError(f"Column {label!r} cannot be both the text and the label.")
+        samples = columns.sampled(table) if not text or label is None else {}
+        samples.pop(label or "", None)
+        doubts = []
+        if not text:
+            text = tuple(columns.text_candidates(samples))
+            if len(text) != 1:
+                cause = "Several columns hold text" if text else "No column holds text"
+                choice = f"{cause}: {columns.with_samples(table, text)}. Choose one or more."
+                raise TfvisError(choice, "--text-column")
+            if prose := [n for n in samples if n not in text and columns.is_prose(samples[n])]:
+                doubts.append(Note(f"text not read from {listed(prose)}"))
+        if label is None:
+            found = columns.label_candidates({n: samples[n] for n in samples if n not in text})
+            label = found[0] if len(found) == 1 else None
+            doubts += [Note(f"labels may be in {listed(found)}")] if len(found) > 1 else []
+        cells = zip(*(table.cells[name].tolist() for name in text), strict=True)
+        texts = pd.Series([" ".join(filter(None, row)) for row in cells], dtype=str)
+        notes = [*table.notes, Note(f"text in {listed(text)}", "--text-column")]
+        notes += [Note(f"labels in {label!r}" if label else "no labels", "--label-column"), *doubts]
+        if len(broken := table.problems[table.problems != ""]):
+            notes.append(Note(f"{len(broken):,} row(s) unusable, the first since {broken.iloc[0]}"))
+        rows = cls(table, text, label or None, texts, tuple(notes), was_named)
+        return rows._labelled(label) if label else rows
+
+    @classmethod
+    def from_lists(cls, texts: Sequence[str], labels: Sequence[str] | None) -> Self:
+        cells = {"text": texts} if labels is None else {"text": texts, "label": labels}
+        table = Table.of(list(cells), list(zip(*cells.values(), strict=True)))
+        rows = cls.of(table, ["text"], "" if labels is None else "label")
+        return replace(rows, texts=pd.Series(texts, dtype=str))  # not trimmed
+
+    def _labelled(self, column: str) -> Self:
+        named = self._names_column
+        notes = [Note(f"their names in {named!r}")] if named else []
+        cells = self.table.cells[named or column].where(self.problems == "", "")
+        if example := with_several_labels(cells):
+            several = f"{column!r} has several labels for one text, such as {example[:60]}"
+            return self._refused(f"{several}, and tfvis takes one label a text")
+        verdicts = self.table.cells.get(VERDICT)
+        if verdicts is not None and set(verdicts) <= VERDICTS:
+            void = verdicts.isin(["ignore"] if column == VERDICT else ["ignore", "reject"])
+            if void.any() and cells.nunique() == 1:
+                offered = f"{column!r} holds only the label that was offered"
+                return self._refused(
+                    f"{offered}: choose {VERDICT!r}, which says if it was accepted"
+                )
+            cells = cells.mask(void, "")
+        labels, spellings = clean_labels(cells)
+        if count := int((labels[self.problems == ""] == "").sum()):
+            notes.append(Note(f"{count:,} row(s) have no label"))
+        given = labels[(labels != "") & (self.texts != "")]
+        if count := int((given.groupby(self.texts).nunique() > 1).sum()):
+            notes.append(Note(f"{count:,} text(s) have different labels in different rows"))
+        return replace(self, labels=labels, spellings=spellings, notes=(*self.notes, *notes))
+
+    def _refused(self, why: str) -> Self:
+        return replace(
+            self, refusal=why, notes=(*self.notes, Note(f"labels not used, since {why}"))
+        )
+
+    @cached_property
+    def _names_column(self) -> str | None:
+        """The file's own names for its numbers, as `label_text` has for `label`."""
+        cells, column = self.table.cells, self.label_column or ""
+        for name in (f"{column}_text", f"{column}_name", f"{column}_str"):
+            if name in cells and name not in self.text_columns:
+                pairs = cells.loc[cells[name] != "", [column, name]].drop_duplicates()
+                if 0 < len(pairs) == len(numbers_of(pairs[column])):
+                    return name
+        return None
+
+    @property
+    def problems(self) -> pd.Series:
+        return self.table.problems
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """The file's labels: numbers in order, then words."""
+        found = set() if self.labels is None else set(self.labels) - {""}
+        numbers = numbers_of(found)
+        return sorted(found, key=lambda name: (numbers.get(name, math.inf), name))
+
+    def required_labels(self) -> pd.Series:
+        if self.refusal:
+            raise TfvisError(f"The labels cannot be used, since {self.refusal}.")
+        if self.labels is None:
+            shown = columns.with_samples(self.table)
+            raise TfvisError(f"No one column holds the labels, of {shown}.", "--label-column")
+        return self.labels
+
+    def summary(self, with_flags: bool = True) -> str:
+        facts = (
+            f"{words} [{flag}]" if flag and with_flags else words for words, flag in self.notes
+        )
+        return f"Read {len(self.texts):,} row(s): {'; '.join(facts)}."
+
+    def meanings(self, pairs: Sequence[str]) -> dict[str, str]:
+        """What pairs such as "5=good", "..2=bad" and "3=" say. A label that is left out means "".
+
+        Once a range is given, every number that no pair covers is left out.
+        """
+        known = {name: name for name in self.classes}
+        if pairs and self._names_column:  # A class may be called by its number too.
+            codes = map(spelling, self.table.cells[self.label_column or ""])
+            known = dict(zip(codes, self.required_labels(), strict=True)) | known
+        numbers, meanings = numbers_of(known), dict[str, str]()
+        for pair in pairs:
+            self.required_labels()
+            name, _, meaning = map(spelling, pair.rpartition("="))
+            low, dots, high = map(str.strip, name.partition(".."))
+            ends = numbers_of([low, high])
+            least, most = ends.get(low, -math.inf), ends.get(high if dots else low, math.inf)
+            inside = [each for each, value in numbers.items() if least <= value <= most]
+            if name in known:
+                inside = [name]
+            elif not ends or {low, high} - {"", *ends} or not (dots or inside):
+                start = f"one of the file's labels ({listed(self.classes)}) or a range"
+                raise TfvisError(
+                    f"{pair!r} must begin with {start}, as ..2=negative does.", "--map"
+                )
+            elif dots:
+                meanings = {known[each]: "" for each in numbers} | meanings
+            meanings |= {known[each]: meaning for each in inside}
+        return {name: meaning for name, meaning in meanings.items() if name}
+
+    def renamed(self, meanings: Mapping[str, str]) -> Self:
+        if self.labels is None or not meanings:
+            return self
+        labels = self.labels.map(lambda name: meanings.get(name, name))
+        words = f"labels read: {_in_words(meanings) or 'as they are'}"
+        if lost := int((labels == "").sum() - (self.labels == "").sum()):
+            words += f", which leaves out {lost:,} row(s)"
+        return replace(self, labels=labels, notes=(*self.notes, Note(words, "--map")))
+
+    def paired(
+        self, labels: Sequence[str], meanings: Mapping[str, str] = {}, by_number: bool = True
+    ) -> dict[str, str]:
+        """The model's label for each of the file's that counts. Everything pairs labels here."""
+        words = columns.name_words(self.label_column or "")
+        unnamed = not any(map(str.isalpha, self.label_column or ""))
+        fits = unnamed or not _SENTIMENT_COLUMNS.isdisjoint(words)
+        by_number &= fits or self.label_was_named or bool(meanings)
+        kept = [name for name in self.classes if meanings.get(name) != ""]  # Without -1, 0 is bad.
+        guess = pair_labels(kept, labels, by_number) or pair_labels(self.classes, labels, by_number)
+        meant = guess | pair_labels(list(meanings.values()), labels, by_number=False)
+        # A model that learned each rating as a class knows it by its own name.
+        own_names = pair_labels(kept, labels, by_number=False)
+        pairs = {name: meant.get(meanings.get(name, name), own_names.get(name)) for name in kept}
+        return {name: label for name, label in pairs.items() if label}
+
+    def pairing_in_words(self, paired: Mapping[str, str]) -> str:
+        left_out = [self.spellings.get(name, name) for name in self.classes if name not in paired]
+        parts = {"read": _in_words(paired), "left out": _briefly(left_out)}
+        return " ".join(f"Labels {how}: {which}." for how, which in parts.items() if which)
+
+    def corrected(self, corrections: Mapping[int, str]) -> Self:
+        """With new labels in some rows, each written in the table as its class's other rows are."""
+        if not corrections:
+            return self
+        table, labels = self.table, self.required_labels()
+        written = table.cells[self.label_column or ""]
+        by_use = written.map(written.value_counts()).sort_values(ascending=False, kind="stable")
+        examples = {label: row for row, label in labels[by_use.index].drop_duplicates().items()}
+        for column in filter(None, (self.label_column, self._names_column)):
+            cells = {
+                label: table.source[row + 1][table.places[column]]
+                for label, row in examples.items()
+                if label
+            }
+            values = {row: cells.get(label, label) for row, label in corrections.items()}
+            table = table.with_cells(column, values)
+        again = self.of(table, self.text_columns, self.label_column)
+        return replace(again, texts=self.texts, label_was_named=self.label_was_named)
+
+
+def tokens_or_problem(text: str, problem: str, tokenizer: Tokenizer) -> tuple[list[str], str]:
+    if problem:
+        return [], problem
+    try:
+        tokens = tokenizer.split(text)
+    except TfvisError as error:
+        return [], str(error)
+    return tokens, "" if tokens else "The text is empty."
+
+
+def _in_words(meanings: Mapping[str, str]) -> str:
+    """Such as "1, 2 as negative, 4, 5 as positive". It omits labels that keep their names."""
+    groups: dict[str, list[str]] = {}
+    for name, meaning in meanings.items():
+        if meaning not in (name, ""):
+            groups.setdefault(meaning, []).append(name)
+    return ", ".join(f"{_briefly(names)} as {meaning}" for meaning, names in groups.items())
+
+
+def _briefly(names: Sequence[str]) -> str:
+    return ", ".join(names if len(names) <= 8 else [*names[:3], "…", names[-1]])
