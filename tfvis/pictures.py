@@ -1,6 +1,8 @@
 """The plain data that `explain` makes from a trace, and `charts` draws."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
@@ -97,3 +99,56 @@ class Account:
             return 1
         apart = (n for n in range(1, 5) if round(abs(self.margin), n) != round(self.band, n))
         return next(apart, 5)
+
+
+class Sample(NamedTuple):
+    """The sample of a pooling layer that took a firing."""
+
+    chunk: int
+    size: int  # samples in a chunk
+    sample: int  # its regular place in the chunk, from 0
+    kind: str
+    offset: float  # in positions
+
+
+class Node(NamedTuple):
+    """A word, a firing, all the rest of a row, or the answer."""
+
+    kind: Literal["word", "firing", "rest", "answer"]
+    row: int  # the words are row 0, and the answer is the last
+    place: int = -1  # the token over which it is drawn
+    layer: str = ""
+    filter: int = -1
+    position: int = 0
+    pattern: str = ""  # the words that it scored
+    activation: float = 0.0
+    sample: Sample | None = None
+
+
+class Flow(NamedTuple):
+    source: Node
+    target: Node
+    effect: float  # the part of the margin that goes this way
+    reasons: frozenset[int] = frozenset()  # those of the account on whose path it lies
+
+
+class Stage(NamedTuple):
+    """A row of firings."""
+
+    layers: list[str]  # several, if they read the words side by side
+    pool: str  # the chunk pooling that follows, or ""
+
+
+@dataclass(frozen=True)
+class NetworkView:
+    """The way from the words to the answer.
+
+    What flows into a node flows out of it, and what flows into the answer is the account's margin.
+    """
+
+    account: Account
+    against: str  # the class that a negative effect speaks for
+    known: Sequence[bool]
+    stages: list[Stage]
+    flows: list[Flow]
+    notes: list[str]  # a line or two on each layer

@@ -23,6 +23,7 @@ from tfvis.charts.markup import (
     marked_sentence,
     probability_row,
 )
+from tfvis.charts.network import network_chart, network_numbers, network_spec
 from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP, class_colour
 from tfvis.charts.sampling import sampling_chart, sampling_numbers, sampling_spec, stacked_chart
 from tfvis.charts.sampling_template import SAMPLING_TEMPLATE
@@ -54,6 +55,9 @@ __all__ = [
     "key",
     "learning_chart",
     "marked_sentence",
+    "network_chart",
+    "network_numbers",
+    "network_spec",
     "offsets_chart",
     "path_chart",
     "pooling_chart",

@@ -27,8 +27,9 @@ from tfvis.explain.tables import (
 from tfvis.explain.taps import Taps, peak_taps, read_taps
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.filters import capture_table, tap_table
+from tfvis.explain.views.network import network_view
 from tfvis.networks.record import ConvRecord, Edit, Intervention, Record, Rerun
-from tfvis.pictures import Account, FilterView
+from tfvis.pictures import Account, FilterView, NetworkView
 from tfvis.text.typed import TypedText
 
 THE_OTHERS = "the others"
@@ -150,6 +151,10 @@ class Trace:
         By default, the first layer's most active filter at its peak. `picked` tokens are marked.
         """
         return filter_view(self, layer, filter, position, [self._token(each) for each in picked])
+
+    def network(self, label: str | None = None, versus: str | None = None) -> NetworkView:
+        """What `tfvis.charts.network_chart` draws: the few firings that carry the answer."""
+        return network_view(self.towards(label, versus))
 
     def towards(self, label: str | None = None, versus: str | None = None) -> "Trace":
         """The same trace, with its effects counted towards `label` and against `versus`."""

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tfvis.explain.captures import skip_captures
-from tfvis.explain.naming import named_words
+from tfvis.explain.firings import with_feeders
+from tfvis.explain.naming import named_words, word_credit
+from tfvis.explain.taps import read_taps
 from tfvis.text.tokens import is_word
 
 if TYPE_CHECKING:
@@ -36,16 +38,33 @@ def rank_filters(trace: Trace, layer: str, by: str = "activation") -> pd.DataFra
 
 def top_view(trace: Trace, layer: str, by: str) -> tuple[int, int | None]:
     """The filter that leads by one of RANKS, and its position if that may not be its peak."""
-    if by == "effect":
-        return int(abs(trace.filter_effects[layer]).argmax()), None
     if by == "reason" and trace.shown_reasons:
         reason = trace.shown_reasons[0]
         if (firing := lead_firing(reason)).layer == layer:
             return firing.filter, firing.position
-        readers = [each for each in trace.readers_of(reason) if each.layer == layer]
-        if readers:
-            return readers[0].filter, readers[0].position
+        if (reader := reader_of(trace, reason)) and reader[0] == layer:
+            return reader[1:]
     return int(trace.peaks(layer).activation.argmax()), None
+
+
+def reader_of(trace: Trace, reason: Reason) -> tuple[str, int, int] | None:
+    """Behind a deeper layer's reason: the first-layer firing that brings most of its words.
+
+    It is a layer, a filter and a position. There is none if the reason's own firing read the words.
+    """
+    record, (effect, layer, filter, position, *_) = trace.record, lead_firing(reason)
+    output = record.convs[layer].positions.searchsorted([position])
+    fed = read_taps(record, layer, np.array([0]), np.array([filter]), output)
+    *_, (taps, effects) = with_feeders(record, fed, np.array([effect]))
+    if taps is fed or not len(effects):
+        return None
+    words = trace.typed.with_verbs(reason.tokens)
+    on_words = word_credit(record, taps)[:, words].clip(min=0).sum(1)
+    pull = effects * np.sign(reason.effect) * np.minimum(1, on_words / taps.activation)
+    best = pull.argmax()
+    return (
+        (taps.layer, int(taps.filter[best]), int(taps.position[best])) if pull[best] > 0 else None
+    )
 
 
 def lead_firing(reason: Reason) -> Firing:

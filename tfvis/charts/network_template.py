@@ -1,0 +1,215 @@
+"""The Vega-Lite specification of the network's picture, without its data."""
+
+from functools import lru_cache
+
+from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
+from tfvis.charts.style import Spec, expr, key_layer, mark, template, tooltips
+
+CARD = 44  # a box's height, in pixels
+_SIZES = {
+    "frame": "data('frame')[0] || {depth: 300, letter: 1, longest: 0}",
+    "wide": "width >= 640",
+    "gutter": "wide ? 96 : 44",
+    "room": "width - gutter - 2",
+    "letter": "room * frame.letter",
+    "slanted": "letter < 5.3",
+    "font": "slanted ? 12 : min(letter / 0.5, 18)",
+    "top": "slanted ? 16 + 6.2 * max(8, frame.longest) : 32",
+    "height": "top + frame.depth",
+}
+
+
+def _x(share: str) -> str:
+    return f"(gutter + room * (frame.flipped ? 1 - ({share}) : {share}))"
+
+
+def _y(pixels: str) -> str:
+    return f"top + {pixels}"
+
+
+def _box(half: str, top: str, bottom: str) -> dict[str, str]:
+    across = {"x": _x(f"datum.x - {half}"), "x2": _x(f"datum.x + {half}")}
+    return across | {"y": _y(top), "y2": _y(bottom)}
+
+
+def _stages() -> list[Spec]:
+    band = {"x": "0", "x2": "width", "y": _y("datum.y - datum.depth / 2 + 3")}
+    band["y2"] = _y("datum.y + datum.depth / 2")
+    lines = "split(datum.name, '\\n')"
+    lift = f"(wide && datum.job ? 7 : 0) - 7 + 7 * length({lines})"
+    name = {"x": "wide ? 6 : 2", "y": _y(f"datum.y - ({lift})")}
+    job = {"x": "6", "y": _y(f"datum.y + 1 + 7 * length({lines})")}
+    left = {"color": INK, "align": "left", "limit": expr("gutter - 2")}
+    return [
+        mark("stages", "rect", band, fill=GREY, opacity=expr("datum.depth ? 0.08 : 0")),
+        mark(
+            "stages",
+            "text",
+            name,
+            text=expr(lines),
+            fontSize=expr("wide ? 13 : 11"),
+            fontWeight="bold",
+            **left,
+        ),
+        mark("stages", "text", job, text=expr("wide ? datum.job : ''"), opacity=0.7, **left),
+    ]
+
+
+def _ribbons() -> list[Spec]:
+    """The lines between the rows, and each box's own through the pooling under it."""
+    half, drop = "max(datum.half * room, 0.4)", "(datum.bottom - datum.top)"
+    shift = f"({_x('datum.end')} - {_x('datum.start')})"
+    # The outer edge of a bend turns later than the inner one, so that a line keeps its width.
+    lag = f"clamp({half} * 0.7, 0, {drop} * 0.16) * clamp({shift} / {drop}, -1, 1)"
+    late, early = f"{drop} / 2 + {lag}", f"{drop} / 2 - {lag}"
+    outline = [
+        *("'M'", f"-{half}", "0"),
+        *("'C'", f"-{half}", late, f"{shift} - {half}", late, f"{shift} - {half}", drop),
+        *("'H'", f"{shift} + {half}"),
+        *("'C'", f"{shift} + {half}", early, half, early, half, "0", "'Z'"),
+    ]
+    ribbons = mark(
+        "ribbons",
+        "point",
+        {"x": _x("datum.start"), "y": _y("datum.top")},
+        tooltips(**{"from": "from", "to": "to", "effect": "effect:+.2f"}),
+        shape=expr(f"join([{', '.join(outline)}], ' ')"),
+        size=4,  # at which a shape's numbers are pixels
+        filled=True,
+        color=expr("datum.colour"),
+        opacity=expr("datum.opacity"),
+    )
+    stems = mark(
+        "cards",
+        "rect",
+        _box("max(datum.stem, 1 / room)", f"datum.y + {CARD}", "datum.foot"),
+        fill=expr("datum.tint"),
+        opacity=expr("datum.kind == 'firing' && datum.lit ? 0.45 : 0.13"),
+    )
+    return [ribbons, stems]
+
+
+def _chunks() -> list[Spec]:
+    """As in Figure 5: a grey bar for the regular span, a ring, and an arrow to where it read."""
+    y, ring, read = _y("datum.y"), _x("datum.ring"), _x("datum.x")
+    tooltip = tooltips(
+        filter="filter", chunk="chunk", sample="sample", kind="kind", offset="moved by:+.2f"
+    )
+    way = f"({read} > {ring} ? 1 : -1)"
+    moved = expr(f"abs({read} - {ring}) > 6 ? 1 : 0")
+    bar = {"x": _x("datum.start"), "x2": _x("datum.end"), "y": f"{y} - 5", "y2": f"{y} + 5"}
+    arrow = {"x": f"{ring} + 3 * {way}", "x2": f"{read} - 3 * {way}", "y": y, "y2": y}
+    return [
+        mark("chunks", "rect", bar, tooltip, fill=GREY, opacity=0.4, cornerRadius=5),
+        mark("chunks", "rule", arrow, color=TAP, strokeWidth=2, opacity=moved),
+        mark(
+            "chunks",
+            "point",
+            {"x": f"{read} - 3 * {way}", "y": y},
+            shape="triangle-right",
+            angle=expr(f"90 - 90 * {way}"),
+            filled=True,
+            color=TAP,
+            size=80,
+            opacity=moved,
+        ),
+        mark("chunks", "point", {"x": ring, "y": y}, tooltip, color=TAP, size=40, opacity=1),
+    ]
+
+
+def _words() -> Spec:
+    return mark(
+        "words",
+        "text",
+        {"x": _x("datum.x"), "y": _y("(slanted ? -6 : -14)")},
+        text=expr("datum.key || letter > 2.8 ? datum.word : '·'"),
+        color=expr(f"datum.known ? '{INK}' : '{GREY}'"),
+        opacity=expr("datum.key ? 1 : 0.7"),
+        fontSize=expr("slanted && !datum.key ? clamp(letter * 3.2, 9, 11) : font"),
+        fontWeight=expr("datum.key ? 'bold' : 'normal'"),
+        fontStyle=expr("datum.known ? 'normal' : 'italic'"),
+        angle=expr("slanted ? -65 : 0"),
+        align=expr("slanted ? 'left' : 'center'"),
+        limit=expr("slanted && !datum.key ? top - 6 : 0"),
+        aria=True,
+    )
+
+
+def _cards() -> list[Spec]:
+    """The last layer takes the clicks, so it has only the firings."""
+    box = _box("datum.half", "datum.y", f"datum.y + {CARD}")
+    strength = expr("datum.lit || datum.chosen || datum.kind != 'firing' ? 1 : 0.5")
+    has_words = "wide && datum.pattern"
+    is_answer = "datum.kind == 'answer'"
+    name = "!wide ? '' : datum.kind == 'firing' ? 'filter ' : datum.kind == 'rest' ? 'the ' : ''"
+    tooltip = tooltips(
+        pattern="reads",
+        figure="effect",
+        activation="activation:.2f",
+        layer="layer",
+        filter="filter",
+        position="position",
+    )
+    return [
+        mark(
+            "cards",
+            "rect",
+            box,
+            fill=expr("datum.colour"),
+            fillOpacity=0.18,
+            stroke=expr(f"datum.chosen ? '{ACTIVATION}' : datum.colour"),
+            strokeWidth=expr("datum.chosen ? 3 : 1"),
+            cornerRadius=4,
+            opacity=strength,
+        ),
+        mark(
+            "cards",
+            "text",
+            {"x": _x("datum.x"), "y": _y(f"datum.y + ({has_words} ? 10 : 15)")},
+            text=expr(f"({name}) + datum.name"),
+            color=INK,
+            fontSize=expr(f"{is_answer} ? 14 : wide ? 12 : 11"),
+            fontWeight="bold",
+            opacity=strength,
+            aria=True,
+        ),
+        mark(
+            "cards",
+            "text",
+            {"x": _x("datum.x"), "y": _y(f"datum.y + ({has_words} ? 36 : 30)")},
+            text=expr("datum.figure"),
+            color=INK,
+            fontSize=expr(f"wide || {is_answer} ? 12 : 9.5"),
+            opacity=strength,
+            aria=True,
+        ),
+        mark(
+            "cards",
+            "text",
+            {"x": _x("datum.x"), "y": _y("datum.y + 23")},
+            text=expr(f"{has_words} ? datum.pattern : ''"),
+            color=INK,
+            fontStyle="italic",
+            opacity=strength,
+            limit=expr("2 * datum.half * room - 4"),
+        ),
+        mark("cards", "rect", box, tooltip, fill=GREY, fillOpacity=0.001, cursor="pointer")
+        | {"transform": [{"filter": "datum.kind == 'firing'"}]},
+    ]
+
+
+@lru_cache(maxsize=32)
+def network_template(*sides: tuple[str, str]) -> Spec:
+    """`sides` has the label and the colour of each of the two classes."""
+    entries = [(f"for {label}", "square", colour) for label, colour in sorted(sides)]
+    entries += [
+        ("a chunk, unmoved", "square", f"{GREY}70"),
+        ("its winning sample", "circle", TAP),
+    ]
+    key = key_layer(entries, shown="length(data('chunks')) ? 4 : 2")
+    return template(
+        "The firings that carry the answer, from the words through each layer",
+        _SIZES,
+        [*_stages(), *_ribbons(), *_chunks(), _words(), key, *_cards()],
+        picks=["layer", "filter", "position"],
+    )
