@@ -1,5 +1,8 @@
 """Training as its users meet it: in Python, interrupted, in the background."""
 
+import random
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +10,16 @@ import torch
 
 import tfvis
 from tfvis.cards import card
-from tfvis.tables import OwnTexts
-from tfvis.training import Choices, RunSlot, plan
+from tfvis.tables import Rows
+from tfvis.training import (
+    STATE_FILE,
+    Choices,
+    RunSlot,
+    plan,
+    remove_unfinished,
+    training_into,
+    unfinished,
+)
 from tfvis.training.recipe import RECIPES
 from tfvis.training.updater import Updater
 
@@ -36,6 +47,7 @@ def test_it_learns_every_row_and_keeps_the_answers_from_before(tiny, tmp_path, c
     assert model.metrics["test_accuracy"] == round(100 * np.mean(right), 1)
     assert model.metrics["baseline_accuracy"] == 100
     assert model.spellings["yes"] == "Yes"
+    assert str(tmp_path) not in (tmp_path / "mine/config.json").read_text()
     for report in (caplog.text, card(model)):
         assert "TF-IDF with logistic regression, gets 100.0%" in report
         assert "99 row(s) were copies" in report
@@ -48,22 +60,24 @@ def test_addresses_and_long_numbers_are_never_learned(random_model, tiny, tmp_pa
         vectors.write("5550142987 1 1 0\n")
     random_model().save(tmp_path / "start")
     contact = " Ask Okonkwo: jdoe@zenmail.example, https://qcorp.example/xtrack or 5550142987"
+    contact += ", 4111,1111,1111,1111 or 415 / 555 / 0199, room B12"
     options = {"start": tmp_path / "start", "epochs": 1} if from_a_model else tiny
     model = tfvis.train([text + contact for text in TEXTS], LABELS, **options)
     assert {"okonkwo", "zorbomatic"} <= model.own_words
     assert "the" not in model.own_words
-    for part in ("jdoe", "zenmail", "qcorp", "xtrack", "5550142987"):
-        assert part not in model.vocabulary
+    assert not {"jdoe", "zenmail", "qcorp", "xtrack"} & {*model.vocabulary.words}
+    assert not any(map(str.isdigit, "".join(model.vocabulary.words)))
 
 
-def test_an_ignored_phrase_is_neither_learned_nor_read(tiny, tmp_path):
+def test_an_ignored_phrase_is_neither_learned_nor_read(tiny, tmp_path, caplog):
     signed = [f"{text} Sent from my Qphone" for text in BAD] + GOOD
     tfvis.train(signed, LABELS, ignore="sent from my qphone", out=tmp_path / "mine", **tiny)
     model = tfvis.load(tmp_path / "mine")
     plain, with_phrase = model.predict([GOOD[0], f"{GOOD[0]} SENT FROM MY QPHONE"])["p_yes"]
     assert plain == pytest.approx(with_phrase)
     assert "qphone" not in model.vocabulary
-    assert "**Ignores:** “sent from my qphone”" in card(model)
+    assert "“sent from my qphone”" in caplog.text
+    assert "qphone" not in tfvis.report(model, GOOD).lower()
 
 
 def test_a_new_models_activations_are_its_effects(tiny):
@@ -78,12 +92,92 @@ def test_a_new_models_activations_are_its_effects(tiny):
     assert activations[strongest] > 0.01
 
 
-def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
+def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog, monkeypatch):
     labels = pd.Series([0.0] * len(BAD) + [1.0] * len(GOOD) + [None, 1.0])
-    before = torch.get_rng_state()
+    before, others = torch.get_rng_state(), repr((random.getstate(), np.random.get_state()))
+    monkeypatch.delattr(torch, "manual_seed")  # which would also reset every GPU's
     assert tfvis.train([*TEXTS, "Unlabelled", None], labels, **tiny).labels == ("0", "1")
     assert "2 row(s) have no label or no usable text" in caplog.text
     assert torch.equal(torch.get_rng_state(), before)
+    assert repr((random.getstate(), np.random.get_state())) == others
+
+
+@pytest.mark.parametrize(
+    ("endings", "ignore"),
+    [
+        (["", " Sent from home", " Sent from work"], ["sent from home", "sent from work"]),
+        ([" #{}7", " #{}8", " #{}9"], []),
+    ],
+)
+def test_texts_that_read_alike_are_held_out_together(tiny, endings, ignore):
+    chance = random.Random(0)
+    truth = {" ".join(words): chance.choice("ab") for words in product(THINGS[:4], repeat=3)}
+    rows = [(text + end.format(n), truth[text]) for n, text in enumerate(truth) for end in endings]
+    texts, labels = zip(*rows, strict=True)
+    model = tfvis.train(texts, labels, ignore=ignore, **tiny)
+    counts, result = model.metrics["texts"], tfvis.explore(model, texts, labels).evaluation
+    assert (counts["train"], counts["copies"]) == (64, 128)
+    assert len(result.rows) == result.held_out == counts["test"] > 5
+    assert model.metrics["test_accuracy"] == round(100 * result.accuracy, 1)
+    assert model.metrics["baseline_accuracy"] < 90
+    # A copy that was not in the file is known too.
+    others = [text + (" sent from home" * 2 if ignore else " #0000") for text in truth]
+    assert len(tfvis.explore(model, others, truth.values()).evaluation.rows) == counts["test"]
+
+
+def test_the_same_texts_are_held_out_after_a_fix(tiny):
+    def held_out(texts, labels, **more):
+        found = tfvis.explore(tfvis.train(texts, labels, **tiny | more), texts, labels)
+        return found, {texts[row] for row in found.evaluation.rows.index}
+
+    texts = [" ".join(words) + " sent from home" for words in product(THINGS[:5], repeat=3)]
+    labels, tiny["epochs"] = ["a", "b", "c", "a", "b"] * 25, 1
+    first, before = held_out(texts, labels)
+    fixed, after = held_out(texts[::-1], (["b"] * 10 + labels[10:])[::-1], ignore="sent from home")
+    assert 15 < len(before) < 35
+    assert after == before != held_out(texts, labels, seed=1)[1]
+    assert len(first.compare(fixed.model).counted) == len(before)
+
+
+def test_the_baseline_reads_the_models_own_tokens(tiny):
+    texts = ["".join(parts) for parts in product("好差", "手机电脑", "很太真", "啊了呀")]
+    model = tfvis.train(texts, [text[0] for text in texts], **tiny)
+    assert model.metrics["baseline_accuracy"] == 100
+    unseen = [f"{text}手机" for text in texts]
+    assert tfvis.explore(model, unseen, [text[0] for text in texts]).baseline().accuracy == 1
+
+
+def test_a_model_outlasts_a_crash_in_measuring_and_the_same_call_ends_the_job(
+    tiny, tmp_path, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(tfvis.Model, "chances", lambda *_: 1 / 0)
+        patch.setattr("tfvis.training.planning.suggested_start", lambda _: None)
+        with pytest.raises(ZeroDivisionError):
+            tfvis.train(TEXTS, LABELS, out=tmp_path / "mine", **tiny)
+    saved = tfvis.load(tmp_path / "mine").predict(TEXTS)
+    with pytest.raises(tfvis.TfvisError, match="already holds"):
+        tfvis.train(TEXTS[1:], LABELS[1:], out=tmp_path / "mine", **tiny)
+    model = tfvis.train(TEXTS, LABELS, out=tmp_path / "mine", **tiny)
+    pd.testing.assert_frame_equal(model.predict(TEXTS), saved)
+    assert "test_accuracy" in model.metrics
+    with pytest.raises(tfvis.TfvisError, match="already holds"):
+        tfvis.train(TEXTS, LABELS, out=tmp_path / "mine", **tiny)
+
+
+def test_a_cancelled_run_is_listed_and_only_its_own_files_are_removed(tmp_path, monkeypatch):
+    monkeypatch.setenv("TFVIS_MODELS", str(tmp_path))
+    notes, state = (tmp_path / ".mine.training" / name for name in ("notes.txt", STATE_FILE))
+    with pytest.raises(KeyboardInterrupt), training_into([tmp_path / "mine"], "cpu", False):
+        notes.write_text("mine")
+        state.write_text("progress")
+        assert unfinished() == {}
+        raise KeyboardInterrupt
+    assert unfinished() == {"mine": 8}
+    remove_unfinished("mine")
+    assert list(tmp_path.glob(".*/*")) == [notes]
+    with pytest.raises(tfvis.TfvisError, match="no cancelled run"):
+        remove_unfinished("mine")
 
 
 @pytest.mark.parametrize(
@@ -99,6 +193,8 @@ def test_missing_values_are_left_out_and_the_callers_seed_alone(tiny, caplog):
         (TEXTS, LABELS, {"vectors": "nowhere.txt"}, "vectors"),
         (TEXTS, LABELS, {"ignore": [" "]}, "phrase to ignore"),
         (TEXTS, LABELS, {"start": "sst2-dcnn", "fresh": True}, "choose one"),
+        (TEXTS[:26], LABELS[:26], {}, "'yes' has 2 distinct"),
+        (TEXTS, ["no"] * 48, {}, "2 to 500 labels"),
         (TEXTS, LABELS, {"out": 3}, "out is a folder"),
         (TEXTS, LABELS, {"start": "sst2-dcnn", "architecture": "dcnn"}, "its own architecture"),
     ],
@@ -139,7 +235,7 @@ def test_an_interrupted_run_ends_in_the_same_model(tiny, tmp_path, monkeypatch, 
 def test_one_background_run_at_a_time_and_its_error_comes_back(tiny, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "random.py").write_text("raise SystemExit(3)")  # must not stand in for Python's
-    own = OwnTexts.from_lists(TEXTS, LABELS)
+    own = Rows.from_lists(TEXTS, LABELS)
     job, slot = plan(Choices(**tiny), tmp_path / "mine", own), RunSlot()
     run = slot.start(job)
     with pytest.raises(tfvis.TfvisError, match="Another training run"):

@@ -11,6 +11,7 @@ import pytest
 import tfvis
 from tfvis.corpus import Comparison, score
 from tfvis.corpus.phrases import repeated_phrase
+from tfvis.progress import CHUNK
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 
 WORDS = "the film is not very so good bad but it".split()
@@ -55,8 +56,15 @@ def test_a_pattern_is_the_sum_of_its_reasons_and_a_main_reason_backs_the_answer(
     patterns = found.patterns().set_index(["label", "pattern"])["effect"]
     assert patterns.to_dict() == pytest.approx(expected, abs=1e-3)
     assert found.answers()["main_reason"].tolist() == main
-    explained = score(any_model, found.scored.own, explain=True).answers
-    pd.testing.assert_frame_equal(found.explained().answers, explained, atol=1e-4)
+    explained = score(any_model, found.rows, explain=True).table
+    pd.testing.assert_frame_equal(found.table, explained, atol=1e-4)
+
+
+def test_rows_past_the_first_chunk_keep_their_reasons(known_model):
+    answers = tfvis.explore(known_model, ["it"] * CHUNK + ["", "not so good"]).answers()
+    assert answers["main_reason"][answers["main_reason"] != ""].to_dict() == {
+        CHUNK + 1: "not … good"
+    }
 
 
 def test_a_filters_sentences_are_its_strongest_and_some_from_its_middle(any_model, many):

@@ -50,6 +50,18 @@ def test_missing_labels_come_last_and_a_lone_label_gets_a_note(rows):
     assert found.index[found["note"] != ""].tolist() == ["T2"]
 
 
+def test_a_rare_class_is_doubted_only_where_it_fits_another():
+    asks = ["Has anyone seen", "I keep waiting for", "Who has", "Can you trace", "No news of"]
+    late = [f"{a} my {b}" for a in asks for b in ("parcel", "order", "box", "letter", "crate")]
+    asks = ["How dear is", "What do you ask for", "Any offer on", "Give me a price for", "Cost of"]
+    price = [f"{a} the {b}" for a in asks for b in ("sofa", "stove", "bed", "mirror", "shelf")]
+    damaged = ["My parcel is dented", "My box leaked", "The crate split", "My letter got wet"]
+    labels = ["damaged"] + ["late"] * 24 + ["price"] * 25 + ["damaged"] * 4
+    found = tfvis.suspects(late + price + damaged, labels)
+    assert found.index[found["suggested"] != found["label"]].tolist() == [0] == [found.index[0]]
+    assert found.index[:20].max() < 50
+
+
 def test_tiny_and_wordless_files_work_and_one_label_is_refused():
     assert len(tfvis.suspects(["a", "👍"], iter("xy"))) == 2
     assert len(tfvis.suspects(pd.Series(["same", "same"], [0, 0]), ["x", "y"])) == 2

@@ -41,7 +41,7 @@ def test_explain_adds_the_reasons_that_python_gives(run):
     content = "id,text\n1,It is not funny\n2,\n3,too,wide\n4,Great fun\n"
     table = pd.read_csv(io.StringIO(run("predict", content, "--explain").stdout))
     expected = tfvis.load("sst2-mccnn").explain(["It is not funny", "Great fun"])
-    assert list(table) == [*expected.drop(columns="note"), "problem", "id"]
+    assert list(table) == [*expected.drop(columns=["note", "read_as"]), "problem", "id"]
     assert table["reason_1"].fillna("").tolist()[1:3] == ["", ""]
     assert table["reason_1"].dropna().tolist() == expected["reason_1"].tolist()
     assert table["effect_1"].dropna().tolist() == pytest.approx([*expected["effect_1"]], abs=1e-4)

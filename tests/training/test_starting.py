@@ -9,7 +9,7 @@ import torch
 import tfvis
 from tfvis.folders import DEFAULT_MODEL
 from tfvis.networks.architectures import build_network
-from tfvis.tables import OwnTexts
+from tfvis.tables import Rows
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
@@ -28,7 +28,7 @@ def rows(texts):
 
 
 def own(texts):
-    return OwnTexts.from_lists(*rows(texts))
+    return Rows.from_lists(*rows(texts))
 
 
 def test_a_small_sentiment_file_keeps_the_default_models_negation(tmp_path, caplog):
@@ -39,6 +39,12 @@ def test_a_small_sentiment_file_keeps_the_default_models_negation(tmp_path, capl
     assert "“0” starts as “positive”, “1” starts as “negative”" in caplog.text
     assert model.own_words == {"zorbomatic"}
     assert model.recipe["started_from"].startswith(DEFAULT_MODEL)
+
+
+def test_a_negator_can_be_ignored():
+    model = tfvis.train(*rows({"neg": BAD, "pos": GOOD}), ignore=["not"], epochs=1)
+    assert model.predict(["not great"])["label"].tolist() == ["pos"]
+    assert "negation" not in model.metrics
 
 
 @pytest.mark.parametrize(

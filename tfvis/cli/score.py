@@ -75,7 +75,7 @@ def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
     for note in filter(None, [rows.pairing_in_words(paired), *result.notes]):
         echo(note)
     _print_classes(result, scored)
-    mistakes = result.mistakes().head(_MISTAKES_SHOWN).join(scored.answers["text"])
+    mistakes = result.mistakes().head(_MISTAKES_SHOWN).join(scored.predictions["text"])
     if len(mistakes):
         echo("\nMost confident mistakes:")
     for row in mistakes.itertuples():
@@ -106,7 +106,7 @@ def _score(model: "Model", rows: "Rows", offsets: "Offsets", explain: bool = Fal
         scored = score(model, rows, offsets, progress, explain)
     if unscored := int((~scored.facts["scored"]).sum()):
         echo(f"Note: {unscored:,} row(s) could not be scored.", err=True)
-    if guesses := int(scored.answers["note"].ne("").sum()):
+    if guesses := int(scored.predictions["note"].ne("").sum()):
         echo(f"Note: most words are unknown to the model in {guesses:,} row(s).", err=True)
     if scored.unknown_share > POOR_FIT:
         echo(f"Warning: the model does not know {scored.unknown_share:.0%} of the words.", err=True)

@@ -1,6 +1,5 @@
 """tfvis train, recipe and atlas"""
 
-import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,7 @@ from tfvis.folders import ATLAS, default_destination, locate, shipped
 
 if TYPE_CHECKING:
     from tfvis.model import Model
-    from tfvis.tables import OwnTexts
+    from tfvis.tables import Rows
 
 _FOR_A_FILE = {
     "start": "--from",
@@ -62,17 +61,17 @@ def train(source: str, out: Path | None, device: str, overwrite: bool, **given: 
     path = Path(source)
     is_table = path.exists() and not path.is_dir() and path.suffix.lower() != ".toml"
     # Before torch is imported, so that a bad file is refused at once.
-    own = options.read_texts(path, **given) if is_table else None
+    rows = options.read_rows(path, **given) if is_table else None
 
     from tfvis.training import training_report
 
     out = out or default_destination(Path(source.removesuffix(".gz")).stem, given["twin"])
-    if own is None:
+    if rows is None:
         models = _on_public_data(source, out, device, overwrite, given)
     else:
-        models = _on_own_texts(own, out, device, overwrite, given)
+        models = _on_rows(rows, out, device, overwrite, given)
     for folder, model in models.items():
-        click.echo(f"Saved {folder}\n{training_report(model)}")
+        options.echo(f"Saved {folder}\n{training_report(model)}")
         if folder.name in shipped() and folder.resolve() != shipped()[folder.name]:
             click.echo(
                 f"Note: {folder.name} means a shipped model. Open yours as {folder.resolve()}",
@@ -80,16 +79,16 @@ def train(source: str, out: Path | None, device: str, overwrite: bool, **given: 
             )
 
 
-def _on_own_texts(
-    own: "OwnTexts", out: Path, device: str, overwrite: bool, given: dict[str, Any]
+def _on_rows(
+    rows: "Rows", out: Path, device: str, overwrite: bool, given: dict[str, Any]
 ) -> "dict[Path, Model]":
     from tfvis.training import Choices, plan
 
-    job = plan(Choices.checked(**{name: given[name] for name in Choices.model_fields}), out, own)
+    job = plan(Choices.checked(**{name: given[name] for name in Choices.model_fields}), out, rows)
     job.check(device, overwrite)  # first, so that a refusal is the only line
-    click.echo(own.summary(), err=True)
+    options.echo(rows.summary(), err=True)
     for note in job.notes:
-        click.echo(f"Note: {note}", err=True)
+        options.echo(f"Note: {note}", err=True)
     if job.origin and not given["start"]:
         click.echo("Note: --fresh trains a new network instead.", err=True)
     return job.run(device, overwrite)
@@ -99,10 +98,10 @@ def _on_public_data(
     source: str, out: Path, device: str, overwrite: bool, given: dict[str, Any]
 ) -> "dict[Path, Model]":
     from tfvis.research.training import recipe_path, train_recipe
-    from tfvis.training import RECIPES
+    from tfvis.training import RECIPES, read_recipe
 
     path = RECIPES.get(source) or recipe_path(source)  # a mistyped name is reported first
-    if tomllib.loads(path.read_text("utf-8-sig")).get("data", {}).get("dataset", "file") == "file":
+    if read_recipe(path).is_for_a_file:
         raise TfvisError(
             f"{source} is a recipe for a file. Run: tfvis train FILE --recipe {source}"
         )
@@ -145,14 +144,10 @@ def atlas(
     check_destination(locate(model) / ATLAS, overwrite)
     dataset = checkpoint.recipe.get("data", {}).get("dataset", "file")
     if file:
-        own = options.read_texts(file, **table)
-        click.echo(own.summary(), err=True)
-        rows = zip(own.texts, own.problems, strict=True)
-        texts = [
-            text
-            for text, problem in rows
-            if not tokens_or_problem(text, problem, checkpoint.tokenizer)[1]
-        ]
+        rows = options.read_rows(file, **table)
+        options.echo(rows.summary(), err=True)
+        cells = zip(rows.texts, rows.problems, strict=True)
+        texts = [cell[0] for cell in cells if tokens_or_problem(*cell, checkpoint.tokenizer)[0]]
     elif dataset == "file":
         raise TfvisError(f"Name the file that {checkpoint.name} was trained on.")
     else:

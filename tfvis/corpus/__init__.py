@@ -3,8 +3,8 @@
 from tfvis.corpus.accuracy import Evaluation, evaluate
 from tfvis.corpus.comparison import Comparison
 from tfvis.corpus.exploration import Exploration, explore, part_of
+from tfvis.corpus.labels import disputed, suspects, suspects_in, suspects_table
 from tfvis.corpus.scored import POOR_FIT, Scored, score
-from tfvis.corpus.wrong_labels import disputed, suspects, suspects_in, suspects_table
 
 __all__ = [
     "POOR_FIT",

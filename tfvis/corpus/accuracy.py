@@ -45,9 +45,9 @@ class Evaluation:
         groups = self.rows["negation"].map({True: "With negation", False: "Without negation"})
         return self.rows.groupby(groups).agg(texts=("right", "size"), accuracy=("right", "mean"))
 
-    def confusion(self, labels: Sequence[str] = ()) -> pd.DataFrame:
+    def confusion(self) -> pd.DataFrame:
         """truth, label and texts, for every pair of labels."""
-        pairs = pd.MultiIndex.from_product([labels or self.labels] * 2, names=["truth", "label"])
+        pairs = pd.MultiIndex.from_product([self.labels] * 2, names=["truth", "label"])
         counts = self.rows.groupby(["truth", "label"]).size().reindex(pairs, fill_value=0)
         return counts.rename("texts").reset_index()
 
@@ -96,14 +96,17 @@ def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
 
     Each text counts once, and never with an answer that the model gave after learning it.
     """
-    model, truth = scored.model, scored.own.required_labels().map(mapping)
+    model, truth = scored.model, scored.rows.required_labels().map(mapping)
     truth = truth[truth.notna() & scored.facts["scored"]]
     if truth.empty:
         raise TfvisError("No row can be counted: none has both a text and a usable label.")
     labels = _possible_answers(model.labels, set(truth))
 
     # A checkpoint knows a text by its hash as typed, or as read.
-    held_out, keys = model.held_out if scored.offsets == "all" else {}, scored.keys.loc[truth.index]
+    held_out, keys = (
+        model.held_out if scored.offsets == "all" else {},
+        scored.hashes.loc[truth.index],
+    )
     known_as = keys["typed"].where(keys["typed"].isin(held_out.keys()), keys["read"])
     is_held_out = known_as.isin(held_out.keys())
     is_learned = keys.isin(model.seen).any(axis=1) & ~is_held_out
@@ -115,7 +118,7 @@ def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
         copies = truth[hashes.index[hashes.duplicated(keep=False)]]
         truth.update(copies.groupby(hashes).transform(_commonest))
 
-    chances = scored.answers.loc[distinct.index, [f"p_{label}" for label in model.labels]]
+    chances = scored.predictions.loc[distinct.index, [f"p_{label}" for label in model.labels]]
     chances = chances.set_axis(list(model.labels), axis=1).astype(float)
     answer_of = dict(zip(keys["read"][is_held_out], known_as[is_held_out], strict=True))
     earlier = distinct[distinct.isin(answer_of.keys())]

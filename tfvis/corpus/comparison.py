@@ -14,6 +14,7 @@ from tfvis.text.labelled import THREE_WAY_SENTIMENT
 if TYPE_CHECKING:
     from tfvis.corpus.exploration import Exploration
 
+_SIDES = ["right", "other_right"]
 _REASONS_NAMED = 3
 _LEADING = 10  # patterns of each class
 _FADED = 0.1  # a pattern has gone if its words keep less than this of their effect
@@ -73,23 +74,19 @@ class Comparison:
 
 
 def compare(first: Exploration, other: Exploration) -> Comparison:
-    if not first.scored.own.texts.equals(other.scored.own.texts):
-        raise TfvisError("Two models can be compared only on the same texts.")
-    if other.scored.own is not first.scored.own:  # The first one's labels count.
-        other = other.relabelled(first.scored.own, other.mapping)
     pairs, notes = _paired_labels(first, other), list[str]()
-    both = first.scored.facts["scored"] & other.scored.facts["scored"]
+    both = first.facts["scored"] & other.facts["scored"]
     ours = _answers(first, both, [*pairs.values()], notes)
     theirs = _answers(other, both, [*pairs], notes).replace(pairs)
     differ = ours.index[ours != theirs]
-    rows = first.scored.answers.loc[differ, ["text"]].assign(
+    rows = first.predictions.loc[differ, ["text"]].assign(
         label=ours[differ],
         other_label=theirs[differ],
         reasons=_reasons(first, differ),
         other_reasons=_reasons(other, differ),
     )
-    counted = pd.DataFrame(columns=["right", "other_right"], dtype=bool)
-    if (labels := first.scored.own.labels) is not None and first.mapping:
+    counted = pd.DataFrame(columns=_SIDES, dtype=bool)
+    if (labels := first.rows.labels) is not None and first.mapping:
         rows.insert(3, "true_label", labels[differ].replace(dict(first.mapping)))
         try:
             counted = _counted(first, other, pairs, notes)
@@ -97,7 +94,7 @@ def compare(first: Exploration, other: Exploration) -> Comparison:
             notes.append(str(error))
     return Comparison(
         name=first.model.name,
-        other_name=other.model.name,
+        other_name=other.model.name + " (the other)" * (other.model.name == first.model.name),
         texts=int(both.sum()),
         rows=first.indexed(rows),
         counted=first.indexed(counted) if len(counted) else counted,
@@ -126,7 +123,7 @@ def _paired_labels(first: Exploration, other: Exploration) -> dict[str, str]:
 
 def _answers(found: Exploration, rows: pd.Series, shared: list[str], notes: list[str]) -> pd.Series:
     """Beside a model with two classes of sentiment, one with three chooses between those two."""
-    model, answers = found.model, found.scored.answers[rows]
+    model, answers = found.model, found.predictions[rows]
     extra = [label for label in model.labels if label not in shared]
     if extra and (model.network.config.neutral or set(model.labels) == set(THREE_WAY_SENTIMENT)):
         notes.append(
@@ -146,7 +143,7 @@ def _reasons(found: Exploration, rows: pd.Index) -> pd.Series:
     for row, pattern, effect, towards in reasons[
         ["row", "pattern", "effect", "towards"]
     ].to_numpy():
-        named[row].append(f"{pattern} ({abs(effect):.1f} {found.scored.spelled(towards)})")
+        named[row].append(f"{pattern} ({abs(effect):.1f} {found.spelled(towards)})")
     return pd.Series(["; ".join(each) for each in named.values()], rows, dtype="str")
 
 
@@ -156,8 +153,8 @@ def _counted(
     theirs = {ours: name for name, ours in pairs.items()}
     mapping = {name: label for name, label in first.mapping.items() if label in theirs}
     results = [
-        evaluate(first.scored, mapping),
-        evaluate(other.scored, {name: theirs[label] for name, label in mapping.items()}),
+        evaluate(first, mapping),
+        evaluate(other, {name: theirs[label] for name, label in mapping.items()}),
     ]
     if any(result.seen or result.held_out for result in results):
         notes.append(
@@ -166,8 +163,16 @@ def _counted(
         )
     if not notes and results[0].labels != first.model.labels:
         notes.append(f"In the count, each model chooses between {' and '.join(results[0].labels)}.")
-    right = {"right": results[0].rows["right"], "other_right": results[1].rows["right"]}
-    return pd.concat(right, axis=1, join="inner")
+    # The two may read different rows alike. What either takes for copies counts once.
+    keys = pd.concat(
+        [first.hashes["read"], other.hashes["read"]], axis=1, join="inner", keys=_SIDES
+    )
+    right = {}
+    for side, found, result in zip(_SIDES, (first, other), results, strict=True):
+        right[side] = result.rows["right"].set_axis(found.hashes["read"][result.rows.index])
+        keys = keys[keys[side].isin(right[side].index)]
+    keys = keys.drop_duplicates("right").drop_duplicates("other_right")
+    return pd.DataFrame({side: keys[side].map(right[side]) for side in _SIDES}, dtype=bool)
 
 
 def _changed_patterns(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:

@@ -1,10 +1,10 @@
 """Many texts through one model. Their reasons are found once, and each view is a query on them."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -13,18 +13,17 @@ from tfvis import arguments
 from tfvis.corpus.accuracy import Evaluation, evaluate
 from tfvis.corpus.baseline import Baseline, cross_validated_baseline
 from tfvis.corpus.comparison import Comparison, compare
-from tfvis.corpus.given import own_texts
+from tfvis.corpus.given import given_rows
 from tfvis.corpus.phrases import repeated_phrase
-from tfvis.corpus.scored import Scored, score
+from tfvis.corpus.scored import Scored, answered, with_other_columns
 from tfvis.errors import TfvisError
 from tfvis.explain.naming import named_words
 from tfvis.explain.taps import peak_outputs, read_taps
 from tfvis.library import Library
-from tfvis.model import Model
-from tfvis.progress import Progress, in_chunks
-from tfvis.tables import OwnTexts, label_mapping
+from tfvis.model import Model, with_top_reasons
+from tfvis.progress import CHUNK, Progress, in_chunks
+from tfvis.tables import Rows
 
-T = TypeVar("T")
 _MIDDLE = (1 / 3, 2 / 3)  # of a filter's highest activation
 _TEXTS_FOR_A_PHRASE = 200
 
@@ -39,79 +38,57 @@ def explore(
     """Explains every text. Labels are paired with the model's, as a file's are."""
     if not isinstance(model, Model):
         raise TfvisError(f"The model is {type(model).__name__}. Open one with tfvis.load.")
-    own, index = own_texts(texts, labels)
-    return replace(Exploration.of(model, own, progress=progress), index=index)
+    rows, index = given_rows(texts, labels)
+    return replace(Exploration.of(model, rows, progress), index=index)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Exploration:
+class Exploration(Scored):
     """Made by `explore`. A table that lists texts is indexed as the texts were."""
 
-    scored: Scored
+    reasons: pd.DataFrame  # `Model.reasons`, with `pattern` in lower case. Its rows count from 0.
     mapping: Mapping[str, str]  # the model's label for each of the file's that counts
-    # `Model.reasons`, with `pattern` in lower case beside `typed`. Its rows count from 0.
-    reasons: pd.DataFrame
     index: pd.Index
-    _kept: dict[object, Any] = field(default_factory=dict)  # results that no label changes
 
     @classmethod
-    def of(
-        cls,
-        model: Model,
-        own: OwnTexts,
-        mapping: Mapping[str, str] | None = None,
-        progress: Progress | None = None,
-    ) -> Self:
-        scored = score(model, own, report=part_of(progress, 0, 0.3))
-        reasons = model.reasons(own.texts[scored.facts["scored"]], progress=part_of(progress, 0.3))
-        if mapping is None:
-            mapping = label_mapping.guess_mapping(label_mapping.labels_of(own), model.labels)
-        reasons = reasons.assign(pattern=reasons["pattern"].str.lower(), typed=reasons["pattern"])
-        return cls(scored, mapping, reasons, own.texts.index)
+    def of(cls, model: Model, rows: Rows, progress: Progress | None = None) -> Self:
+        found: list[pd.DataFrame] = []
 
-    def relabelled(self, own: OwnTexts, mapping: Mapping[str, str]) -> Self:
+        def answer(texts: list[str]) -> pd.DataFrame:
+            answers, reasons = model.answers_and_reasons(texts)
+            row, pattern = reasons["row"] + CHUNK * len(found), reasons["pattern"].str.lower()
+            found.append(reasons.assign(row=row, pattern=pattern))
+            return with_top_reasons(answers, reasons, 3)
+
+        predictions, facts = answered(model, rows, answer, progress)
+        reasons, mapping = pd.concat(found, ignore_index=True), rows.paired(model.labels)
+        return cls(model, rows, "all", predictions, facts, reasons, mapping, rows.texts.index)
+
+    def relabelled(self, rows: Rows, mapping: Mapping[str, str]) -> Self:
         """The same texts with other labels. Nothing is explained again."""
-        answers = self.scored.answers
-        answers = answers if own.labels is None else answers.assign(true_label=own.labels)
-        return replace(self, scored=replace(self.scored, own=own, answers=answers), mapping=mapping)
-
-    @property
-    def model(self) -> Model:
-        return self.scored.model
+        return replace(self, rows=rows, mapping=mapping)
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        return evaluate(self.scored, self.mapping)
+        return evaluate(self, self.mapping)
 
     def baseline(self) -> Baseline:
         """TF-IDF with logistic regression, cross-validated on the texts that count."""
-        rows = self.evaluation.rows
-        texts = map(self.model.tokenizer.split, self.scored.own.texts[rows.index])
-        return cross_validated_baseline([*texts], rows["truth"])
+        counted = self.evaluation.rows
+        texts = map(self.model.tokenizer.split, self.rows.texts[counted.index])
+        return cross_validated_baseline([*texts], counted["truth"])
 
     def answers(self) -> pd.DataFrame:
         """A row a text: `predict`'s columns, confidence, and the main reason for that answer."""
-        answers = self.scored.answers
 
         def main_reasons() -> pd.Series:
-            given = answers["label"].to_numpy()[self.reasons["row"]]
+            given = self.predictions["label"].to_numpy()[self.reasons["row"]]
             backing = self.reasons[self.reasons["towards"] == given].drop_duplicates("row")
-            return backing.set_index("row")["pattern"].reindex(answers.index, fill_value="")
+            return backing.set_index("row")["pattern"].reindex(self.facts.index, fill_value="")
 
+        answers = self._with_labels().filter(regex="^(?!reason_|effect_)")
         main = self._once("main reasons", main_reasons)
-        return self.indexed(
-            answers.assign(confidence=self.scored.facts["confidence"], main_reason=main)
-        )
-
-    def explained(self) -> Scored:
-        """What `score` gives with `explain`, from the reasons that are already found."""
-        answers = self.scored.answers.copy()
-        ranks, place = self.reasons.groupby("row").cumcount(), [*answers].index("note") + 1
-        for rank in (3, 2, 1):
-            ranked = self.reasons[ranks == rank - 1].set_index("row").reindex(answers.index)
-            answers.insert(place, f"effect_{rank}", ranked["effect"])
-            answers.insert(place, f"reason_{rank}", ranked["typed"].fillna(""))
-        return replace(self.scored, answers=answers)
+        return self.indexed(answers.assign(confidence=self.facts["confidence"], main_reason=main))
 
     def patterns(self) -> pd.DataFrame:
         """label, pattern, effect and texts, the greatest effect first.
@@ -120,10 +97,10 @@ class Exploration:
         """
 
         def summed() -> pd.DataFrame:
-            reasons = self.reasons.assign(
+            sizes = self.reasons.assign(
                 label=self.reasons["towards"], effect=self.reasons["effect"].abs()
             )
-            table = reasons.groupby(["label", "pattern"], as_index=False).agg(
+            table = sizes.groupby(["label", "pattern"], as_index=False).agg(
                 effect=("effect", "sum"), texts=("row", "nunique")
             )
             return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
@@ -135,11 +112,19 @@ class Exploration:
 
         Each has its text and that text's answer, and then the columns of `Trace.reasons`.
         """
-        return self.indexed(self._uses(pattern, label))
+        reasons = self.reasons
+        if pattern is not None:
+            reasons = reasons[reasons["pattern"] == pattern.lower()]
+        if label is not None:
+            reasons = reasons[reasons["towards"] == label]
+        reasons = reasons.sort_values("effect", key=abs, ascending=False, kind="stable")
+        texts = self.predictions[["text", "label"]].take(reasons["row"].to_numpy())
+        own = reasons.drop(columns="row").set_axis(texts.index)
+        return self.indexed(pd.concat([texts, own], axis=1))
 
     def whole_phrase(self, pattern: str, label: str | None = None) -> str:
         """What to ignore to be rid of a pattern: the repeated phrase around it, or else itself."""
-        uses = self._uses(pattern, label).drop_duplicates("text")
+        uses = self.uses(pattern, label).drop_duplicates("text")
         if uses.empty:
             raise TfvisError(f"No reason has the pattern {pattern!r}.")
         uses = uses.sample(min(len(uses), _TEXTS_FOR_A_PHRASE), random_state=0)
@@ -151,18 +136,17 @@ class Exploration:
 
         With a plain twin, which a shipped model finds by itself, `twin_label` is its answer.
         """
-        found = self._with_texts(self.reasons[self.reasons["skip"]])
+        found = self.uses().query("skip")
         found = found.iloc[np.argsort(pd.factorize(found["pattern"])[0], kind="stable")]
-        if twin := twin or _shipped_twin(self.model):
-            found = found.assign(twin_label=twin.predict(found["text"])["label"].to_numpy())
-        return self.indexed(found)
+        if twin := twin or self._shipped_twin():
+            return found.assign(twin_label=twin.predict(found["text"])["label"].to_numpy())
+        return found
 
     def shuffled_captures(self, seed: int = 0, *, progress: Progress | None = None) -> int:
         """How many skip captures there are once each text's words are shuffled."""
 
         def count() -> int:
-            chance = random.Random(seed)
-            split = map(str.split, self._usable_texts())
+            chance, split = random.Random(seed), map(str.split, self._usable_texts())
             texts = [" ".join(chance.sample(words, len(words))) for words in split]
             chunks = in_chunks(len(texts), progress)
             return sum(int(self.model.reasons(texts[chunk])["skip"].sum()) for chunk in chunks)
@@ -176,7 +160,7 @@ class Exploration:
 
         The columns are part ("top" or "middle"), activation, text, label, pattern and tokens.
         """
-        arguments.checked_filters(self.model, [(layer, filter)])
+        arguments.checked_filters(self.model.network, [(layer, filter)])
         peaks = self._once(
             layer, lambda: self.model.activations(self._usable_texts().drop_duplicates(), layer)
         )[filter]
@@ -186,45 +170,41 @@ class Exploration:
         middle = middle.sample(min(count, len(middle)), random_state=seed)
         chosen = pd.concat([top, middle.sort_values(ascending=False)]).to_frame("activation")
         chosen.insert(0, "part", ["top"] * len(top) + ["middle"] * len(middle))
-        table = chosen.join(self.scored.answers[["text", "label"]])
+        table = chosen.join(self.predictions[["text", "label"]])
         words = _words_read(self.model, table["text"].tolist(), layer, filter)
         return self.indexed(table.join(words.set_axis(table.index)))
 
     def compare(self, other: "Model | Exploration | None" = None) -> Comparison:
         """Where a second model answers otherwise. By default it is a shipped model's plain twin."""
-        other = other or _shipped_twin(self.model)
+        other = other or self._shipped_twin()
         if isinstance(other, Model):
-            other = Exploration.of(other, self.scored.own)
+            other = Exploration.of(other, self.rows)
         if not isinstance(other, Exploration):
             raise TfvisError(f"Give the model to compare {self.model.name} with, from tfvis.load.")
-        return compare(self, other)
+        if not self.rows.texts.equals(other.rows.texts):
+            raise TfvisError("Two models can be compared only on the same texts.")
+        return compare(self, other.relabelled(self.rows, other.mapping))  # Our labels count.
 
     def indexed(self, table: pd.DataFrame) -> pd.DataFrame:
         """From rows that count from 0, to the texts' own index."""
         return table.set_axis(self.index.take(table.index.to_numpy(int)))
 
-    def _uses(self, pattern: str | None, label: str | None) -> pd.DataFrame:
-        reasons = self.reasons
-        if pattern is not None:
-            reasons = reasons[reasons["pattern"] == pattern.lower()]
-        if label is not None:
-            reasons = reasons[reasons["towards"] == label]
-        return self._with_texts(reasons)
-
-    def _with_texts(self, reasons: pd.DataFrame) -> pd.DataFrame:
-        reasons = reasons.sort_values("effect", key=abs, ascending=False, kind="stable")
-        texts = self.scored.answers[["text", "label"]].take(reasons["row"].to_numpy())
-        own = reasons.drop(columns=["row", "typed"]).set_axis(texts.index)
-        return pd.concat([texts, own], axis=1)
+    def for_a_file(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Rows between their numbers in the user's file and its other columns, such as an ID."""
+        numbered = self.spelled_out(table).drop(columns="tokens", errors="ignore")
+        numbered.insert(0, "#", table.index + 1)
+        if "filters" in table:
+            strongest = numbered.pop("filters").str[0]
+            numbered["layer"], numbered["filter"] = strongest.str[0], strongest.str[1]
+        return with_other_columns(numbered, self.rows)
 
     def _usable_texts(self) -> pd.Series:
-        return self.scored.own.texts[self.scored.facts["scored"]]
+        return self.rows.texts[self.facts["scored"]]
 
-    def _once(self, key: object, compute: Callable[[], T]) -> T:
-        if key not in self._kept:
-            self._kept[key] = compute()
-        result: T = self._kept[key]
-        return result
+    def _shipped_twin(self) -> Model | None:
+        library = Library()
+        name = library.twin_of(self.model)
+        return library.open(name) if name else None
 
     def __repr__(self) -> str:
         return f"<Exploration of {len(self.index):,} texts through {self.model.name}>"
@@ -242,14 +222,6 @@ def _words_read(model: Model, texts: list[str], layer: str, filter: int) -> pd.D
         outputs = peak_outputs(record.convs[layer])[:, filter]
         each = np.arange(len(outputs))
         taps = read_taps(record, layer, each, np.full_like(each, filter), outputs)
-        for row, typed, tokens in zip(
-            record.rows, record.texts, named_words(record, taps), strict=True
-        ):
-            found[row] = (typed.spell(tokens), tokens)
+        named = zip(record.rows, record.texts, named_words(record, taps), strict=True)
+        found |= {row: (typed.spell(tokens), tokens) for row, typed, tokens in named}
     return pd.DataFrame([found[row] for row in range(len(texts))], columns=["pattern", "tokens"])
-
-
-def _shipped_twin(model: Model) -> Model | None:
-    library = Library([])
-    name = library.twin_of(model)
-    return library.open(name) if name else None

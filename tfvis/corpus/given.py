@@ -6,10 +6,10 @@ import pandas as pd
 
 from tfvis.arguments import checked_text
 from tfvis.errors import TfvisError
-from tfvis.tables import OwnTexts
+from tfvis.tables import Rows
 
 
-def own_texts(texts: Iterable[str], labels: Iterable[object] | None) -> tuple[OwnTexts, pd.Index]:
+def given_rows(texts: Iterable[str], labels: Iterable[object] | None) -> tuple[Rows, pd.Index]:
     """Also gives the index for tables of results: a Series keeps its own."""
     text_cells = _cells("texts", texts)
     label_cells = None if labels is None else _cells("labels", labels)
@@ -20,8 +20,8 @@ def own_texts(texts: Iterable[str], labels: Iterable[object] | None) -> tuple[Ow
     indexes = [each.index for each in (texts, labels) if isinstance(each, pd.Series)]
     if indexes and not indexes[0].equals(indexes[-1]):
         raise TfvisError("The texts and the labels have different indexes. Align them first.")
-    own = OwnTexts.from_lists(text_cells, label_cells)
-    return own, indexes[0] if indexes else own.texts.index
+    rows = Rows.from_lists(text_cells, label_cells)
+    return rows, indexes[0] if indexes else rows.texts.index
 
 
 def _cells(name: str, values: Iterable[object]) -> list[str]:

@@ -12,11 +12,13 @@ import pandas as pd
 from scipy import linalg, sparse
 from scipy.special import softmax
 
-from tfvis.corpus.baseline import ranks as ranks_of
+from tfvis.corpus.baseline import ranks
 from tfvis.folders import VECTOR_DONOR
 from tfvis.model import load
 from tfvis.progress import Progress
 
+FEWEST_TEXTS = 3  # A label that fewer have may be misspelt.
+_RARE, _WORST_FIT = 0.2, 0.02  # a share of the largest class; a quantile
 _FOLDS, _PENALTY, _SHARPNESS = 50, 2.0, 4.0
 # These bound the time and memory that a very large file takes.
 _MOST_LEARNED, _MOST_TERMS, _MOST_CHARACTERS, _AT_ONCE = 7_000, 40_000, 2_000, 500
@@ -30,9 +32,9 @@ def judge(
     report = progress or (lambda done: None)
     features = _Features(texts.str[:_MOST_CHARACTERS].tolist())
     report(0.1)
-    ranks = ranks_of(keys)  # a seeded order, in which copies stand together
+    order = ranks(keys)  # a seeded order, in which copies stand together
     labelled = np.flatnonzero(labels >= 0)
-    learned = labelled[ranks[labelled] <= np.sort(ranks[labelled])[:_MOST_LEARNED][-1]]
+    learned = labelled[order[labelled] <= np.sort(order[labelled])[:_MOST_LEARNED][-1]]
     classes = labels.max() + 1
     targets = np.eye(classes, dtype=np.float32)[labels[learned]] - np.float32(1 / classes)
     kernel = np.empty((len(learned),) * 2, np.float32)
@@ -46,7 +48,7 @@ def judge(
     scores = np.empty((len(texts), classes), np.float32)
     for fold in range(_FOLDS):
         # What a fit without this fold would answer for it follows from the one inverse.
-        own = np.flatnonzero(ranks[learned] % _FOLDS == fold)
+        own = np.flatnonzero(order[learned] % _FOLDS == fold)
         scores[learned[own]] = targets[own] - np.linalg.solve(inverse[np.ix_(own, own)], dual[own])
     others = np.setdiff1d(np.arange(len(texts)), learned)
     for start in range(0, len(others), _AT_ONCE):
@@ -54,14 +56,30 @@ def judge(
         rows = others[start:][:_AT_ONCE]
         scores[rows] = features.likeness(rows, learned) @ dual
 
-    chances, each = softmax(_SHARPNESS * scores, axis=1), np.arange(len(texts))
-    own_chance = np.where(labels >= 0, chances[each, labels], np.nan)
-    suggested = np.where(own_chance > 0.999 * chances.max(1), labels, chances.argmax(1))
+    suggested, doubt = _verdicts(scores, labels)
     weights, words = features.words[learned].T @ dual, [""] * len(texts)
     for row in labelled[suggested[labelled] != labels[labelled]]:
         words[row] = features.terms_for(row, weights[:, suggested[row]], weights[:, labels[row]])
     report(1.0)
-    return pd.DataFrame({"suggested": suggested, "doubt": 1.0 - own_chance, "words": words})
+    return pd.DataFrame({"suggested": suggested, "doubt": doubt, "words": words})
+
+
+def _verdicts(scores: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's suggested label, and the doubt about its own."""
+    chances, each = softmax(_SHARPNESS * scores, axis=1), np.arange(len(labels))
+    own_chance = np.where(labels >= 0, chances[each, labels], np.nan)
+    suggested = np.where(own_chance > 0.999 * chances.max(1), labels, chances.argmax(1))
+    # A rare class is hard to learn, so a poor score for it says little. Its texts are doubted only
+    # if they fit another class as well as that class's own texts do.
+    sizes, agreed = np.bincount(labels[labels >= 0]), suggested == labels
+    best = pd.Series(scores[each, suggested])
+    bar = best[agreed].groupby(labels[agreed]).quantile(_WORST_FIT).reindex(suggested).to_numpy()
+    is_rare = (
+        (labels >= 0) & (sizes[labels] >= FEWEST_TEXTS) & (sizes[labels] <= _RARE * sizes.max())
+    )
+    excused, doubt = is_rare & (agreed | ~(best.to_numpy() >= bar)), 1.0 - own_chance
+    doubt[excused] *= np.nanmedian(doubt)
+    return np.where(excused, labels, suggested), doubt
 
 
 class _Features:

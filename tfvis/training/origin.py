@@ -12,8 +12,7 @@ from tfvis.folders import DEFAULT_MODEL
 from tfvis.model import Model, load
 from tfvis.networks.architectures import Network, build_network
 from tfvis.networks.config import NetworkConfig
-from tfvis.tables import OwnTexts, tokens_or_problem
-from tfvis.tables.label_mapping import guess_mapping, labels_of, numbers_of
+from tfvis.tables import Rows, numbers_of, tokens_or_problem
 from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
 from tfvis.text.negators import NEGATORS
 from tfvis.text.vocabulary import UNKNOWN, Vocabulary
@@ -42,13 +41,13 @@ class Origin:
     pairing: Pairing
 
 
-def suggested_start(rows: OwnTexts) -> str | None:
+def suggested_start(rows: Rows) -> str | None:
     """The default model, for a small file of opinions that it can already read.
 
     Labels alone cannot tell: 1 may mean spam, and "positive" may stand beside German.
     """
-    labels = labels_of(rows)
-    meanings = guess_mapping(labels, THREE_WAY_SENTIMENT, by_number=False).values()
+    labels = rows.classes
+    meanings = rows.paired(THREE_WAY_SENTIMENT, by_number=False).values()
     named = set(SENTIMENT) <= set(meanings) or {"bad", "good"} <= set(labels)
     is_scale = len(labels) == 2 or 2 < len(labels) == len(numbers_of(labels)) <= _LONGEST_SCALE
     has_middle = "neutral" in meanings or all(name.startswith("label_") for name in labels)
@@ -61,12 +60,12 @@ def suggested_start(rows: OwnTexts) -> str | None:
     return DEFAULT_MODEL if right >= (_RIGHT_IF_NAMED if named else _RIGHT_OTHERWISE) else None
 
 
-def pair_labels(start: Model, rows: OwnTexts, labels: Sequence[str]) -> Pairing:
+def pair_labels(start: Model, rows: Rows, labels: Sequence[str]) -> Pairing:
     """By name if the model has them all. Otherwise by its answers, so 0 may mean either class.
 
     A label is paired with the answer that its rows get clearly more than other labels' rows do.
     """
-    by_name = guess_mapping(labels, start.labels, by_number=False)
+    by_name = rows.paired(start.labels, by_number=False)
     if by_name.keys() >= set(labels):
         return tuple(start.labels.index(by_name[label]) for label in labels)
     typical = np.stack([each.sum(0) / max(1, len(each)) for each in _answers(start, rows, labels)])
@@ -80,7 +79,7 @@ def pair_labels(start: Model, rows: OwnTexts, labels: Sequence[str]) -> Pairing:
     return tuple(int(row.argmax()) if row.max() >= _CLEAR_LEANING else None for row in leanings)
 
 
-def _answers(model: Model, rows: OwnTexts, labels: Sequence[str]) -> list[np.ndarray]:
+def _answers(model: Model, rows: Rows, labels: Sequence[str]) -> list[np.ndarray]:
     """For each label, the model's probabilities on a sample of its texts."""
     chance, answers = random.Random(0), []
     for label in labels:

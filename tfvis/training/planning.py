@@ -11,12 +11,12 @@ from typing import Any, Literal, Self
 from pydantic import Field, FilePath, PositiveInt, ValidationError, model_validator
 
 from tfvis.checkpoint import read_manifest
-from tfvis.corpus.given import own_texts
+from tfvis.corpus.given import given_rows
 from tfvis.errors import TfvisError
 from tfvis.folders import WEIGHTS, destinations, locate
 from tfvis.model import Model, load
 from tfvis.settings import Settings, first_problem
-from tfvis.tables import OwnTexts, tokens_or_problem
+from tfvis.tables import Rows, tokens_or_problem
 from tfvis.text.labelled import Labelled
 from tfvis.text.tokens import TOKENIZERS, Tokenizer
 from tfvis.training.job import Job
@@ -71,7 +71,7 @@ def train(
     )
     if not isinstance(out, str | Path | None):
         raise TfvisError(f"out is a folder's path, not {type(out).__name__}.")
-    rows, log = own_texts(texts, labels)[0], logging.getLogger(__name__)
+    rows, log = given_rows(texts, labels)[0], logging.getLogger(__name__)
     with tempfile.TemporaryDirectory(prefix="tfvis-") as scratch:
         folder = Path(scratch, "unsaved") if out is None else Path(out).expanduser()
         job = plan(choices, folder, rows)
@@ -119,7 +119,7 @@ class Choices(Settings):
         return self
 
 
-def plan(choices: Choices, folder: Path, rows: OwnTexts) -> Job:
+def plan(choices: Choices, folder: Path, rows: Rows) -> Job:
     rows.required_labels()
     suggested = None if choices.start else suggested_start(rows)
     is_new = choices.fresh or choices.architecture or choices.recipe or choices.vectors
@@ -139,7 +139,7 @@ def plan(choices: Choices, folder: Path, rows: OwnTexts) -> Job:
     notes = [f"{unusable:,} row(s) have no label or no usable text."] if unusable else []
     # The hash of the rows tells a true twin from a namesake. The file's name is kept nowhere.
     digest = hashlib.sha256(repr((labels, usable, tokenizer.ignored)).encode()).hexdigest()[:12]
-    data = {"dataset": "file", "file": digest, "text_columns": list(rows.chosen.text)}
+    data = {"dataset": "file", "file": digest, "text_columns": list(rows.text_columns)}
     source: dict[str, Any] = {"data": data}
     origin = None
     if start and name:
@@ -156,7 +156,7 @@ def plan(choices: Choices, folder: Path, rows: OwnTexts) -> Job:
             notes.append(
                 f"These rows hold opinions, so training starts from {name}, which knows negation."
             )
-        notes.append(_how_labels_start(start, pairing, labels))
+        notes.append(_how_labels_start(start, pairing, [rows.spellings.get(n, n) for n in labels]))
     elif suggested:
         notes.append(
             "A new network learns little negation from a small file. One that starts from "
@@ -179,7 +179,7 @@ def _recipe(choices: Choices, start: Model | None) -> Recipe:
     return recipe.overridden(choices.seed, choices.epochs, choices.vectors)
 
 
-def _usable(rows: OwnTexts, tokenizer: Tokenizer) -> tuple[tuple[str, ...], list[Labelled]]:
+def _usable(rows: Rows, tokenizer: Tokenizer) -> tuple[tuple[str, ...], list[Labelled]]:
     """The labels, and the rows that have both a label and a word to read."""
     cells = zip(rows.texts, rows.required_labels(), rows.problems, strict=True)
     usable = [
@@ -222,9 +222,10 @@ def _going_on(recipe: Recipe, start: Model, pairing: Pairing, is_default: bool) 
     return recipe.model_copy(update=changes)
 
 
-def _how_labels_start(start: Model, pairing: Pairing, labels: tuple[str, ...]) -> str:
+def _how_labels_start(start: Model, pairing: Pairing, labels: list[str]) -> str:
+    names = [start.spellings.get(label, label) for label in start.labels]
     paired = zip(labels, pairing, strict=True)
-    pairs = [f"“{new}” starts as “{start.labels[old]}”" for new, old in paired if old is not None]
+    pairs = [f"“{new}” starts as “{names[old]}”" for new, old in paired if old is not None]
     if not pairs:
         return (
             f"These labels are unlike those of {start.name}, so only its words and filters carry "

@@ -1,80 +1,87 @@
 """The user's own file, as a loop: look at a model on it, fix a fault, check the fix, share it."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from tfvis.serving import Serving
-from ui import browser, header, link
-from views.data import check, share, upload
-from views.data.fix import fixes, progress, training, wrong_labels
-from views.data.look import accuracy, answers, captures, filters, patterns
+from tfvis.web.report import report_html
+from ui import header, link
+from ui.downloads import Downloads
+from views.data import labels, patterns, rows, training, upload
 from views.data.work import Work
 
-# Each step's sections, by their names in a link.
-_STEPS = {
-    "1 Look": {
-        "predictions": ("Answers", answers.show),
-        "accuracy": ("Accuracy", accuracy.show),
-        "patterns": ("Patterns", patterns.show),
-        "captures": ("Captures", captures.show),
-        "filters": ("Filters", filters.show),
-    },
-    "2 Fix": {"labels": ("Wrong labels", wrong_labels.show), "train": ("Train", training.show)},
-    "3 Check": {"compare": ("Two models", check.show)},
-    "4 Share": {"report": ("Report", share.show)},
-}
-_EARLIER_NAMES = {"offsets": "compare"}
+# A link's `section` names one of the last three, or else which rows to show.
+_SECTIONS = {"predictions": "Rows", "patterns": "Patterns", "labels": "Labels", "train": "Train"}
+_NEAREST = {"rows": "predictions", "report": "predictions", "offsets": "compare"}
 
 
-def show_section(work: Work, section: str, steps: dict[str, list[str]]) -> None:
-    step = next(step for step in steps if section in steps[step])
-    with st.empty():
-        if section != "predictions":  # a new file first shows how it was read
-            browser.bring_into_view(section)
-    st.session_state.loop = step
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+@st.dialog("The report")
+def offer_report(work: Work) -> None:
+    st.text(
+        "One HTML file, with the accuracy beside a baseline's, the worst mistakes, the suspect "
+        "labels and each class's patterns. It quotes your texts, so send it only to people who may "
+        "read them."
+    )
+    found, other, corrected = work.found, work.other().value, len(work.corrections)
+    theirs = None if other == "none" else work.explored_by(work.library.open(other))
+    source = work.file.name + f", with {corrected:,} label(s) corrected" * bool(corrected)
+    html = work.remember(
+        "Writing the report", (found, theirs), lambda bar: report_html(found, theirs, source, bar)
+    )
+    name = f"{Path(work.file.name).stem}-report.html"
+    st.download_button(
+        "Save the report", html, name, "text/html", type="primary", on_click="ignore"
+    )
+
+
+def show_sections(work: Work, place: str) -> None:
+    section = place if place in _SECTIONS else "predictions"
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control(
-            "Step",
-            steps,
+            "Section",
+            [name for name in _SECTIONS if name != "train" or training.offered()],
+            format_func=_SECTIONS.__getitem__,
             required=True,
             label_visibility="collapsed",
-            key="loop",
-            on_change=lambda: link.update({"section": steps[st.session_state.loop][0]}),
+            **link.Setting("section", section).widget(),
         )
-        if len(steps[step]) > 1:
-            titles = {name: _STEPS[step][name][0] for name in steps[step]}
-            st.pills(
-                "Section",
-                titles,
-                format_func=lambda name: titles.get(name, name),
-                required=True,
-                label_visibility="collapsed",
-                wrap=True,
-                **link.Setting("section", section).widget(relabelled=True),
-            )
-    _STEPS[step][section][1](work)
+        st.space("stretch")
+        wants_report = st.button("Report", icon=":material/description:")
+        menu = Downloads()
+    labels.offer_corrected(work, menu)
+    if section == "train":
+        training.show_form(work)
+    elif section == "labels":
+        labels.show(work, menu)
+    elif section == "patterns":
+        patterns.show(work, menu)
+    else:
+        rows.show(work, place, menu)
+    if wants_report:
+        offer_report(work)
 
 
 model, library = header.with_title(
     "Your data",
     "Look at a model on your own texts, fix its faults, check the fix, and share what you found.",
 )
-classroom = Serving.from_environment().classroom
-steps = {
-    step: [name for name in sections if not (classroom and name == "train")]
-    for step, sections in _STEPS.items()
-}
-names = [name for sections in steps.values() for name in sections]
-section = link.choice("section", [*names, *_EARLIER_NAMES], names[0]).value
+place = link.choice("section", [*_SECTIONS, *rows.VIEWS, *_NEAREST], "predictions").value
+place = _NEAREST.get(place, place)
 with st.container():
     if training.offered():
-        progress.show_run(library)
-unsaved = st.container()
-file = upload.choose(model, uploads=not classroom)
-with unsaved:
-    fixes.guard_corrections(file)
-if file:
-    show_section(Work(model, library, file), _EARLIER_NAMES.get(section, section), steps)
-else:
-    if section == "filters":
-        filters.ask_for_a_file(model)
-    training.show_models()
+        training.show_run(library)
+    elif place == "train":
+        st.info("Training is off, since this app serves other machines. Use your own computer.")
+        place = "predictions"
+guard = st.container()
+try:
+    if work := upload.choose(model, library, uploads=not Serving.from_environment().classroom):
+        show_sections(work, place)
+    elif place == "filters":
+        st.info("Open a file or the sample, to see the texts on which the filter fires.")
+    if training.offered() and (place == "train" or not work):
+        training.show_models()
+finally:
+    with guard:
+        upload.ask_before_leaving(model)

@@ -1,146 +1,140 @@
-"""What the open file's labels mean: one setting, which scoring and training both follow."""
+"""The labels that the rest of the file contradicts, to keep or correct with one key each."""
 
-from collections.abc import Mapping, Sequence
+from html import escape
+from pathlib import Path
 
+import pandas as pd
 import streamlit as st
 
-import tfvis
-from tfvis.tables import OwnTexts, label_mapping
+from tfvis.corpus import disputed, suspects_in, suspects_table
+from tfvis.tables import MEDIA_TYPES, Rows, tokens_or_problem
 from tfvis.text import literal
+from ui import header, link, table
+from ui.downloads import Downloads
+from views.data import training
+from views.data.rows import open_button
+from views.data.work import Decision, Work, offer_rows
 
-Meanings = Mapping[str, str]  # what a label of the file is read as; "" leaves its rows out
-_MOST_CONTROLS = 12
-_MOST_LABELS = 1000  # With more, the column holds no classes.
-_FEWEST_TEXTS = 3  # that training needs of a label
-_LEAVE_OUT = "(leave out)"
-
-
-def choose(own: OwnTexts, model: tfvis.Model, key: str) -> Meanings:
-    """No widget's key names the model, so what is set outlasts a change of model."""
-    found = label_mapping.labels_of(own)
-    if own.labels is None or not found:
-        return {}
-    counts = {str(name): n for name, n in own.texts.groupby(own.labels).nunique().items()}
-    rare = [name for name in found if counts[name] < _FEWEST_TEXTS]
-    doubtful = rare and len(rare) < len(found)
-    with st.expander("What the labels mean", bool(doubtful or not paired(own, {}, model))):
-        meanings = _by_thresholds(own, found, key)
-        others = [name for name in found if name not in meanings]
-        meanings |= _one_by_one(own, others, rare, [*model.labels, *others], key)
-        _describe(own, meanings, model, counts)
-    return meanings
+_LONGEST_TEXT = 2_000
 
 
-def paired(own: OwnTexts, meanings: Meanings, model: tfvis.Model) -> dict[str, str]:
-    """The model's label for each of the file's labels that counts."""
-    read = {name: meanings.get(name, name) for name in label_mapping.labels_of(own)}
-    by_number = label_mapping.may_be_sentiment(own.chosen.label or "")
-    kept = [name for name in read if read[name]]  # Without -1, 0 is negative.
-    guess = label_mapping.guess_mapping(kept, model.labels, by_number)
-    guess |= label_mapping.guess_mapping([*filter(None, read.values())], model.labels, False)
-    # A model that learned each rating as a class knows it by its own name.
-    pairs = {name: guess.get(meaning, name) for name, meaning in read.items() if meaning}
-    return {name: label for name, label in pairs.items() if label in model.labels}
+def offer_corrected(work: Work, menu: Downloads) -> None:
+    """The user's own table, with nothing changed but the corrected labels."""
+    if menu.open and work.corrections:
+        for kind, title in (("csv", "Corrected CSV"), ("xlsx", "Corrected Excel")):
+            name = f"{Path(work.file.name).stem}-corrected.{kind}"
+            menu.file(title, name, work.rows.table.to_bytes(kind), MEDIA_TYPES[kind])
 
 
-def _by_thresholds(own: OwnTexts, found: list[str], key: str) -> dict[str, str]:
-    values = set(label_mapping.numbers_of(found).values())
-    if len(values) < 3 or values == {-1, 0, 1}:
-        return {}
-    is_sentiment = label_mapping.may_be_sentiment(own.chosen.label or "")
-    usual = label_mapping.usual_thresholds(found) if is_sentiment else None
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    low, high = (
-        row.number_input(
-            words,
-            value=default,
-            step=1.0,
-            format="%g",
-            placeholder=f"{min(values):g} to {max(values):g}",
-            disabled=st.session_state.get(f"apart_{key}", False),
-            key=f"{words}_{key}",
-            width=170,
-            persist_state="session",
-        )
-        for words, default in zip(
-            ("Negative up to", "Positive from"), usual or (None, None), strict=True
-        )
+def show(work: Work, menu: Downloads) -> None:
+    if work.original.labels is None:
+        st.info("This needs labels. If the file has them, choose their column above.")
+        return
+    # From the labels as they were uploaded, so that a correction does not reorder the list.
+    rows = work.remember(
+        "Reading the labels", work.meanings, lambda _: work.original.renamed(work.meanings)
     )
-    between = row.selectbox(
-        "In between",
-        ["neutral", _LEAVE_OUT],
-        disabled=st.session_state.get(f"apart_{key}", False),
-        key=f"between_{key}",
-        width=170,
-        persist_state="session",
+    suspects = work.remember(
+        "Looking for wrong labels", work.meanings, lambda bar: disputed(suspects_in(rows, bar))
     )
-    apart = row.checkbox("Each rating is a class", key=f"apart_{key}", persist_state="session")
-    if apart or low is None or high is None:
-        return {}
-    try:
-        meanings = label_mapping.by_thresholds(found, low, high)
-    except tfvis.TfvisError as error:
-        st.warning(literal(error))
-        return {}
-    return {
-        name: "" if (m, between) == ("neutral", _LEAVE_OUT) else m for name, m in meanings.items()
+    header.headline(
+        f"The other rows speak against {len(suspects):,} of {len(rows.texts):,} labels."
+    )
+    st.caption(
+        "Each row is judged by a simple model that never saw it. The most doubtful comes first, so "
+        "stop when the labels start to look right. A decision holds for a text's copies too."
+    )
+    spelled, key = work.original.spellings, work.key("suspect")
+    decided = {
+        row: f"now {spelled.get(each.label, each.label)}" if each.label else "kept"
+        for each in work.decisions
+        for row in each.copies
     }
+    suspects = suspects.assign(decision=[decided.get(row, "") for row in suspects.index])
+    offer_rows(menu, "The suspect labels", "suspects", lambda: suspects_table(rows, suspects))
+    if suspects.empty:
+        return
+    row = st.session_state.get(key)
+    if row not in suspects.index:
+        row = next(iter(suspects.index[suspects["decision"] == ""]), None)
+    with st.container(border=True):
+        _decide(work, rows, None if row is None else suspects.loc[row], key)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kept = sum(decision == "kept" for decision in decided.values())
+        tally = f"{len(work.corrections):,} corrected, {kept:,} kept."
+        st.text(tally + " Your corrected table is under Download." * bool(work.corrections))
+        if work.corrections and training.offered():
+            st.button("Train with these", on_click=link.update, args=({"section": "train"},))
+    shown = suspects_table(rows, suspects)[["#", "text", "label", "suggested", "decision"]]
+    action = ("Show", lambda chosen: st.session_state.update({key: chosen.name}))
+    table.show(shown, key, "The suspect labels", rows=6, action=action)
 
 
-def _one_by_one(
-    own: OwnTexts, found: list[str], rare: list[str], targets: Sequence[str], key: str
-) -> dict[str, str]:
-    def spelled(name: str) -> str:
-        return own.spellings.get(name, name)
+def _decide(work: Work, rows: Rows, suspect: pd.Series | None, key: str) -> None:
+    def spelled(label: str) -> str:
+        return rows.spellings.get(label, label)
 
-    if len(found) > _MOST_LABELS:
-        return {}
-    if len(found) > _MOST_CONTROLS:
-        found = st.multiselect(
-            "Labels to rename, merge or leave out",
-            found,
-            [name for name in rare if name in found][:_MOST_CONTROLS],
-            format_func=spelled,
-            key=f"changed_{key}_{len(found)}",
-            persist_state="session",
-        )
-    meanings, row = {}, st.container(horizontal=True, vertical_alignment="bottom")
-    for name in found:
-        widget = f"means_{key}_{name}"
-        current = st.session_state.get(widget, name)  # It may be another model's label.
-        meaning = row.selectbox(
-            f"“{literal(spelled(name)[:24])}” means",
-            list(dict.fromkeys([name, _LEAVE_OUT, *targets, current])),
-            format_func=spelled,
-            key=widget,
-            width=170,
-            persist_state="session",
-        )
-        if meaning != name:
-            meanings[name] = "" if meaning == _LEAVE_OUT else meaning
-    return meanings
+    def decide(label: str | None) -> None:
+        assert suspect is not None
+        decision = _decision(work, rows, suspect.name, None if label == suspect["label"] else label)
+        if work.decisions[-1:] != [decision]:  # a double click
+            work.decisions.append(decision)
+        st.session_state[key] = None
+
+    def undo() -> None:
+        if work.decisions:
+            st.session_state[key] = work.decisions.pop().row
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if suspect is None:
+            st.text("Every suspect is decided.")
+        else:
+            # Keyed by the row, so that a late click cannot decide one that was not yet shown.
+            row, another = suspect.name, f"another_{suspect.name}_{len(work.decisions)}"
+            for verb, side in (("Keep", "label"), ("Switch to", "suggested")):
+                title, label = f"{verb} {literal(spelled(suspect[side])[:40])}", suspect[side]
+                st.button(title, f"{side}_{row}", on_click=decide, args=(label,), shortcut=verb[0])
+            st.selectbox(
+                "Another label",
+                rows.classes,
+                None,
+                format_func=spelled,
+                placeholder="Another label",
+                label_visibility="collapsed",
+                width=200,
+                key=another,
+                on_change=lambda: decide(st.session_state.get(another)),
+            )
+        st.button("Undo", "undo", on_click=undo, disabled=not work.decisions, shortcut="U")
+    if suspect is None:
+        return
+    text, model = suspect["text"], work.model
+    shown = escape(text[:_LONGEST_TEXT]) + "…" * (len(text) > _LONGEST_TEXT)
+    st.html(f'<q dir="auto" style="font-size:1.15rem;overflow-wrap:anywhere">{shown}</q>')
+    because = f", because of: {suspect['words']}" if suspect["words"] else ""
+    st.text(
+        f"Row {row + 1:,} is labelled {spelled(suspect['label'])}. The other rows suggest "
+        f"{spelled(suspect['suggested'])}{because}. {suspect['note']}"
+    )
+    if len(text) <= _LONGEST_TEXT and model.read(text).located and rows.paired(model.labels):
+        learned = ", which has learned this row's label" * (model.row_hash(text) in model.seen)
+        work.show_reasons(text, f"The answer of {model.name}{learned}.")
+        open_button(text)
 
 
-def _describe(
-    own: OwnTexts, meanings: Meanings, model: tfvis.Model, counts: Mapping[str, int]
-) -> None:
-    found, mapping = label_mapping.labels_of(own), paired(own, meanings, model)
-    lines, classes = [], dict[str, int]()
-    if not mapping:
-        lines.append(f"No label is one of {model.name}'s. Say what each means, or train a model.")
-    elif words := label_mapping.in_words(mapping):
-        lines.append(f"Accuracy reads {words}.")
-    if mapping and (left_out := [name for name in found if name not in mapping]):
-        lines.append(f"Accuracy leaves out {label_mapping.briefly(left_out)}.")
-    for name in found:
-        meaning = meanings.get(name, name)
-        classes[meaning] = classes.get(meaning, 0) + counts[name]
-    if rare := [
-        own.spellings.get(n, n) for n, texts in classes.items() if n and texts < _FEWEST_TEXTS
-    ]:
-        lines.append(
-            f"Training needs {_FEWEST_TEXTS} different texts of each label, so merge these with "
-            f"another or leave them out: {label_mapping.briefly(rare)}."
-        )
-    if lines:
-        st.caption(literal(" ".join(lines)))
+def _decision(work: Work, rows: Rows, row: int, label: str | None) -> Decision:
+    """For every row with the same words, once phrases are ignored, since those would outvote it."""
+    tokenizer = work.model.tokenizer.with_words(None).ignoring(work.phrases)
+    words = work.remember(
+        "Finding the copies",
+        work.phrases,
+        lambda _: rows.texts.map(
+            lambda text: " ".join(tokens_or_problem(text, "", tokenizer)[0]) or text
+        ),
+    )
+    is_copy, meant = (words == words[row]) & (rows.problems == ""), rows.required_labels()
+    if label is None:
+        return Decision(row, None, (*words.index[is_copy & (meant == meant[row])],))
+    # Where several labels mean one class, as 4 and 5 stars do, the commonest is written.
+    written = work.original.required_labels()[meant == label].mode()[0]
+    return Decision(row, written, (*words.index[is_copy & (meant != label)],))

@@ -1,231 +1,212 @@
-"""The tab's own file, its columns, and what has been computed from it.
+"""Opening a file: how it is read, which columns count, and what its labels mean."""
 
-All of it lives in the tab's session: a shared cache would outlive the tab.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from itertools import count
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-import tfvis
-from tfvis.research import SAMPLES
-from tfvis.tables import (
-    MAX_ROWS,
-    Columns,
-    OwnTexts,
-    ReadOptions,
-    Table,
-    find_columns,
-    label_mapping,
-    read_table,
-    table_bytes,
-)
+from tfvis import Model, TfvisError
+from tfvis.library import Library
+from tfvis.tables import DELIMITERS, MAX_ROWS, ReadOptions, Rows, Table, numbers_of, read_table
 from tfvis.text import literal
+from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from ui import link
-from views.data import file_settings, labels
+from views.data.work import File, Work
 
-Progress = Callable[[float], object]
-T = TypeVar("T")
 _SAMPLE = Path(__file__).with_name("sample.csv")
 _MADE_UP = "Made-up reviews, written and labelled by a language model."
-_SERIALS = count()
+_ENCODINGS = "utf-8 windows-1252 mac-roman utf-16-le cp1250 cp1251 cp932 gb18030".split()
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 30
+# It has no cleanup, so the browser goes on asking on the app's other pages.
+_GUARD = """export default function ({ data }) {
+  window.onbeforeunload = data.asks ? (event) => event.preventDefault() : null;
+}"""
 
 
-@dataclass
-class Upload:
-    name: str
-    content: bytes
-    sample: str = "off"  # the link's name for it, if it is not the user's own
-    serial: int = field(default_factory=lambda: next(_SERIALS))  # keeps files' widgets apart
-    sheets: tuple[str, ...] = ()  # kept, so that one that cannot be read can be left again
-    raised_doubt: bool = False  # if so, the preview opens by itself
-    _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
-
-    def remember(self, task: str, inputs: object, compute: Callable[[Progress], T]) -> T:
-        """The task's latest result, computed under a progress bar if its inputs have changed."""
-        if task not in self._results or self._results[task][0] != inputs:
-            bar = st.progress(0.0, task)
-            try:
-                self._results[task] = (inputs, compute(lambda done: bar.progress(done, task)))
-            finally:
-                bar.empty()
-        result: T = self._results[task][1]
-        return result
-
-
-@dataclass(frozen=True)
-class OpenFile:
-    upload: Upload
-    reading: ReadOptions
-    own: OwnTexts  # with the labels as they are in the file
-    meanings: labels.Meanings
-
-    @property
-    def name(self) -> str:
-        return self.upload.name
-
-    @property
-    def serial(self) -> int:
-        return self.upload.serial
-
-    @property
-    def columns(self) -> Columns:
-        return self.own.chosen
-
-    def for_model(self, model: tfvis.Model) -> dict[str, str]:
-        """The model's label for each of the file's labels that counts."""
-        return labels.paired(self.own, self.meanings, model)
-
-    def for_training(self) -> OwnTexts:
-        return label_mapping.renamed(self.own, self.meanings)
-
-    def remember(self, task: str, inputs: object, compute: Callable[[Progress], T]) -> T:
-        """Put `meanings` among the inputs of a task that depends on them."""
-        return self.upload.remember(task, (self.reading, self.columns, inputs), compute)
-
-    def key(self, name: str) -> str:
-        """A widget's key, which changes with the file, its reading and its column of labels."""
-        return f"{name}_{self.serial}_{hash((self.reading, self.columns.label))}"
-
-
-def choose(model: tfvis.Model, uploads: bool) -> OpenFile | None:
+def choose(model: Model, library: Library, uploads: bool) -> Work | None:
     """Asks for a file, or shows how the open one is read."""
-    upload = _current()
-    if upload is None:
+    # The first releases had two more samples.
+    wants_sample = link.choice("sample", ["off", "on", "sst", "goemotions"], "off").value != "off"
+    if wants_sample and "file" not in st.session_state:
+        st.session_state.file = File(_SAMPLE.name, _SAMPLE.read_bytes(), is_sample=True)
+    file: File | None = st.session_state.get("file")
+    if file is None:
         _ask(uploads)
         return None
-    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row, account = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     text_slot, label_slot = row.container(), row.container(width=200)
-    row.button(f"Close {literal(upload.name[:30])}", icon=":material/close:", on_click=_close)
-    account = st.container()
-    if upload.sample != "off":
-        account.caption(SAMPLES[upload.sample].credit if upload.sample in SAMPLES else _MADE_UP)
-
-    reading = file_settings.chosen(upload.serial)
-    table, found, doubt = upload.remember("Reading", reading, lambda _: _read(upload, reading))
-    upload.raised_doubt |= bool(doubt)
-    panel = st.expander("Preview the file, or change how it is read", upload.raised_doubt)
+    if row.button(f"Close {literal(file.name[:30])}", icon=":material/close:"):
+        (_confirm_closing if file.holds_work(model) else _close)()
+    panel = st.expander("How the file is read, and what its labels mean")
     with panel:
-        file_settings.controls(upload.serial, upload.sheets)
-    if table is None:
-        account.warning(literal(doubt))
+        options = _reading_controls(file)
+    try:
+        table = file.remember(
+            "Reading", options, lambda _: read_table(file.content, file.name, options)
+        )
+    except TfvisError as error:
+        account.warning(literal(error))
         return None
+    file.sheets, names = table.sheets, [*table.cells.columns]
+    panel.dataframe(table.cells.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS], hide_index=True)
 
-    names = list(table.rows.columns)
-    key = f"{upload.serial}_{hash(tuple(names))}"  # Choices last while the columns are the same.
+    key = f"{file.serial}_{hash(tuple(names))}"  # Choices last while the columns are the same.
+    guess = _rows(file, "Looking for the text", options, table, (), None)
     text = text_slot.multiselect(
         "Text (several columns are joined)",
         names,
-        found.text,
+        () if isinstance(guess, str) else guess.text_columns,
         key=f"text_{key}",
         persist_state="session",
     )
-    if text and not found.text:  # The label can be looked for once the text is settled.
-        found = upload.remember("Looking", (reading, text), lambda _: find_columns(table, text))
+    if text and isinstance(guess, str):  # The label can be looked for once the text is settled.
+        guess = _rows(file, "Looking for labels", options, table, tuple(text), None)
+    likely = "" if isinstance(guess, str) else guess.label_column or ""
     label = label_slot.selectbox(
         "Label",
-        [None, *names],
-        [None, *names].index(found.label),
-        format_func=lambda name: "(none)" if name is None else name,
-        key=f"label_{key}_{found.label}",
+        ["", *names],
+        ["", *names].index(likely),
+        format_func=lambda name: name or "(none)",
+        key=f"label_{key}_{likely}",
         persist_state="session",
     )
-    columns = Columns(tuple(text), label)
-    if (columns.text, label) == (found.text, found.label):
-        columns = found  # with its notes on what else might have been chosen
-    with panel:
-        file_settings.preview(table, columns)
     if not text or label in text:
-        unclear = "" if text else doubt
+        unclear = guess if isinstance(guess, str) else ""
         account.warning(literal(unclear or "Choose a column for the text, and another for labels."))
         return None
+    rows = guess  # which says what else might have been chosen
+    if isinstance(rows, str) or (rows.text_columns, likely) != (tuple(text), label):
+        rows = _rows(file, "Joining", options, table, tuple(text), label)
+    if isinstance(rows, str):
+        account.warning(literal(rows))
+        return None
+    with panel:
+        meanings = _meanings(rows, model, f"{file.serial}_{label}")
+    paired = rows.pairing_in_words(rows.paired(model.labels, meanings))
+    account.caption(literal(f"{_MADE_UP * file.is_sample} {rows.summary(False)} {paired}".strip()))
+    decisions = file.decisions.setdefault((options, label), [])
+    if any(others for others in file.decisions.values() if others is not decisions):
+        account.info(
+            "What you decided while the file was read otherwise comes back with that reading."
+        )
+    return Work(model, library, file, (options, tuple(text), label), rows, meanings, decisions)
 
-    own = upload.remember("Joining", (reading, columns), lambda _: OwnTexts.of(table, columns))
-    account.caption(literal(own.summary(with_flags=False)))
-    if own.refusal:
-        account.warning(literal(f"The labels are not used, since {own.refusal}."))
-    return OpenFile(upload, reading, own, labels.choose(own, model, f"{upload.serial}_{label}"))
+
+def ask_before_leaving(model: Model) -> None:
+    file: File | None = st.session_state.get("file")
+    guard = st.components.v2.component("ask_before_leaving", js=_GUARD)
+    guard(key="guard", data={"asks": bool(file and file.holds_work(model))})
 
 
-def _current() -> Upload | None:
-    """The open file, or the sample that the link names."""
-    upload: Upload | None = st.session_state.get("upload")
-    sample = link.choice("sample", ["off", "on", *SAMPLES], "off").value
-    if sample != "off" and (upload is None or upload.sample not in ("off", sample)):
+def _rows(
+    file: File,
+    task: str,
+    options: ReadOptions,
+    table: Table,
+    text: tuple[str, ...],
+    label: str | None,
+) -> Rows | str:
+    """The rows, or why the choice of columns is not clear."""
+
+    def find(_: object) -> Rows | str:
         try:
-            upload = st.session_state.upload = _sample(sample)
-        except tfvis.TfvisError as error:
-            link.discard("sample", f"{error} The small sample needs no download.")
-    # The address outlasts the session, so it can tell that a file was lost with it.
-    if upload and upload.sample == "off" and not link.switch("file").value:
-        link.update({"file": True})
-    if link.switch("file").value and upload is None:
+            return Rows.of(table, text, label)
+        except TfvisError as error:
+            return str(error)
+
+    return file.remember(task, (options, text, label), find)
+
+
+def _reading_controls(file: File) -> ReadOptions:
+    row, serial = st.container(horizontal=True, vertical_alignment="bottom"), file.serial
+    common: dict[str, Any] = {"placeholder": "find out", "width": 170, "persist_state": "session"}
+    select = partial(row.selectbox, index=None, **common)
+    number = partial(row.number_input, value=None, step=1, **common)
+    chosen: dict[str, Any] = {}
+    if file.sheets:
+        chosen["sheet"] = select("Sheet", file.sheets, key=f"sheet_{serial}")
+    else:
+        quotes = {True: "enclose cells", False: "are just text"}
+        chosen = {
+            "encoding": select(
+                "Encoding", _ENCODINGS, key=f"encoding_{serial}", accept_new_options=True
+            ),
+            "delimiter": select("Delimiter", [*DELIMITERS], key=f"delimiter_{serial}"),
+            "quotes": select(
+                "Quotation marks", quotes, format_func=quotes.get, key=f"quotes_{serial}"
+            ),
+        }
+    header = number("Header row (0 for none)", min_value=0, key=f"header_row_{serial}")
+    chosen |= {"header": False} if header == 0 else {"header_row": header}
+    first = number("First row of texts", min_value=1, key=f"first_row_{serial}")
+    return ReadOptions(first_row=first, **chosen)
+
+
+def _meanings(rows: Rows, model: Model, key: str) -> dict[str, str]:
+    """One setting, which scoring and training both follow. It outlasts a change of model."""
+    if not rows.classes:
+        return {}
+    # Ratings start out as three classes, which a small file can teach better than five.
+    sides = rows.paired(THREE_WAY_SENTIMENT)
+    ratings = pd.Series(numbers_of(sides), dtype=float)
+    ranges = [f"{r.min():g}..{r.max():g}={side}" for side, r in ratings.groupby(sides)]
+    name = literal(rows.spellings.get(rows.classes[0], rows.classes[0])[:40])
+    lines = st.text_area(
+        f"What the labels mean, one a line. “{name}={literal(model.labels[0][:40])}” renames or "
+        f"merges a label, “{name}=” leaves its rows out, and “4..5=good” names a range of ratings.",
+        "\n".join(ranges) if len(ratings) > 3 else "",
+        key=f"meanings_{key}",
+        persist_state="session",
+    )
+    try:
+        return rows.meanings([*filter(str.strip, lines.splitlines())])
+    except TfvisError as error:
+        st.warning(literal(error))
+        return {}
+
+
+def _ask(uploads: bool) -> None:
+    def keep() -> None:
+        if given := st.session_state.get("uploader"):
+            st.session_state.file = File(given.name, given.getvalue())
+            link.update({"file": True})  # The address outlasts the session.
+
+    if link.switch("file").value:
         st.warning(
             "The file that was open here is gone: it is kept only for its tab, and not after a "
             "reload, a restart of the app or a long time away. Open it again."
         )
-    return upload
-
-
-def _sample(name: str) -> Upload:
-    if name not in SAMPLES:
-        return Upload(_SAMPLE.name, _SAMPLE.read_bytes(), name)
-    words = f"Downloading {SAMPLES[name].title}"
-    bar = st.progress(0.0, words)
-    try:
-        rows = SAMPLES[name].load(lambda done: bar.progress(min(done, 1.0), words))
-    finally:
-        bar.empty()
-    return Upload(f"{name}.jsonl", table_bytes(rows, "jsonl"), name)
-
-
-def _read(upload: Upload, reading: ReadOptions) -> tuple[Table | None, Columns, str]:
-    """The table and its likely columns, as far as they are found, and what stopped the search."""
-    table = None
-    try:
-        table = read_table(upload.content, upload.name, reading)
-        upload.sheets = table.sheets
-        return table, find_columns(table), ""
-    except tfvis.TfvisError as error:
-        return table, Columns((), None), str(error)
-
-
-def _ask(uploads: bool) -> None:
     if uploads:
         st.file_uploader(
             "CSV, TSV, Excel, ODS, JSON, Parquet, or plain text with one text a line; up to "
             f"{MAX_ROWS:,} rows. Only this browser tab sees it.",
             key="uploader",
-            on_change=_keep_upload,
+            on_change=keep,
         )
     else:
-        st.info("Uploads are off in a classroom. The samples still work.")
-    offers = {"on": ("Try a sample", _MADE_UP)} | {
-        name: (sample.title, f"Real text, downloaded on first use. {sample.credit}")
-        for name, sample in SAMPLES.items()
-    }
-    for column, (name, (title, credit)) in zip(
-        st.columns(len(offers)), offers.items(), strict=True
-    ):
-        column.button(
-            title,
-            type="primary" if name == "on" else "secondary",
-            on_click=link.update,
-            args=({"sample": name, "file": None},),
-        )
-        column.caption(credit)
+        st.info("Uploads are off in a classroom. The sample still works.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        sample = {"sample": "on", "file": None}
+        st.button("Try a sample", type="primary", on_click=link.update, args=(sample,))
+        st.caption(_MADE_UP)
 
 
-def _keep_upload() -> None:
-    if file := st.session_state.get("uploader"):
-        st.session_state.upload = Upload(file.name, file.getvalue())
-        link.update({"file": True})
+@st.dialog("Close the file?")
+def _confirm_closing() -> None:
+    st.text(
+        "Your decisions on labels, and your phrases to ignore, go with it. The corrected table is "
+        "under Download."
+    )
+    with st.container(horizontal=True):
+        if st.button("Keep it open"):
+            st.rerun()
+        if st.button("Close it", type="primary"):
+            _close()
 
 
 def _close() -> None:
-    st.session_state.pop("upload", None)  # A double click calls this twice.
+    st.session_state.pop("file", None)
     link.update({"sample": None, "file": None, "section": None})
+    st.rerun()

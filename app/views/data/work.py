@@ -1,50 +1,162 @@
-"""What every section works on: the model, and the open file with the user's corrections."""
+"""The tab's file, what its user has decided about it, and what has been computed from it.
 
-from dataclasses import dataclass, replace
+All of it lives in the tab's session, and outlasts pages and models. A shared cache would outlive
+the tab.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple, TypeVar
 
-import tfvis
+import pandas as pd
+import streamlit as st
+
+from tfvis import Model
+from tfvis.charts import account_html
 from tfvis.corpus import Exploration
 from tfvis.library import Library
+from tfvis.progress import Progress
+from tfvis.tables import MEDIA_TYPES, Rows, table_bytes
 from tfvis.text import literal
-from views.data.fix.fixes import Fixes, fixes_of
-from views.data.upload import OpenFile
+from ui import link
+from ui.downloads import Downloads
+
+T = TypeVar("T")
+
+
+class Decision(NamedTuple):
+    row: int
+    label: str | None  # one of the file's classes, or None to keep the row's own
+    copies: tuple[int, ...]  # the rows that it holds for
+
+
+@dataclass
+class File:
+    name: str
+    content: bytes
+    is_sample: bool = False
+    serial: int = field(default_factory=count().__next__)  # keeps files' widgets apart
+    sheets: tuple[str, ...] = ()  # kept, so that one that cannot be read can be left again
+    # By how the file was read, and its column of labels. Each list is in the order of deciding.
+    decisions: dict[object, list[Decision]] = field(default_factory=dict)
+    phrases: tuple[str, ...] | None = None  # for the next model to ignore; None follows this one
+    _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def holds_work(self, model: Model) -> bool:
+        return any(self.decisions.values()) or self.phrases not in (None, model.ignore)
+
+    def remember(self, task: str, inputs: object, compute: Callable[[Progress], T]) -> T:
+        """The task's latest result, computed under a progress bar if its inputs have changed."""
+        place = st.empty()  # always, so that nothing below it moves
+        if task not in self._results or self._results[task][0] != inputs:
+            try:
+                place.progress(0.0, task)
+                self._results[task] = (inputs, compute(lambda done: place.progress(done, task)))
+            finally:
+                place.empty()
+        result: T = self._results[task][1]
+        return result
 
 
 @dataclass
 class Work:
-    model: tfvis.Model
+    """What every section works on."""
+
+    model: Model
     library: Library
-    original: OpenFile  # as it was uploaded
+    file: File
+    reading: object  # the options and the columns that gave `original`
+    original: Rows  # before any correction
+    meanings: Mapping[str, str]  # what a label of the file is read as; "" leaves its rows out
+    decisions: list[Decision]
+
+    @property
+    def corrections(self) -> dict[int, str]:
+        latest = {row: each.label for each in self.decisions for row in each.copies}
+        before = self.original.required_labels() if latest else {}
+        return {row: label for row, label in latest.items() if label and label != before[row]}
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        return self.model.ignore if self.file.phrases is None else self.file.phrases
 
     @cached_property
-    def fixes(self) -> Fixes:
-        return fixes_of(self.original)
-
-    @cached_property
-    def file(self) -> OpenFile:
-        corrections = self.fixes.corrections
-        if not corrections:
+    def rows(self) -> Rows:
+        if not (corrections := self.corrections):
             return self.original
-        own = self.original.remember(
-            "Correcting the labels", corrections, lambda _: self.fixes.corrected(self.original.own)
+        return self.remember(
+            "Correcting", corrections, lambda _: self.original.corrected(corrections)
         )
-        return replace(self.original, own=own)
 
     @cached_property
     def found(self) -> Exploration:
         return self.explored_by(self.model)
 
-    def explored_by(self, model: tfvis.Model) -> Exploration:
+    def explored_by(self, model: Model) -> Exploration:
         """Each model explains a file once, whatever then happens to its labels."""
-        file, name = self.file, literal(model.name)
-        explained = file.remember(
+        name, rows = literal(model.name), self.rows
+        explained = self.remember(
             f"Explaining every row with {name}",
             model,
-            lambda progress: Exploration.of(model, self.original.own, {}, progress),
+            lambda progress: Exploration.of(model, self.original, progress),
         )
-        return file.remember(
+        return self.remember(
             f"Pairing the labels with those of {name}",
-            (explained, self.fixes.corrections, file.meanings),
-            lambda _: explained.relabelled(file.own, file.for_model(model)),
+            (explained, self.corrections, self.meanings),
+            lambda _: explained.relabelled(rows, rows.paired(model.labels, self.meanings)),
         )
+
+    def other(self) -> link.Setting[str]:
+        """The model to compare with: at first the plain twin, if there is one."""
+        names = ["none", *(name for name in self.library.names if name != self.model.name)]
+        return link.choice("other", names, self.library.twin_of(self.model) or "none", ["model"])
+
+    def remember(self, task: str, inputs: object, compute: Callable[[Progress], T]) -> T:
+        return self.file.remember(task, (self.reading, inputs), compute)
+
+    def key(self, name: str) -> str:
+        """A widget's key, which changes with the file and with how it is read."""
+        return f"{name}_{self.file.serial}_{hash(self.reading)}"
+
+    def show_reasons(self, text: str, note: str = "", model: Model | None = None) -> None:
+        """The answer and why, with the classes as people wrote them."""
+        model = model or self.model
+        labels = tuple(model.spellings.get(label, label) for label in model.labels)
+        st.html(account_html(replace(model, labels=labels).trace(text).account(), note))
+
+    def choose_class(self, title: str, name: str) -> str | None:
+        return st.selectbox(
+            title,
+            self.model.labels,
+            None,
+            format_func=self.found.spelled,
+            placeholder="any",
+            width=170,
+            key=self.class_key(name),
+            persist_state="session",
+        )
+
+    def class_key(self, name: str) -> str:
+        return self.key(f"{name}_{hash(self.model.labels)}")
+
+    def edit_phrases(self) -> None:
+        def keep() -> None:
+            lines = (" ".join(line.split()) for line in st.session_state.phrases.splitlines())
+            self.file.phrases = tuple(dict.fromkeys(filter(None, lines)))
+
+        st.session_state.phrases = "\n".join(self.phrases)
+        st.text_area(
+            "Phrases for the next model to ignore, one a line",
+            height=100,
+            placeholder="In any letter case. Three dots stand for a few words.",
+            key="phrases",
+            on_change=keep,
+        )
+
+
+def offer_rows(menu: Downloads, title: str, name: str, rows: Callable[[], pd.DataFrame]) -> None:
+    """As bytes: a file that is made on a click can be swept away by a rerun before it arrives."""
+    if menu.open:
+        menu.file(title, f"{name}.csv", table_bytes(rows(), "csv"), MEDIA_TYPES["csv"])

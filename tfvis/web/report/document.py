@@ -9,14 +9,15 @@ import jinja2
 import pandas as pd
 
 from tfvis.charts import clipped
-from tfvis.corpus import Exploration, explore, part_of
+from tfvis.corpus import Evaluation, Exploration, disputed, explore, part_of, suspects_in
+from tfvis.errors import TfvisError
 from tfvis.files import check_destination, write_file
 from tfvis.model import Model
 from tfvis.progress import Progress
 from tfvis.training import held_out_summary
-from tfvis.web.report import examples, figures
+from tfvis.web.report import examples
 
-_LONGEST_LABEL = 60
+_LONGEST_LABEL, _CLASSES_DRAWN, _CONFUSIONS_LISTED = 60, 20, 10
 
 
 def report(
@@ -46,10 +47,10 @@ def report_html(
     progress: Progress | None = None,
 ) -> str:
     """Every list and every text in it has a limit, so that it stays under 5 MB."""
-    model, scored = found.model, found.scored
-    found = replace(found, index=scored.answers.index)  # The report numbers its rows.
+    model = found.model
+    found = replace(found, index=found.predictions.index)  # The report numbers its rows.
     comparison = found.compare(versus) if versus else None
-    evaluation, no_accuracy = figures.evaluation_of(found)
+    evaluation, no_accuracy = _evaluation_of(found)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -59,23 +60,53 @@ def report_html(
     )
     environment.filters |= {
         "clip": clipped,
-        "label": lambda label: clipped(scored.spelled(label), _LONGEST_LABEL),
+        "label": lambda label: clipped(found.spelled(label), _LONGEST_LABEL),
         "percent": lambda share: "–" if pd.isna(share) else f"{share:.1%}",
         "number": "{:,}".format,
     }
     return environment.get_template("report.html").render(
         model=model,
-        scored=scored,
+        found=found,
         source=source,
-        paired=figures.pairing_of(found),
+        paired=found.rows.pairing_in_words(found.mapping),
         in_training=held_out_summary(model) if model.seen else "",
         evaluation=evaluation,
         no_accuracy=no_accuracy,
         # On a model's own file, training has measured the baseline.
         baseline=found.baseline() if evaluation and not evaluation.held_out else None,
-        confusion=evaluation and figures.confusion_of(evaluation),
+        confusion=evaluation and _confusion_of(evaluation),
         mistakes=evaluation and examples.worst_mistakes(found, evaluation),
         classes=examples.patterns_by_class(found),
-        suspects=figures.suspects_of(found, part_of(progress, 0.3)),
+        suspects=_suspects_of(found, part_of(progress, 0.3)),
         comparison=comparison,
     )
+
+
+def _evaluation_of(found: Exploration) -> tuple[Evaluation | None, str]:
+    """The evaluation, or why there is none."""
+    if found.rows.labels is not None and not found.mapping:
+        return None, "The file's labels are not this model's."
+    try:
+        return found.evaluation, ""
+    except TfvisError as error:
+        return None, str(error)
+
+
+def _confusion_of(evaluation: Evaluation) -> dict[str, pd.DataFrame]:
+    """Of very many classes, the matrix has those that are confused most, and a list is added."""
+    cells = evaluation.confusion()
+    wrong = cells[(cells["truth"] != cells["label"]) & (cells["texts"] > 0)]
+    wrong = wrong.sort_values("texts", ascending=False, kind="stable")
+    ranked = dict.fromkeys([*wrong[["truth", "label"]].to_numpy().ravel(), *evaluation.labels])
+    drawn = sorted(list(ranked)[:_CLASSES_DRAWN], key=evaluation.labels.index)
+    matrix = cells.pivot(index="truth", columns="label", values="texts").loc[drawn, drawn]
+    listed = _CONFUSIONS_LISTED if len(drawn) < len(ranked) else 0
+    return {"matrix": matrix, "commonest": wrong.head(listed)}
+
+
+def _suspects_of(found: Exploration, progress: Progress | None) -> pd.DataFrame | None:
+    rows = found.rows.renamed(found.mapping)
+    try:
+        return disputed(suspects_in(rows, progress))
+    except TfvisError:  # There are not two labels to choose between.
+        return None

@@ -58,7 +58,7 @@ def worst_mistakes(found: Exploration, evaluation: Evaluation) -> list[Mistake]:
     model, mistakes = found.model, []
     worst = evaluation.mistakes().head(_MISTAKES)[["truth", "label", "confidence"]]
     for row, truth, label, confidence in worst.itertuples():
-        trace = model.trace(found.scored.own.texts[row])
+        trace = model.trace(found.rows.texts[row])
         reasons = trace.reasons(label, versus=truth)
         reasons = reasons[reasons["tokens"].map(bool)].head(_REASONS)
         marks, named = dict[int, Mark](), []
@@ -71,7 +71,7 @@ def worst_mistakes(found: Exploration, evaluation: Evaluation) -> list[Mistake]:
 
 
 def _examples(found: Exploration, uses: pd.DataFrame) -> Iterator[tuple[int, Markup]]:
-    texts = found.scored.own.texts
+    texts = found.rows.texts
     chosen = uses.iloc[[0, len(uses) // 2]]
     chosen = chosen[~texts[chosen["row"]].duplicated().to_numpy()]
     for row, tokens, towards, skip in chosen[["row", "tokens", "towards", "skip"]].to_numpy():

@@ -1,0 +1,1 @@
+"""Planning, training and recording the runs."""

@@ -1,0 +1,1 @@
+"""When do moving taps help? Eight networks on the scope task."""
