@@ -1,4 +1,4 @@
-"""Skip captures: a filter reads two words across a gap, and a dynamic tap moved to reach one."""
+"""Where taps landed, for `trace.captures()`. Whether the answer needs both words is in pairs.py."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ LEAST_MOVE = 0.5  # positions
 
 
 def skip_captures(record: Record, taps: Taps) -> np.ndarray:
-    """A row a capture: the stand's index in `taps`, then the first token and the second.
+    """A row a capture: the placement's index in `taps`, then the first token and the second.
 
     The filter fires, and has a tap within half a word of each token that gives a fifth or more of
     its positive score. One of those two taps is dynamic, and moved half a word or more.
@@ -24,17 +24,19 @@ def skip_captures(record: Record, taps: Taps) -> np.ndarray:
     both_strong = strong[:, :, None] & strong[:, None]
     either_moved = moved[:, :, None] | moved[:, None]
     gap_between = token[:, None] - token[:, :, None] > 1
-    stand, one, other = np.nonzero(both_strong & either_moved & gap_between)
-    return np.unique(np.stack([stand, token[stand, one], token[stand, other]], 1), axis=0)
+    placement, one, other = np.nonzero(both_strong & either_moved & gap_between)
+    return np.unique(
+        np.stack([placement, token[placement, one], token[placement, other]], 1), axis=0
+    )
 
 
 def capturing_filters(
     record: Record, taps: Taps, first: np.ndarray, second: np.ndarray
 ) -> np.ndarray:
     """(texts, filters): whether the filter captures the two tokens given for each text."""
-    stand, one, other = skip_captures(record, taps).T
-    text = taps.text[stand]
-    wanted = stand[(one == first[text]) & (other == second[text])]
+    placement, one, other = skip_captures(record, taps).T
+    text = taps.text[placement]
+    wanted = placement[(one == first[text]) & (other == second[text])]
     found = np.zeros((len(record.lengths), record.convs[taps.layer].filters), bool)
     found[taps.text[wanted], taps.filter[wanted]] = True
     return found

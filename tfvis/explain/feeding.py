@@ -19,18 +19,18 @@ class Feeding:
     feeders: Taps  # the earlier layer's firings that reach a slot
     slot: np.ndarray  # (feeders,)
     fraction: np.ndarray  # (feeders,): how much of its activation reaches the slot
-    column: np.ndarray  # (fed,): numbers each text's stands from 0
-    slopes: np.ndarray  # (texts, slots, columns): a fed stand's weight on each slot
+    column: np.ndarray  # (fed,): numbers each text's placements from 0
+    slopes: np.ndarray  # (texts, slots, columns): a fed placement's weight on each slot
 
     def back(self, values: np.ndarray) -> np.ndarray:
-        """(feeders,): the gradient of Σ values × the fed stands' activations."""
+        """(feeders,): the gradient of Σ values × the fed placements' activations."""
         by_text = np.zeros((len(self.slopes), self.slopes.shape[2], 1), np.float32)
         by_text[self.fed.text, self.column, 0] = values
         by_slot = (self.slopes @ by_text)[..., 0]
         return np.asarray(by_slot[self.feeders.text, self.slot] * self.fraction)
 
     def forward(self, keys: np.ndarray, amounts: np.ndarray, size: int) -> np.ndarray:
-        """(fed, size): what each fed stand receives under each key, such as a token.
+        """(fed, size): what each fed placement receives under each key, such as a token.
 
         `keys` and `amounts` are (feeders, any): each feeder's activation, shared out among keys.
         """
@@ -57,7 +57,7 @@ def feeding_layer(record: Record, layer: str) -> str | None:
 
 
 def feeding_of(record: Record, fed: Taps, only_tap: int | None = None) -> Feeding | None:
-    """`fed` must list its stands text by text. With `only_tap`, the other taps are left out."""
+    """`fed` must list its placements text by text. With `only_tap`, the other taps are left out."""
     earlier = feeding_layer(record, fed.layer)
     if earlier is None:
         return None
@@ -97,13 +97,13 @@ def _winners(pool: PoolRecord, activation: np.ndarray) -> tuple[np.ndarray, ...]
 def _slopes(record: Record, fed: Taps, column: np.ndarray, only_tap: int | None) -> np.ndarray:
     conv = record.convs[fed.layer]
     texts, inputs = conv.scores.shape[1:3]
-    # K(p, q) = max(0, 1 - |p - q|)  (Eq. 6), as (stands, inputs, taps)
+    # K(p, q) = max(0, 1 - |p - q|)  (Eq. 6), as (placements, inputs, taps)
     distance = fed.location[:, None, :] - np.arange(inputs)[:, None]
     kernel = (1 - abs(distance)).clip(min=0).astype(np.float32)
     if only_tap is not None:
         kernel[..., np.arange(kernel.shape[-1]) != only_tap] = 0
-    by_stand = kernel @ conv.weight[fed.filter]  # (stands, inputs, channels)
+    by_placement = kernel @ conv.weight[fed.filter]  # (placements, inputs, channels)
     slots = inputs * conv.weight.shape[2]
     slopes = np.zeros((texts, slots, column.max(initial=0) + 1), np.float32)
-    slopes[fed.text, :, column] = by_stand.reshape(len(column), slots)
+    slopes[fed.text, :, column] = by_placement.reshape(len(column), slots)
     return slopes

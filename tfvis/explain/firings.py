@@ -97,7 +97,13 @@ def firings_in(record: Record, layer: str) -> Iterator[tuple[int, Firing]]:
 
 def first_layer_effects(record: Record) -> dict[str, np.ndarray]:
     """(texts, outputs, filters) for each layer that reads the words."""
-    effects = {name: conv.direct_effects for name, conv in record.convs.items() if conv.reads_words}
+    first = {name: conv for name, conv in record.convs.items() if conv.reads_words}
+    measured = {
+        n: conv.whole_effects for n, conv in first.items() if conv.whole_effects is not None
+    }
+    if measured or not first:
+        return measured
+    effects = {name: conv.direct_effects for name, conv in first.items()}
     for layer, conv in record.convs.items():
         if conv.gradient is not None and not conv.reads_words:
             *_, (taps, own) = with_feeders(record, *_counted_in(record, layer))

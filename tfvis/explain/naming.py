@@ -15,11 +15,11 @@ THIRD_WORD_SHARE = 1 / 2
 
 
 class Ranked(NamedTuple):
-    """The words that each of some stands scored, the best first."""
+    """The words that each of some placements scored, the best first."""
 
-    tokens: np.ndarray  # (stands, 3), filled with NO_WORD
-    scores: np.ndarray  # (stands, 3)
-    apart: np.ndarray  # (stands,): it has two words, and something lies between them
+    tokens: np.ndarray  # (placements, 3), filled with NO_WORD
+    scores: np.ndarray  # (placements, 3)
+    apart: np.ndarray  # (placements,): it has two words, and something lies between them
 
     def in_text_order(self) -> list[tuple[int, ...]]:
         unnamed = (self.tokens == NO_WORD).sum(1).tolist()
@@ -28,18 +28,18 @@ class Ranked(NamedTuple):
 
 
 def ranked_words(record: Record, taps: Taps) -> Ranked:
-    """Each stand's best word, and up to two more that give a third of its activation.
+    """Each placement's best word, and up to two more that give a third of its activation.
 
     The third must also score half as much as the best, and the three must stand side by side.
-    Punctuation is never named, and a silent stand names nothing.
+    Punctuation is never named, and a silent placement names nothing.
     """
     credit = _credit_by_word(record, taps)
-    stands = np.arange(len(credit))
+    placements = np.arange(len(credit))
     tokens, scores = np.empty((len(credit), MOST_WORDS), int), np.empty((len(credit), MOST_WORDS))
     for rank in range(MOST_WORDS):
         tokens[:, rank] = best = credit.argmax(1)
-        scores[:, rank] = credit[stands, best]
-        credit[stands, best] = 0
+        scores[:, rank] = credit[placements, best]
+        credit[placements, best] = 0
     places = record.word_numbers[taps.text[:, None], tokens]
     named = (scores > 0) & (taps.activation > 0)[:, None]
     named[:, 1:] &= scores[:, 1:] >= NEEDED_SHARE * taps.activation[:, None]
@@ -53,25 +53,25 @@ def named_words(record: Record, taps: Taps) -> list[tuple[int, ...]]:
 
 
 def word_credit(record: Record, taps: Taps, only_tap: int | None = None) -> np.ndarray:
-    """(stands, tokens): the score that each stand owes to each token, through any layers."""
+    """(placements, tokens): the score that each owes to each token, through any layers."""
     if (measured := record.convs[taps.layer].credit) and only_tap is None:
         return measured(taps.output, taps.filter)
-    stands, size = len(taps.text), max(1, record.lengths.max())
+    placements, size = len(taps.text), max(1, record.lengths.max())
     if feeding := feeding_of(record, taps, only_tap):
         tokens, credit = _sparse_credit(record, feeding.feeders)
         # A word answers for a feeder's whole activation at most, and for none if it scored against.
         amounts = credit.clip(0, feeding.feeders.activation[:, None])
         return feeding.forward(tokens, amounts, size)
     if not record.convs[taps.layer].reads_words:
-        return np.zeros((stands, size))
+        return np.zeros((placements, size))
     chosen = slice(None) if only_tap is None else slice(only_tap, only_tap + 1)
-    cell = np.arange(stands)[:, None, None] * size + taps.sides[:, chosen]
-    credit = np.bincount(cell.ravel(), taps.parts[:, chosen].ravel(), stands * size)
-    return credit.reshape(stands, size)
+    cell = np.arange(placements)[:, None, None] * size + taps.sides[:, chosen]
+    credit = np.bincount(cell.ravel(), taps.parts[:, chosen].ravel(), placements * size)
+    return credit.reshape(placements, size)
 
 
 def words_by_tap(record: Record, taps: Taps) -> tuple[np.ndarray, np.ndarray]:
-    """Both (stands, taps): the word that gives each tap the most, or NO_WORD, and how much."""
+    """Both (placements, taps): the word that gives each tap the most, or NO_WORD, and how much."""
     tokens, amounts = [], []
     for tap in range(taps.base.shape[1]):
         credit = word_credit(record, taps, tap) * record.nameable[taps.text]
@@ -83,9 +83,11 @@ def words_by_tap(record: Record, taps: Taps) -> tuple[np.ndarray, np.ndarray]:
 def _credit_by_word(record: Record, taps: Taps) -> np.ndarray:
     """A word like "can't" is two tokens, but one to its reader: its "n't" stands for both."""
     credit: np.ndarray = word_credit(record, taps) * record.nameable[taps.text]
-    stand, verb = np.nonzero((np.diff(record.word_numbers) == 0)[taps.text])
-    credit[stand, verb + 1] = credit[stand, verb + 1].clip(min=0) + credit[stand, verb].clip(min=0)
-    credit[stand, verb] = 0
+    placement, verb = np.nonzero((np.diff(record.word_numbers) == 0)[taps.text])
+    credit[placement, verb + 1] = credit[placement, verb + 1].clip(min=0) + credit[
+        placement, verb
+    ].clip(min=0)
+    credit[placement, verb] = 0
     return credit
 
 

@@ -39,6 +39,9 @@ class Links(NamedTuple):
     position: np.ndarray  # that position, or else the filter's peak
 
 
+_NO_LINKS = Links(*(np.empty(0, kind) for kind in (str, int, float, bool, bool, int)))
+
+
 @dataclass(frozen=True)
 class Pair:
     """What two words of a text do together."""
@@ -130,9 +133,10 @@ def _passes(record: Record) -> list[_Pass]:
 def _pair(record: Record, question: Question, passes: list[_Pass]) -> Pair:
     first, second, margins = question.first, question.second, tuple(p.margin for p in passes)
     by_layer = [_links(record, question, name, passes) for name in passes[0].layers]
-    links = Links(*map(np.concatenate, zip(*by_layer, strict=True)))
+    links = Links(*map(np.concatenate, zip(*by_layer or [_NO_LINKS], strict=True)))
     joint = float(SIGNS @ margins)
-    if abs(joint) < REAL_JOINT_EFFECT + _overlap(margins, joint):
+    together = abs(joint) >= REAL_JOINT_EFFECT + _overlap(margins, joint)
+    if not together or not by_layer:
         return Pair(
             first,
             second,
@@ -140,7 +144,7 @@ def _pair(record: Record, question: Question, passes: list[_Pass]) -> Pair:
             np.array([p.logits for p in passes]),
             joint,
             links,
-            False,
+            together,
             False,
             False,
         )

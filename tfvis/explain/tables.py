@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+from tfvis.errors import TfvisError
 from tfvis.explain.firings import Firing
 from tfvis.explain.ledger import Reason
 from tfvis.explain.pairs import Pair
@@ -55,7 +56,7 @@ def reason_row(reason: Reason, typed: TypedText, labels: Sequence[str]) -> Row:
         reason.skip,
         tuple({(firing.layer, firing.filter): None for firing in reason.firings}),
         reason.pair.joint if reason.pair else np.nan,
-        corrections(typed.text, [typed.located[token] for token in reason.tokens]),
+        corrections(typed.text, map(typed.located.__getitem__, reason.tokens)),
     )
 
 
@@ -64,7 +65,7 @@ def firing_row(firing: Firing, typed: TypedText, labels: Sequence[str]) -> Row:
     return layer, filter, position, activation, effect, labels[towards], tokens, typed.spell(tokens)
 
 
-def corrections(text: str, tokens: Sequence[Token]) -> str:
+def corrections(text: str, tokens: Iterable[Token]) -> str:
     """Such as "wost → most; flim → film"."""
     found = [f"{text[start:end]} → {word}" for _, start, end, word in tokens if word]
     return "; ".join(dict.fromkeys(found)) if found else ""
@@ -86,6 +87,11 @@ def table_of(rows: Iterable[Row], columns: dict[str, str]) -> pd.DataFrame:
 
 
 def link_table(pair: Pair) -> pd.DataFrame:
+    if not len(pair.links.filter):
+        raise TfvisError(
+            "None of this network's filters reads the words in their order, so their joint effect "
+            "cannot be split among filters."
+        )
     parts = pd.DataFrame(pair.links._asdict())
     parts = parts.sort_values("joint", key=abs, ascending=False, kind="stable", ignore_index=True)
     rest = {"joint": [pair.joint - pair.links.joint.sum()], "reads_both": False, "moved": False}

@@ -11,28 +11,28 @@ NO_WORD = -1
 
 @dataclass(frozen=True)
 class Taps:
-    """A list of *stands*. A stand is one filter at one place in one text.
+    """A list of *placements*, each one filter at one position of one text.
 
-    A stand whose activation is above zero is a *firing*.
+    A placement whose activation is above zero is a *firing*.
     """
 
     layer: str
-    # (stands,)
+    # (placements,)
     text: np.ndarray
     filter: np.ndarray
     output: np.ndarray
     position: np.ndarray  # the regular position of the filter's centre tap
     activation: np.ndarray
     bias: np.ndarray  # counted once for each word table whose ReLU is open
-    # (stands, taps)
+    # (placements, taps)
     base: np.ndarray
     offset: np.ndarray
-    # (stands, taps, 2): the inputs on either side of a tap, and what each gives it (Eq. 5-6)
+    # (placements, taps, 2): the inputs on either side of a tap, and what each gives it (Eq. 5-6)
     sides: np.ndarray
     parts: np.ndarray
 
     def only(self, chosen: np.ndarray) -> "Taps":
-        """The stands that a mask or a list of indices chooses."""
+        """The placements that a mask or a list of indices chooses."""
         arrays = {name: value for name, value in vars(self).items() if name != "layer"}
         return Taps(self.layer, **{name: value[chosen] for name, value in arrays.items()})
 
@@ -64,7 +64,7 @@ def read_taps(
     """With `past_relu`, a word table whose ReLU is shut gives no score and no bias."""
     conv = record.convs[layer]
     activation = conv.activation[text, output, filter]
-    counts = np.ones((len(conv.sums), len(text)), bool)  # (tables, stands)
+    counts = np.ones((len(conv.sums), len(text)), bool)  # (tables, placements)
     if past_relu:
         counts = (conv.sums[:, text, output, filter] > 0) & (activation > 0)
     base = conv.positions[output][:, None] + conv.spacing[filter]
@@ -120,7 +120,7 @@ def peak_taps(record: Record, layer: str) -> Taps:
 
 
 def nearest_tokens(record: Record, taps: Taps) -> np.ndarray:
-    """(stands, taps), for a layer that reads the words. NO_WORD is the padding."""
+    """(placements, taps), for a layer that reads the words. NO_WORD is the padding."""
     token = taps.location.round().astype(int)
     exists = record.convs[taps.layer].kind[taps.filter] != ""
     inside = (token >= 0) & (token < record.lengths[taps.text][:, None])

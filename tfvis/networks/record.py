@@ -59,9 +59,12 @@ class ConvRecord:
     activation: np.ndarray  # (texts, outputs, filters)
     # Like `activation`, in a ledger, and only where no later convolution comes before the logits.
     gradient: np.ndarray | None = None
+    # Like `activation`, in anyone's network, for a layer that reads the words: its effects along
+    # every path, through later filters too.
+    whole_effects: np.ndarray | None = None
     say: np.ndarray | None = None  # (filters, classes): what a unit of activation adds to a logit
-    # In anyone's network, for a layer that does not read the words itself. From stands' outputs
-    # and filters, it gives (stands, tokens): the score that each owes to each token.
+    # In anyone's network, for a layer that does not read the words itself. From outputs and
+    # filters, it gives (placements, tokens): the score that each owes to each token.
     credit: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
 
     @property
