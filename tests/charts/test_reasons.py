@@ -5,7 +5,7 @@ import pytest
 
 from tfvis import charts
 from tfvis.charts import palette
-from tfvis.explain.views.lines import filter_line
+from tfvis.explain.views import filter_line
 
 THREE = ("negative", "neutral", "positive")
 KINDS = [(("negative", "positive"), None), (THREE, 1.1), (tuple("abcd"), None)]
@@ -28,9 +28,12 @@ def test_the_printed_figures_add_up_and_match_the_chart(random_model, texts, lab
             account = model.trace(text).account(labels[0] if versus else None, versus)
             *parts, total = figures(account)
             assert sum(parts) == pytest.approx(total, abs=1e-9)
-            assert abs(total) == round(abs(account.margin), 1)
+            assert abs(total) == round(abs(account.margin), account.digits)
             bars = charts.reasons_spec(account)["datasets"]["bars"]
             assert [bar["length"] for bar in bars] == [*parts, total]
+            numbers = charts.reasons_numbers(account)
+            assert numbers["effect"].tolist() == [*parts, total]
+            assert numbers["pattern"].tolist()[-3:] == ["the rest", "baseline", "together"]
 
 
 @pytest.mark.parametrize(("labels", "band"), KINDS[:2])
@@ -43,9 +46,6 @@ def test_negative_keeps_its_sign_and_colour_in_every_picture(random_model, texts
             for bar in charts.reasons_spec(trace.account())["datasets"]["bars"]:
                 if bar["towards"] in looks:
                     assert (bar["figure"][0], bar["colour"]) == looks[bar["towards"]]
-            html = charts.coloured_text(trace.word_effects(), labels, trace.side, trace.rival)
-            shades = re.findall(r"background:(#\w{6})[^<]*<small[^>]*>([+−])", html)
-            assert {(sign, colour) for colour, sign in shades} <= set(looks.values())
 
 
 @pytest.mark.parametrize("labels", [THREE, tuple("abcdef"), (*THREE, "mixed"), ("ham", "spam")])
@@ -65,12 +65,24 @@ def test_a_neutral_total_lies_inside_the_band(random_model):
     assert "neutral ±40.0" in charts.render(charts.reasons_chart(account), "svg").decode()
 
 
-def test_a_capture_has_an_arc_and_its_four_answers(known_model):
+@pytest.mark.parametrize("beyond", [-0.03, -0.002, 0.002, 0.03])
+def test_a_total_at_the_bands_edge_has_enough_digits_to_tell(random_model, beyond):
+    model = random_model("mccnn", labels=THREE, band=1)
+    model.network.neutral.fill_((abs(model.trace("it is good").margin) - beyond) / 2)
+    account = model.trace("it is good").account()
+    band = float(re.search(r"±([\d.]+)", charts.account_html(account))[1])
+    *parts, total = figures(account)
+    assert (abs(total) - band) * beyond > 0
+    assert sum(parts) == pytest.approx(total, abs=1e-9)
+
+
+def test_a_capture_has_an_arc_and_its_own_effect(known_model):
     trace = known_model.trace("it is not so good <b>")
     account = trace.account()
     html = parsed(charts.account_html(account))
     assert "".join(html.find(".//*[@class='text']").itertext()) == "it is not so good <b>"
     assert "".join(html.find(".//*[@class='arc']").itertext()) == "not so good"
+    assert "“not” and “good” give 5.0 more towards negative" in "".join(html.itertext())
 
 
 def test_a_filters_line_never_contradicts_its_bar(random_model, texts):

@@ -124,7 +124,6 @@ def _words() -> Spec:
         {"x": _x("datum.x"), "y": _y("(slanted ? -6 : -14)")},
         text=expr("datum.key || letter > 2.8 ? datum.word : '·'"),
         color=expr(f"datum.known ? '{INK}' : '{GREY}'"),
-        opacity=expr("datum.key ? 1 : 0.7"),
         fontSize=expr("slanted && !datum.key ? clamp(letter * 3.2, 9, 11) : font"),
         fontWeight=expr("datum.key ? 'bold' : 'normal'"),
         fontStyle=expr("datum.known ? 'normal' : 'italic'"),

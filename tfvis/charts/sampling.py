@@ -174,15 +174,18 @@ def _knots(
     words: list[Row], first: float, last: float, count: int
 ) -> tuple[list[float], list[float]]:
     """Places, and how far across each is. The padding that taps reach is squeezed."""
-    edges = np.cumsum([0, *(2 * word["half"] for word in words)])
-    places = [word["place"] for word in words]
-    across = ((edges[:-1] + edges[1:]) / 2).tolist()
+    places, across, length = [-0.5], [0.0], 0.0
+    for word in words:
+        if word["token"] >= 0:
+            places += [word["token"] - 0.5, word["token"] + 0.5]
+            across += [length, length + 2 * word["half"]]
+        length += 2 * word["half"]
     before, after = (
-        min(PADDING_SLOT * (beyond + 0.5), PADDING_SHARE * edges[-1]) if beyond > 0 else 0.0
+        min(PADDING_SLOT * (beyond + 0.5), PADDING_SHARE * length) if beyond > 0 else 0.0
         for beyond in (-0.5 - first, last - (count - 0.5))
     )
-    places = [min(first, -0.5) - 0.5, -0.5, *places, count - 0.5, max(last, count - 0.5) + 0.5]
-    return places, [-before, 0.0, *across, edges[-1], edges[-1] + after]
+    places = [min(first, -0.5) - 0.5, *places, count - 0.5, max(last, count - 0.5) + 0.5]
+    return places, [-before, *across, length, length + after]
 
 
 def _frame(marks: dict[str, list[Row]]) -> Row:
