@@ -9,7 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import islice, zip_longest
 from typing import Any
@@ -20,19 +20,15 @@ from tfvis.errors import TfvisError
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 100 * 2**20, 200_000, 1000, 20_000_000
 MAX_LINES, MAX_CHARACTERS = 4_000_000, 400_000_000  # Empty lines count too.
-MAX_MEMORY, MAX_CPU_SECONDS = 2**30, 90  # of the child
+MAX_MEMORY, MAX_SECONDS = 2**30, 90  # of the child, on a CPU
 ROWS_SAMPLED = 200
+ADVICE = "Split it, or use Dask: see 'More rows than one machine holds' in docs/reference.md."
 Grid = dict[int, list[Any]]  # the rows that are not empty, by their numbers in the file
 
 
 def check_limit(count: int, limit: int, unit: str) -> None:
     if count > limit:
-        raise too_large(f"has more than {limit:,} {unit}")
-
-
-def too_large(how: str) -> TfvisError:
-    recipe = "'More rows than one machine holds' in docs/reference.md"
-    return TfvisError(f"The file {how}. Split it, or run model.predict under Dask: see {recipe}.")
+        raise TfvisError(f"The file has more than {limit:,} {unit}. {ADVICE}")
 
 
 def bounded(rows: Iterable[list[Any]]) -> Grid:
@@ -47,6 +43,7 @@ def bounded(rows: Iterable[list[Any]]) -> Grid:
             check_limit(width, MAX_COLUMNS, "columns")
             check_limit(characters, MAX_CHARACTERS, "characters")
         check_limit(number * width, MAX_CELLS, "cells")
+        check_limit(number - len(grid), MAX_LINES, "empty rows")
     return grid
 
 
@@ -66,24 +63,24 @@ def parse_in_child(kind: str, content: bytes, sheet: str | None = None) -> Any:
     pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-P", __file__], env=paths, **pipes) as child:
         try:
-            while child.returncode is None and _is_within_limits(child.pid):
+            process = psutil.Process(child.pid)
+            while child.returncode is None:
                 with suppress(subprocess.TimeoutExpired):
                     given, request = request, None  # It keeps what it has not yet sent.
                     answer = child.communicate(given, timeout=0.05)[0]
+                with suppress(psutil.Error):  # It has ended.
+                    if (
+                        process.memory_info().rss > MAX_MEMORY
+                        or process.cpu_times()[0] > MAX_SECONDS
+                    ):
+                        break
         finally:
             child.kill()
     if child.returncode:  # stopped here, or by the system
-        raise too_large(f"takes over {MAX_MEMORY >> 30} GB or {MAX_CPU_SECONDS} seconds to unpack")
+        raise TfvisError(f"The file takes too much memory or time to unpack. {ADVICE}")
     if isinstance(result := pickle.loads(answer), TfvisError):
         raise result
     return result
-
-
-def _is_within_limits(pid: int) -> bool:
-    with suppress(psutil.Error):  # It has just ended.
-        process = psutil.Process(pid)
-        return process.memory_info().rss < MAX_MEMORY and process.cpu_times()[0] < MAX_CPU_SECONDS
-    return True
 
 
 def _workbook(content: bytes, wanted: str | None) -> tuple[Grid, str, list[str], dict[int, str]]:
@@ -104,31 +101,22 @@ def _workbook(content: bytes, wanted: str | None) -> tuple[Grid, str, list[str],
                 row[column : column + 1] = rows[first][column : column + 1]
     error = calamine.CellError
     grid = bounded([c.value if isinstance(c, error) else c for c in row] for row in rows)
-    return grid, sheet.name, list(sizes), _number_formats(content, sheet.name, rows)
-
-
-def _number_formats(content: bytes, name: str, rows: list[list[Any]]) -> dict[int, str]:
-    """Such as 0%, for each column whose numbers agree on one. calamine does not give them."""
-    columns: list[set[str]] = []
-    # openpyxl opens only ordinary xlsx. The values of any other workbook are right without it.
+    formats = dict[int, str]()
+    # calamine gives no number formats, and openpyxl opens only ordinary xlsx.
     with suppress(Exception):
-        if any(isinstance(cell, float) for row in rows[:ROWS_SAMPLED] for cell in row):
-            import openpyxl
+        import openpyxl
 
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            top = book[name].iter_rows(max_row=ROWS_SAMPLED, max_col=len(rows[0]))
-            columns = [
-                {cell.number_format for cell in cells if not isinstance(cell.value, str | None)}
-                for cells in zip_longest(*top)
-            ]
-    return {column: shown.pop() for column, shown in enumerate(columns) if len(shown) == 1}
+        same = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        top = same[sheet.name].iter_rows(max_row=ROWS_SAMPLED, max_col=len(rows[0]))
+        for column, cells in enumerate(zip_longest(*top)):
+            shown = {cell.number_format for cell in cells if not isinstance(cell.value, str | None)}
+            formats |= {column: shown.pop()} if len(shown) == 1 else {}
+    return grid, sheet.name, list(sizes), formats
 
 
 def _parquet(content: bytes, _: str | None) -> tuple[list[dict[str, Any]], dict[bytes, bytes]]:
     """Its records, and its schema's metadata."""
     import pyarrow.parquet
-
-    file = pyarrow.parquet.ParquetFile(io.BytesIO(content))
 
     def values(column: Any) -> list[Any]:
         try:
@@ -136,25 +124,20 @@ def _parquet(content: bytes, _: str | None) -> tuple[list[dict[str, Any]], dict[
         except (OverflowError, ValueError):  # Python's dates end in 9999.
             return column.cast("string").to_pylist()
 
-    def rows() -> Iterator[list[Any]]:
-        for batch in file.iter_batches(ROWS_SAMPLED, use_threads=False):
-            yield from map(list, zip(*map(values, batch.columns), strict=True))
-
-    schema = file.schema_arrow
-    records = [dict(zip(schema.names, row, strict=True)) for row in bounded(rows()).values()]
+    file = pyarrow.parquet.ParquetFile(io.BytesIO(content))
+    schema, batches = file.schema_arrow, file.iter_batches(ROWS_SAMPLED, use_threads=False)
+    rows = ([*row] for batch in batches for row in zip(*map(values, batch.columns), strict=True))
+    records = [dict(zip(schema.names, row, strict=True)) for row in bounded(rows).values()]
     return records, schema.metadata or {}
 
 
-def _answer(kind: str, content: bytes, sheet: str | None) -> object:
-    try:
-        return {"workbook": _workbook, "Parquet file": _parquet}[kind](content, sheet)
-    except TfvisError as error:
-        return error
-    except MemoryError:
-        raise
-    except BaseException:  # What a damaged file raises has no common base.
-        return TfvisError(f"The {kind} cannot be opened: it is damaged, or has a password.")
-
-
 if __name__ == "__main__":
-    pickle.dump(_answer(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    kind, *arguments = pickle.load(sys.stdin.buffer)
+    try:
+        parsed: object = {"workbook": _workbook, "Parquet file": _parquet}[kind](*arguments)
+    except TfvisError as refusal:
+        parsed = refusal
+    except BaseException as failure:  # What a damaged file raises has no common base.
+        cause = f"it is damaged, too large, or has a password ({str(failure)[:100]})"
+        parsed = TfvisError(f"The {kind} cannot be opened: {cause}.")
+    pickle.dump(parsed, sys.stdout.buffer)

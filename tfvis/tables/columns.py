@@ -6,10 +6,9 @@ from statistics import fmean
 
 from tfvis.errors import TfvisError
 from tfvis.tables.labels import spelling
-from tfvis.tables.table import Table, listed
-from tfvis.tables.tools import NOTES_ON_TEXTS, TOOLS
+from tfvis.tables.table import Table
+from tfvis.tables.tools import TOOLS, is_remarks
 
-Samples = dict[str, list[str]]  # cells of the columns that may still be chosen
 _NAMES = {
     "text": "text sentence review body comment message tweet feedback utterance phrase",
     "maybe text": "content description question document post subject title headline summary",
@@ -18,61 +17,60 @@ _NAMES = {
     "id": "id uuid guid idx index key no nr number row",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-_TITLES = set("subject title headline name film movie book product item".split())
+_TITLE = re.compile(r"(?i)(subject|title|headline|name|film|movie|book|product|item)$")
 
 
-def text_candidates(samples: Samples) -> list[str]:
-    """The columns that fit best. If there are several, the user must choose."""
-    worded = [name for name in samples if _is_worded(samples[name]) and role_of(name) != "label"]
-    varied = [name for name in worded if not is_classes(samples[name], fewest=1)]
-    phrases = [name for name in worded if _words(samples[name]) > 1]
-    named = [name for name in varied if role_of(name) in ("text", "maybe text")]
+def text_column(table: Table, label: str | None) -> str:
+    """The one column that fits best: by a usual name, or else by holding sentences."""
+    cells = {n: c for n, c in _samples(table).items() if n != label and role_of(n) != "label"}
+    worded = [name for name in cells if _is_worded(cells[name])]
+    varied = [name for name in worded if not is_classes(cells[name], fewest=1)]
+    named = [name for name in varied if role_of(name) and not is_remarks(name, cells)]
+    likely = [name for name in varied if name in named or _words(cells[name]) > 3]
+    phrases = [name for name in worded if _words(cells[name]) > 1]
     if "text" in map(role_of, named):
-        return _outermost([name for name in named if name != NOTES_ON_TEXTS or "text" not in named])
-    likely = [name for name in varied if name in named or is_prose(samples[name])]
-    if len(likely) == 1 and _TITLES.intersection(name_words(likely[0])[-1:]):
-        likely += phrases  # Beside a column of titles, the comments may just be short.
-    likely = [name for name in worded if name in likely or role_of(name) == "text"]
-    digits = [name for name in samples if spelling(name) == "text" and not _is_lists(samples[name])]
-    return _outermost(likely or digits or [n for n in varied if n in phrases] or varied or worded)
+        likely = named
+    elif len(likely) == 1 and _TITLE.search(likely[0]):
+        likely = phrases  # Beside a column of titles, the comments may just be short.
+    else:
+        likely = [name for name in worded if name in likely or role_of(name) == "text"]
+    found = _outermost(likely or [name for name in varied if name in phrases] or varied or worded)
+    if len(found) != 1:
+        cause = "Several columns hold text" if found else "No column holds text"
+        raise TfvisError(f"{cause}: {shown(table, found)}. Choose one or more.", "--text-column")
+    return found[0]
 
 
-def label_candidates(samples: Samples) -> list[str]:
-    """The first of these that the table has: a tool's column, `label`, a usual name, or repeats."""
-    tools = [name for name in samples if any(re.fullmatch(t.labels, name) for t in TOOLS.values())]
-    named = [name for name in samples if role_of(name) == "label"]
-    few = [name for name in named if len(set(samples[name])) <= 100]
-    short = [name for name in named if _words(samples[name]) <= 3]
-    exact = [
-        name for name in named if name in few + short and spelling(name) in ("label", "labels")
-    ]
-    repeating = ([name for name in samples if is_classes(samples[name], n)] for n in (100, 500))
-    return _outermost(exact or tools or few or short or next(filter(None, repeating), []))
+def label_columns(table: Table, text: Sequence[str]) -> list[str]:
+    """The first of these that the table has: `label`, a tool's column, a usual name, or repeats."""
+    cells = {name: sample for name, sample in _samples(table).items() if name not in text}
+    named = [name for name in cells if role_of(name) == "label"]
+    named = [name for name in named if len(set(cells[name])) <= 100 or _words(cells[name]) <= 3]
+    exact = [name for name in named if spelling(name) in ("label", "labels")]
+    tools = [name for name in cells if any(re.fullmatch(t.labels, name) for t in TOOLS.values())]
+    few = [name for name in named if len(set(cells[name])) <= 100]
+    repeating = ([name for name in cells if is_classes(cells[name], most)] for most in (100, 500))
+    return _outermost(exact or tools or few or named or next(filter(None, repeating), []))
 
 
-def sampled(table: Table) -> Samples:
+def _samples(table: Table) -> dict[str, list[str]]:
     """Filled cells from all over each column that is not an ID, since files are often sorted."""
-    samples = Samples()
-    for name, column in table.cells[table.problems == ""].items():
-        name, filled = str(name), column[column != ""]
+    rows, samples = table.cells[table.problems == ""], dict[str, list[str]]()
+    for name in rows.columns:
+        filled = rows[name][rows[name] != ""]
         cells = [spelling(c[:200]) for c in filled.sample(min(len(filled), 2000), random_state=0)]
-        # A few stray cells under no name have only overflowed from the column before.
-        unnamed = samples and re.fullmatch(r"(column|Unnamed:) \d+", name)
-        stray = unnamed and 4 * len(filled) < len(column)
-        codes = all(re.fullmatch(r"(?=\S*\d)\S\S+", cell) for cell in cells)
-        ids = codes and len(set(cells)) == len(cells) > 2 and role_of(name) != "label"
-        if cells and not stray and not ids and role_of(name) != "id":
+        # A few cells under no name have only overflowed from the column before.
+        stray = re.fullmatch(r"(column|Unnamed:) \d+", name) and 4 * len(filled) < len(rows)
+        if cells and not (samples and stray) and role_of(name) != "id":
             samples[name] = cells
     return samples
 
 
-def with_samples(table: Table, names: Sequence[str] = ()) -> str:
-    """Such as "'title' (Late again), 'body' (The parcel came…)". By default, every column."""
+def shown(table: Table, names: Sequence[str] = ()) -> str:
+    """Columns with a sample of each, as in "'title' (Late again)". By default, all of them."""
     names = names or list(table.cells.columns)
-    firsts = (" ".join(next(filter(None, table.cells[name]), "").split()) for name in names[:20])
-    short = (cell if len(cell) <= 40 else f"{cell[:39]}…" for cell in firsts)
-    shown = ", ".join(f"{name!r} ({cell})" for name, cell in zip(names, short, strict=False))
-    return shown if len(names) <= 20 else f"{shown} and {len(names) - 20} more"
+    samples = [f"{n!r} ({next(filter(None, table.cells[n]), '')[:40]})" for n in names[:20]]
+    return " ".join(", ".join(samples).split()) + " and more" * (len(names) > 20)
 
 
 def column_called(table: Table, wanted: str) -> str:
@@ -81,7 +79,7 @@ def column_called(table: Table, wanted: str) -> str:
     alike = [name for name in names if spelling(name) == spelling(wanted)]
     nested = [name for name in names if f".{wanted}." in f".{name}."]
     if not alike and len(nested) != 1:
-        raise TfvisError(f"There is no column {wanted!r}. The columns are {listed(names)}.")
+        raise TfvisError(f"There is no column {wanted!r}. The columns are {shown(table)}.")
     return wanted if wanted in names else (alike or nested)[0]
 
 
@@ -119,22 +117,15 @@ def is_classes(cells: list[str], most: int = 100, fewest: int = 2) -> bool:
     return _words(cells) <= 3 and not any(re.match(r"\d+[-/.]\w+[-/.]\d+", c) for c in classes)
 
 
-def is_prose(cells: list[str]) -> bool:
-    return _words(cells) > 3 and _is_worded(cells)
-
-
 def _outermost(names: list[str]) -> list[str]:
     """`text` comes before a nested `quoted.text`."""
     return [name for name in names if not re.fullmatch(r"\w+(\.\w+)+", name)] or names
 
 
 def _is_worded(cells: list[str]) -> bool:
-    whole = "".join(cells)
-    return sum(map(str.isalpha, whole)) > sum(map(str.isdigit, whole)) and not _is_lists(cells)
-
-
-def _is_lists(cells: list[str]) -> bool:
-    return 2 * sum(cell.startswith('["') for cell in cells) > len(cells)
+    """Not numbers, codes or lists."""
+    plain = [cell for cell in cells if not re.match(r'\["|\S*\d\S*$', cell)]
+    return 2 * len(plain) > len(cells) and not is_numbers(plain)
 
 
 def _words(cells: list[str]) -> float:

@@ -15,7 +15,7 @@ from tfvis.tables.bounded import MAX_COLUMNS, MAX_LINES, ROWS_SAMPLED, bounded, 
 from tfvis.tables.columns import is_classes, is_name, is_numbers
 from tfvis.tables.header import TOP_ROWS, table_from_grid
 from tfvis.tables.nested import mended, one_cell
-from tfvis.tables.table import DELIMITERS, Note, ReadOptions, Table
+from tfvis.tables.table import DELIMITERS, ReadOptions, Table
 from tfvis.tables.writing import unguarded
 
 _NAMES = {mark: name for name, mark in DELIMITERS.items()}
@@ -43,11 +43,12 @@ def read_delimited(text: str, is_csv: bool, reading: ReadOptions) -> Table:
     grid = bounded([mended(cell if plain else unguarded(cell)) for cell in row] for row in rows)
     if name == "none" and not reading.delimiter and (split := _split(list(grid.values()))):
         return _with_labels(split)
-    notes = [Note("one text a line" if name == "none" else f"{name}-separated", "--delimiter")]
+    table = replace(table_from_grid(grid, reading, plain, mark), delimiter=mark.replace("\0", ","))
     if joined := sum("\n" in "".join(row) for row in grid.values()):
-        notes.append(Note(f"{joined:,} row(s) with a line break in quotes", "--no-quotes"))
-    table = table_from_grid(grid, reading, plain, mark)
-    return replace(table, notes=(*notes, *table.notes), delimiter=mark.replace("\0", ","))
+        table = table.noting(f"{joined:,} row(s) with a line break in quotes [--no-quotes]")
+    return table.noting(
+        f"{name}-separated [--delimiter]".replace("none-separated", "one text a line")
+    )
 
 
 def _fasttext(line: str) -> list[object]:
@@ -71,7 +72,7 @@ def _split(rows: list[list[str]]) -> list[list[object]]:
 
 def _with_labels(rows: list[list[object]]) -> Table:
     table = Table.of(["text", "label"], list(bounded(rows).values()))
-    return replace(table, notes=(Note("one text a line, with its label split off", "--delimiter"),))
+    return table.noting("one text a line, with its label split off [--delimiter]")
 
 
 def _rows(lines: list[str], mark: str, quotes: bool | None) -> Iterator[list[str]]:

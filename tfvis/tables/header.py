@@ -4,17 +4,20 @@ import re
 from collections import Counter
 from dataclasses import replace
 from itertools import islice, zip_longest
-from typing import Any
 
 from tfvis.errors import TfvisError
 from tfvis.tables.bounded import ROWS_SAMPLED, Grid
 from tfvis.tables.columns import is_classes, is_name, is_numbers, role_of
 from tfvis.tables.labels import MISSING, NUMBER
-from tfvis.tables.table import Note, ReadOptions, Table, as_text, listed
+from tfvis.tables.table import ReadOptions, Table, as_text
 from tfvis.tables.tools import FURTHER_HEADINGS
 
 TOP_ROWS = 12  # where the header is looked for
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|avg|mean|median|count):?", re.IGNORECASE)
+_NAME = re.compile(r"(?s)(?!No )\S+(\s+\S+){0,2}(?<![.!])|.*\?")  # a few words, or a question
+# "Average, 3" may be a review with its rating.
+_TOTAL = re.compile(
+    r"(?i)((grand |sub)?totals?|sum|count|avg|median|(average|mean)(?!:? \d$)):?( [-$€£]?\d[\d.,%]*)+"
+)
 
 
 def table_from_grid(grid: Grid, reading: ReadOptions, plain: bool = False, mark: str = "") -> Table:
@@ -28,68 +31,54 @@ def table_from_grid(grid: Grid, reading: ReadOptions, plain: bool = False, mark:
         header = _find_header(top) or _first_full_row(top)
     elif not header and reading.header is None:
         header = _find_header(top)
-        first = _first_row_of_texts(top, header)
+        start = _first_full_row(top)  # With no header, only undivided lines are surely titles.
+        has_titles = not header and all(len(top[n]) == 1 for n in top if n < start)
+        first = start if has_titles else max([header, *_further_headings(top)]) + 1
     if header > max(grid):
         raise TfvisError(f"The file has no row {header}.")
     names, first = grid.get(header, []), max(reading.first_row or first, header + 1)
     below = [row for number, row in grid.items() if number >= first]
     rows = [row for row in below if row != names]  # Joined exports repeat the header.
-    notes = [
-        Note(f"header in row {header}" if header else "no header", "--header-row, --first-row")
-    ]
+    notes = [f"header in row {header} [--header-row]" if header else "no header [--header-row]"]
     if skipped := [row for number, row in grid.items() if header != number < first]:
-        example = max(map(as_text, skipped[0]), key=len)[:40]
-        notes.append(Note(f"{len(skipped)} row(s) above row {first} skipped, such as {example!r}"))
+        example = f"such as {max(map(as_text, skipped[0]), key=len)[:40]!r}"
+        notes.append(f"{len(skipped)} row(s) above row {first} skipped, {example} [--first-row]")
     if repeats := len(below) - len(rows):
-        notes.append(Note(f"{repeats:,} repeat(s) of the header skipped"))
-    if totals := _totals(rows):
-        rows = rows[: -len(totals)]
-        notes.append(Note(f"{len(totals)} row(s) of totals skipped: {listed(totals)}"))
+        notes.append(f"{repeats:,} repeat(s) of the header skipped")
+    while len(rows) > 1 and _TOTAL.fullmatch(
+        foot := " ".join(filter(None, map(as_text, rows[-1])))
+    ):
+        notes.append(f"last row {foot[:40]!r} skipped")
+        rows.pop()
     widths = Counter(len(row) for row in rows if len(row) > 1)
     usual = max(widths, key=widths.__getitem__, default=1)
     names = ["text"] if plain else names or [""] * usual
     fitted, problems = list(rows), [""] * len(rows)
-    for index, width in _overflowing(names, rows, usual).items() if mark else ():
+    for index, end in _overflowing(names, rows, usual).items() if mark else ():
         problems[index] = f"a text with {mark!r} in it needs quotes: the row has too many cells"
-        fitted[index] = [
-            *rows[index][: width - 1],
-            mark.join(rows[index][width - 1 :]).rstrip(mark),
-        ]
-    return replace(Table.of(names, fitted, problems), source=[names, *rows], notes=tuple(notes))
-
-
-def _totals(rows: list[list[Any]]) -> list[str]:
-    """The last rows, such as "Total, 18". "Average, 3" is a review if others gave a 3."""
-    words, foot = list[str](), set[str]()
-    for row in reversed(rows[1:][-TOP_ROWS:]):
-        word, *figures = [*filter(None, map(as_text, row))] or [""]
-        if not _TOTAL.fullmatch(word) or not is_numbers(figures):
-            break
-        words.insert(0, word)
-        foot.update(figures)
-    if words and foot <= {as_text(cell) for row in rows[: -len(words)] for cell in row}:
-        return [] if all(word.lower() in ("average", "mean") for word in words) else words
-    return words
+        fitted[index] = [*rows[index][:end], mark.join(rows[index][end:]).rstrip(mark)]
+    table = Table.of(names, fitted).with_problems(problems).noting(*notes)
+    return replace(table, source=[names, *rows])
 
 
 def _overflowing(names: list[str], rows: list[list[str]], usual: int) -> dict[int, int]:
-    """The right width for each row that a delimiter in its text has pushed too far right."""
-    width = len(names)
-    while any(names) and not names[width - 1]:  # Unnamed last columns may hold only overflow.
-        cells = [row[width - 1] for row in rows if len(row) >= width]
-        if 2 * sum(cell[:1] not in ("", " ") for cell in cells) > len(rows):
+    """Each row that a delimiter in its text has pushed too far right, with its last column."""
+    end = len(names) - 1
+    while any(names) and not names[end]:  # Unnamed last columns may hold only overflow.
+        if 2 * sum(row[end][:1] not in ("", " ") for row in rows if len(row) > end) > len(rows):
             break
-        width -= 1
-    last = {index: row[width - 1] for index, row in enumerate(rows) if len(row) >= width}
-    spilled = {index for index in last if "".join(rows[index][width:]).strip()}
+        end -= 1
+    last = {index: row[end] for index, row in enumerate(rows) if len(row) > end}
+    spilled = {index for index in last if "".join(rows[index][end + 1 :]).strip()}
     # A row that has no label spills only into the label's cell.
     longest = max(usual, len(names))
     odd = {i for i, cell in last.items() if len(rows[i]) > longest or re.match(r" \S+ \S", cell)}
-    others = [cell.strip() for index, cell in last.items() if index not in spilled | odd]
+    suspects = spilled | odd
+    others = [cell.strip() for index, cell in last.items() if index not in suspects]
     known = {*others, ""}
     return {
-        index: width
-        for index in (spilled | odd if is_classes(others) else spilled)
+        index: end
+        for index in (suspects if is_classes(others, fewest=1) else spilled)
         if last[index].strip() not in known or "".join(rows[index][len(names) :]).strip()
     }
 
@@ -133,13 +122,7 @@ def _is_unlike_the_rest(top: Grid, number: int) -> bool:
             above_values = True
     if any(map(is_name, names)) or (len(names) > 1 and all(map(role_of, names))):
         return True
-    return above_values and all(map(_could_be_name, names))
-
-
-def _could_be_name(cell: str) -> bool:
-    """A few words, or a form's question."""
-    short = len(cell.split()) <= 3 and not re.search(r"^No |[.!]$", cell)
-    return (short or cell.endswith("?")) and not MISSING.fullmatch(cell)
+    return above_values and all(_NAME.fullmatch(n) and not MISSING.fullmatch(n) for n in names)
 
 
 def _first_full_row(top: Grid) -> int:
@@ -148,13 +131,6 @@ def _first_full_row(top: Grid) -> int:
     usual = max(2, Counter(ends.values()).most_common(1)[0][0])
     full = (n for n in top if ends[n] >= usual or 2 * sum(map(bool, top[n])) > usual)
     return next((number for number in full if number in list(top)[:TOP_ROWS]), min(top))
-
-
-def _first_row_of_texts(top: Grid, header: int) -> int:
-    if header:
-        return max([header, *_further_headings(top)]) + 1
-    start = _first_full_row(top)  # With no header, only undivided lines are surely titles.
-    return start if all(len(row) == 1 for n, row in top.items() if n < start) else 1
 
 
 def _further_headings(top: Grid) -> list[int]:

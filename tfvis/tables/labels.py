@@ -3,7 +3,6 @@
 import math
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -69,19 +68,16 @@ def clean_labels(cells: pd.Series) -> tuple[pd.Series, dict[str, str]]:
 
 
 def with_several_labels(cells: pd.Series) -> str | None:
-    """A cell that holds a list of labels, or joins labels that other cells have too."""
-    parts = {cell: {*map(spelling, re.split("[,;|#]", cell))} for cell in cells.unique()}
-    uses = Counter(part for together in {*map(frozenset, parts.values())} for part in together)
-    alone = set(map(spelling, parts))
-    # "3,5" and "3,7" are ratings, but "1,2" beside 1 and 2 is both of them.
-    numbers = filter(NUMBER.fullmatch, parts)
-    has_decimals = any(cell.endswith((",0", ",5")) or not parts[cell] <= alone for cell in numbers)
-    for cell, together in parts.items():
-        signs = (all(uses[part] > 1 for part in together), not together.isdisjoint(alone))
-        joins = any(signs) if re.search("[;|]", cell) else all(signs)  # A name may hold a comma.
-        joins = not has_decimals if NUMBER.fullmatch(cell) else joins
-        if len(_items(cell)) > 1 or (len(together) > 1 and all(together) and joins):
-            return str(cell)
+    """A cell that holds a list of labels, or joins labels that other cells have alone."""
+    alone = set(map(spelling, cells.unique()))
+    for cell in map(str, cells.unique()):
+        known = [spelling(part) in alone for part in re.split("[,;|#]", cell)]
+        if NUMBER.fullmatch(cell):  # "3,5" is a rating, but "1,2" beside 1 and 2 is both.
+            joins = all(known) and not any(re.fullmatch(r"\d\.[5-9]", each) for each in alone)
+        else:  # One name may well hold a comma.
+            joins = all(known) or (any(known) and "," not in cell) or "|" in cell.replace(" |", "")
+        if len(_items(cell)) > 1 or (len(known) > 1 and joins):
+            return cell
     return None
 
 

@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -15,39 +14,37 @@ import ftfy
 import numpy as np
 
 from tfvis.errors import TfvisError
-from tfvis.tables import bounded
-from tfvis.tables.bounded import ROWS_SAMPLED, check_limit, choose_sheet
-from tfvis.tables.table import Note, Table
-from tfvis.tables.tools import tidied
+from tfvis.tables.bounded import MAX_LINES, bounded, check_limit, choose_sheet, parse_in_child
+from tfvis.tables.table import Table
+from tfvis.tables.tools import as_record
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _LAYOUTS = "JSON Lines, a list of objects or texts, or an object of columns"
 
 
 def read_parquet(content: bytes) -> Table:
-    records, metadata = bounded.parse_in_child("Parquet file", content)
+    records, metadata = parse_in_child("Parquet file", content)
     with suppress(ValueError, KeyError, TypeError, AttributeError):  # Few files have any.
         for column, kind in json.loads(metadata[b"huggingface"])["info"]["features"].items():
             names = dict(enumerate(kind.get("names", ()) if isinstance(kind, dict) else ()))
             for record in records if names else ():
                 record.setdefault(f"{column}_text", names.get(record[column]))
-    return _table(enumerate(records, 1), "Parquet")
+    return _table(records).noting("Parquet")
 
 
 def read_json(text: str, sheet: str | None) -> Table:
-    check_limit(text.count("{") + text.count("["), bounded.MAX_LINES, "objects and lists")
+    check_limit(text.count("{") + text.count("["), MAX_LINES, "objects and lists")
     first, _, rest = text.strip().replace("\r", "\n").partition("\n")
     try:
         if rest and not re.search(r"^\[|[\[{]$", first.rstrip()):  # It leaves nothing open.
-            check_limit(rest.count("\n") // 2, bounded.MAX_LINES, "lines")
-            lines = enumerate(io.StringIO(text, newline=""), 1)
-            return _table(((n, _line(line)) for n, line in lines if line.strip()), "JSON")
+            lines = filter(str.strip, io.StringIO(text, newline=""))
+            return _table(map(_line, lines)).noting("JSON Lines")
         lists = dict(_lists(_DECODER.decode(text), ""))
         if not lists:
             raise ValueError("it holds no rows")
-        sizes = {name: _words(items[:ROWS_SAMPLED]) for name, items in lists.items()}
+        sizes = {name: _words(items[:200]) for name, items in lists.items()}
         name = choose_sheet(sizes, sheet)
-        table = _table(enumerate(lists[name], 1), "JSON")
+        table = _table(lists[name]).noting("JSON")
         return table.among(name, list(lists)) if name else table
     except TfvisError:
         raise
@@ -61,55 +58,45 @@ def _line(line: str) -> Any:
 
 
 def _lists(value: Any, name: str) -> Iterator[tuple[str, list[Any]]]:
-    """Each part of the document that may be its rows."""
+    """Each part of the document that may be its rows, with its path."""
     parts = list(value.values()) if isinstance(value, dict) else []
-    kinds = set(map(type, parts))
-    if isinstance(value, list) and list not in map(type, value):
+    kinds, first = set(map(type, parts)), next(iter(parts), None)
+    if isinstance(value, list):
         yield name, value
-    elif isinstance(value, list) and all([*map(type, item or ())] == [str, dict] for item in value):
-        yield name, [{"text": text, **rest} for text, rest in value]
-    elif parts and all(map(str.isdigit, value)) and list not in kinds:
-        yield name, parts  # rows, by their numbers
-    elif kinds == {list} and not any(isinstance(part[0], dict) for part in parts if part):
+    elif kinds == {list} and not any(isinstance(part[0], dict | list) for part in parts if part):
         yield name, [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    elif kinds == {dict} and parts[0] and all(part.keys() == parts[0].keys() for part in parts[1:]):
-        if all(map(str.isdigit, parts[0])):  # columns, as pandas writes them
-            yield name, [{column: value[column][row] for column in value} for row in parts[0]]
-        elif len(parts) > 1:
-            yield name, parts  # rows, by their IDs
-        else:
-            yield from _lists(parts[0], f"{name}.{next(iter(value))}".lstrip("."))
+    elif parts and all(map(str.isdigit, value)):
+        yield name, parts  # rows, by their numbers
+    elif kinds == {dict} and first and all(map(str.isdigit, first)):  # pandas' columns
+        yield name, [{column: value[column].get(row) for column in value} for row in first]
+    elif kinds == {dict} and len(parts) > 1 and len({frozenset(part) for part in parts}) == 1:
+        yield name, parts  # rows, by their IDs
     elif parts:
-        inner = [
-            found for key in value for found in _lists(value[key], f"{name}.{key}".lstrip("."))
-        ]
-        own = [part for part in parts if isinstance(part, str)]
-        if not name and all(_words(own) > _words(items) for _, items in inner):
-            inner = [(name, [value])]  # one row, with lists of tokens or labels
-        yield from inner
+        inner = [each for key in value for each in _lists(value[key], f"{name}.{key}".lstrip("."))]
+        own = _words([part for part in parts if isinstance(part, str)])
+        is_one_row = not name and all(own > _words(items) for _, items in inner)
+        yield from [(name, [value])] if is_one_row else inner
 
 
 def _words(items: list[Any]) -> int:
     return sum(cell.count(" ") for _, cell in _leaves(items, "") if isinstance(cell, str))
 
 
-def _table(items: Iterable[tuple[int, Any]], kind: str) -> Table:
-    records, problems, names = list[dict[str, object]](), list[str](), dict[str, object]()
-    for number, item in items:
-        item = {"text": item} if isinstance(item, str) else item
-        if item == {}:
-            continue
-        values = defaultdict(list)
-        for name, value in _leaves(tidied(item), "") if isinstance(item, dict) else ():
+def _table(items: Iterable[Any]) -> Table:
+    names, problems = dict[str, None](), list[str]()
+
+    def row(item: Any) -> list[object]:
+        record, values = as_record(item), defaultdict(list)
+        for name, value in _leaves(record, "") if record else ():
             values[name].append(_cell(value))
-        records.append({name: one_cell(values[name]) for name in values})
-        problems.append("" if isinstance(item, dict) else f"item {number} is not a JSON object")
-        names |= records[-1]
-        check_limit(len(records), bounded.MAX_ROWS, "rows")
-        check_limit(len(names), bounded.MAX_COLUMNS, "columns")
-    check_limit(len(records) * len(names), bounded.MAX_CELLS, "cells")
-    rows = [list(map(record.get, names)) for record in records]
-    return replace(Table.of(list(map(_cell, names)), rows, problems), notes=(Note(kind),))
+        names.update(dict.fromkeys(values))
+        problems.append("" if record is not None else "it is not a valid JSON object")
+        return [one_cell(values.get(name, ())) for name in names]
+
+    grid = bounded(map(row, items))
+    numbers = [number for number, problem in enumerate(problems, 1) if problem or number in grid]
+    table = Table.of(list(map(_cell, names)), [grid.get(number, []) for number in numbers])
+    return table.with_problems([problems[number - 1] for number in numbers])
 
 
 def _leaves(value: Any, name: str) -> Iterator[tuple[str, Any]]:

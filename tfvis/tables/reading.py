@@ -11,11 +11,11 @@ from pathlib import Path
 import chardet
 
 from tfvis.errors import TfvisError
-from tfvis.tables.bounded import MAX_BYTES, choose_sheet, parse_in_child, too_large
+from tfvis.tables.bounded import ADVICE, MAX_BYTES, choose_sheet, parse_in_child
 from tfvis.tables.delimited import read_delimited
 from tfvis.tables.header import table_from_grid
 from tfvis.tables.nested import read_json, read_parquet
-from tfvis.tables.table import Note, ReadOptions, Table, as_text
+from tfvis.tables.table import ReadOptions, Table, as_text
 
 # What spreadsheets write. With more to choose from, short Western files are mistaken for them.
 # Latin-1 takes any bytes, so UTF-8 with a stray one passes for it, which ftfy can undo.
@@ -24,36 +24,32 @@ _ENCODINGS = (
     "cp932 gb18030 cp949 big5"
 ).split()
 _ZIP, _GZIP, _XLS, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
+_NO_DATA = re.compile(r"(^|/)(\.|__MACOSX|$)")  # in a zip
 
 
 def read_table(content: bytes, name: str, reading: ReadOptions | None = None) -> Table:
-    reading = reading or ReadOptions()
+    reading, members = reading or ReadOptions(), list[str]()
     try:
         if content.startswith(_GZIP) and len(content) <= MAX_BYTES:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
-        if not content.startswith(_ZIP) or len(content) > MAX_BYTES:
-            return _parsed(content, name, reading)
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        if {"[Content_Types].xml", "xl/workbook.xml", "content.xml"} & set(archive.namelist()):
-            return _parsed(content, name, reading)
-        sizes = {
-            member.filename: member.file_size
-            for member in archive.infolist()
-            if member.file_size and not re.search(r"(^|/)(\.|__MACOSX)", member.filename)
-        }
-        name = choose_sheet(sizes or {"": 0}, reading.sheet)
-        # No other packing can be stopped at the limit.
-        if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise TfvisError("The archive is packed in an unusual way. Unpack it first.")
-        content = archive.open(name).read(MAX_BYTES + 1)
+        elif content.startswith(_ZIP) and len(content) <= MAX_BYTES:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            if not {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):  # no workbook
+                members = [name for name in archive.namelist() if not _NO_DATA.search(name)]
+                sizes = {name: archive.getinfo(name).file_size for name in members}
+                name = choose_sheet(sizes or {"": 0}, reading.sheet)
+                if archive.getinfo(name).compress_type > zipfile.ZIP_DEFLATED:
+                    raise zipfile.BadZipFile  # No other packing can be stopped at the limit.
+                content = archive.open(name).read(MAX_BYTES + 1)
     except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError):
-        raise TfvisError("The file is a damaged archive, is empty or has a password.") from None
-    return _parsed(content, name, replace(reading, sheet=None)).among(name, list(sizes))
+        raise TfvisError("The archive is damaged, unusual or locked. Unpack it first.") from None
+    table = _parsed(content, name, replace(reading, sheet=None) if members else reading)
+    return table.among(name, members) if members else table
 
 
 def _parsed(content: bytes, name: str, reading: ReadOptions) -> Table:
     if len(content) > MAX_BYTES:
-        raise too_large(f"is larger than {MAX_BYTES >> 20} MB")
+        raise TfvisError(f"The file is larger than {MAX_BYTES >> 20} MB. {ADVICE}")
     if content.startswith((_ZIP, _XLS)):
         return _read_workbook(content, reading)
     if content.startswith(_PARQUET):
@@ -64,7 +60,7 @@ def _parsed(content: bytes, name: str, reading: ReadOptions) -> Table:
         table = read_json(text, reading.sheet)
     else:
         table = read_delimited(text, suffix in (".csv", ".tsv"), reading)
-    return replace(table, notes=(Note(f"encoding {encoding}", "--encoding"), *table.notes))
+    return table.noting(f"encoding {encoding} [--encoding]")
 
 
 def _read_workbook(content: bytes, reading: ReadOptions) -> Table:

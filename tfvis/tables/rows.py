@@ -1,6 +1,7 @@
 """A table's texts and labels, with an account of how they were read."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,8 +12,8 @@ import pandas as pd
 from tfvis.errors import TfvisError
 from tfvis.tables import columns
 from tfvis.tables.labels import clean_labels, numbers_of, pair_labels, spelling, with_several_labels
-from tfvis.tables.table import Note, Table, listed
-from tfvis.tables.tools import VERDICT, VERDICTS
+from tfvis.tables.table import Table, listed
+from tfvis.tables.tools import accepted_labels
 from tfvis.text.tokens import Tokenizer
 
 # Numbers are sentiment only under such a name, or under none. Under "verified" they are not.
@@ -30,7 +31,7 @@ class Rows:
     text_columns: tuple[str, ...]
     label_column: str | None
     texts: pd.Series
-    notes: tuple[Note, ...]
+    notes: tuple[str, ...]
     label_was_named: bool  # by the user
     labels: pd.Series | None = None  # "" where a row has none
     spellings: Mapping[str, str] = field(default_factory=dict)  # the file's commonest, of words
@@ -43,29 +44,18 @@ class Rows:
         label, was_named = label and columns.column_called(table, label), bool(label)
         if label in text:
             raise TfvisError(f"Column {label!r} cannot be both the text and the label.")
-        samples = columns.sampled(table) if not text or label is None else {}
-        samples.pop(label or "", None)
-        doubts = []
-        if not text:
-            text = tuple(columns.text_candidates(samples))
-            if len(text) != 1:
-                cause = "Several columns hold text" if text else "No column holds text"
-                choice = f"{cause}: {columns.with_samples(table, text)}. Choose one or more."
-                raise TfvisError(choice, "--text-column")
-            if prose := [n for n in samples if n not in text and columns.is_prose(samples[n])]:
-                doubts.append(Note(f"text not read from {listed(prose)}"))
-        if label is None:
-            found = columns.label_candidates({n: samples[n] for n in samples if n not in text})
-            label = found[0] if len(found) == 1 else None
-            doubts += [Note(f"labels may be in {listed(found)}")] if len(found) > 1 else []
+        text = text or (columns.text_column(table, label),)
+        found = columns.label_columns(table, text) if label is None else [label]
+        label = found[0] if len(found) == 1 else ""
         cells = zip(*(table.cells[name].tolist() for name in text), strict=True)
         texts = pd.Series([" ".join(filter(None, row)) for row in cells], dtype=str)
-        notes = [*table.notes, Note(f"text in {listed(text)}", "--text-column")]
-        notes += [Note(f"labels in {label!r}" if label else "no labels", "--label-column"), *doubts]
+        where = f"labels {'in' if label else 'may be in'} {listed(found)}"
+        notes = [*table.notes, f"text in {listed(text)} [--text-column]"]
+        notes.append(f"{where if any(found) else 'no labels'} [--label-column]")
         if len(broken := table.problems[table.problems != ""]):
-            notes.append(Note(f"{len(broken):,} row(s) unusable, the first since {broken.iloc[0]}"))
+            notes.append(f"{len(broken):,} row(s) unusable, the first since {broken.iloc[0]}")
         rows = cls(table, text, label or None, texts, tuple(notes), was_named)
-        return rows._labelled(label) if label else rows
+        return rows._with_labels(label) if label else rows
 
     @classmethod
     def from_lists(cls, texts: Sequence[str], labels: Sequence[str] | None) -> Self:
@@ -74,34 +64,18 @@ class Rows:
         rows = cls.of(table, ["text"], "" if labels is None else "label")
         return replace(rows, texts=pd.Series(texts, dtype=str))  # not trimmed
 
-    def _labelled(self, column: str) -> Self:
-        named = self._names_column
-        notes = [Note(f"their names in {named!r}")] if named else []
-        cells = self.table.cells[named or column].where(self.problems == "", "")
+    def _with_labels(self, column: str) -> Self:
+        notes, usable = list(self.notes), self.problems == ""
+        cells = accepted_labels(self.table.cells, self._names_column or column).where(usable, "")
         if example := with_several_labels(cells):
-            several = f"{column!r} has several labels for one text, such as {example[:60]}"
-            return self._refused(f"{several}, and tfvis takes one label a text")
-        verdicts = self.table.cells.get(VERDICT)
-        if verdicts is not None and set(verdicts) <= VERDICTS:
-            void = verdicts.isin(["ignore"] if column == VERDICT else ["ignore", "reject"])
-            if void.any() and cells.nunique() == 1:
-                offered = f"{column!r} holds only the label that was offered"
-                return self._refused(
-                    f"{offered}: choose {VERDICT!r}, which says if it was accepted"
-                )
-            cells = cells.mask(void, "")
+            why = f"{column!r} has several labels for one text, such as {example[:60]}"
+            return replace(self, refusal=why, notes=(*notes, f"labels not used, since {why}"))
         labels, spellings = clean_labels(cells)
-        if count := int((labels[self.problems == ""] == "").sum()):
-            notes.append(Note(f"{count:,} row(s) have no label"))
-        given = labels[(labels != "") & (self.texts != "")]
-        if count := int((given.groupby(self.texts).nunique() > 1).sum()):
-            notes.append(Note(f"{count:,} text(s) have different labels in different rows"))
-        return replace(self, labels=labels, spellings=spellings, notes=(*self.notes, *notes))
-
-    def _refused(self, why: str) -> Self:
-        return replace(
-            self, refusal=why, notes=(*self.notes, Note(f"labels not used, since {why}"))
-        )
+        if self._names_column:
+            notes.append(f"their names in {self._names_column!r}")
+        if count := int((labels[usable] == "").sum()):
+            notes.append(f"{count:,} row(s) have no label")
+        return replace(self, labels=labels, spellings=spellings, notes=tuple(notes))
 
     @cached_property
     def _names_column(self) -> str | None:
@@ -127,17 +101,15 @@ class Rows:
 
     def required_labels(self) -> pd.Series:
         if self.refusal:
-            raise TfvisError(f"The labels cannot be used, since {self.refusal}.")
+            raise TfvisError(f"The labels cannot be used, since {self.refusal}. Keep one.")
         if self.labels is None:
-            shown = columns.with_samples(self.table)
+            shown = columns.shown(self.table)
             raise TfvisError(f"No one column holds the labels, of {shown}.", "--label-column")
         return self.labels
 
     def summary(self, with_flags: bool = True) -> str:
-        facts = (
-            f"{words} [{flag}]" if flag and with_flags else words for words, flag in self.notes
-        )
-        return f"Read {len(self.texts):,} row(s): {'; '.join(facts)}."
+        line = f"Read {len(self.texts):,} row(s): {'; '.join(self.notes)}."
+        return line if with_flags else re.sub(r" \[--[a-z-]+\]", "", line)
 
     def meanings(self, pairs: Sequence[str]) -> dict[str, str]:
         """What pairs such as "5=good", "..2=bad" and "3=" say. A label that is left out means "".
@@ -145,25 +117,22 @@ class Rows:
         Once a range is given, every number that no pair covers is left out.
         """
         known = {name: name for name in self.classes}
-        if pairs and self._names_column:  # A class may be called by its number too.
-            codes = map(spelling, self.table.cells[self.label_column or ""])
-            known = dict(zip(codes, self.required_labels(), strict=True)) | known
+        if self._names_column:  # A class may be called by its number too.
+            codes = self.table.cells[self.label_column].drop_duplicates().map(spelling)
+            known = dict(zip(codes, self.required_labels()[codes.index], strict=True)) | known
         numbers, meanings = numbers_of(known), dict[str, str]()
         for pair in pairs:
             self.required_labels()
             name, _, meaning = map(spelling, pair.rpartition("="))
-            low, dots, high = map(str.strip, name.partition(".."))
-            ends = numbers_of([low, high])
-            least, most = ends.get(low, -math.inf), ends.get(high if dots else low, math.inf)
-            inside = [each for each, value in numbers.items() if least <= value <= most]
+            ends = numbers_of(written := [end.strip() for end in name.split("..")])
+            low, high = ends.get(written[0], -math.inf), ends.get(written[-1], math.inf)
+            inside = [each for each, value in numbers.items() if low <= value <= high]
             if name in known:
                 inside = [name]
-            elif not ends or {low, high} - {"", *ends} or not (dots or inside):
-                start = f"one of the file's labels ({listed(self.classes)}) or a range"
-                raise TfvisError(
-                    f"{pair!r} must begin with {start}, as ..2=negative does.", "--map"
-                )
-            elif dots:
+            elif not ends or {*written} - {"", *ends} or not (inside or ".." in name):
+                start = f"one of the file's labels ({listed(self.classes)}) or a range such as ..2"
+                raise TfvisError(f"{pair!r} must begin with {start}.", "--map")
+            elif ".." in name:
                 meanings = {known[each]: "" for each in numbers} | meanings
             meanings |= {known[each]: meaning for each in inside}
         return {name: meaning for name, meaning in meanings.items() if name}
@@ -175,7 +144,7 @@ class Rows:
         words = f"labels read: {_in_words(meanings) or 'as they are'}"
         if lost := int((labels == "").sum() - (self.labels == "").sum()):
             words += f", which leaves out {lost:,} row(s)"
-        return replace(self, labels=labels, notes=(*self.notes, Note(words, "--map")))
+        return replace(self, labels=labels, notes=(*self.notes, f"{words} [--map]"))
 
     def paired(
         self, labels: Sequence[str], meanings: Mapping[str, str] = {}, by_number: bool = True
@@ -183,8 +152,9 @@ class Rows:
         """The model's label for each of the file's that counts. Everything pairs labels here."""
         words = columns.name_words(self.label_column or "")
         unnamed = not any(map(str.isalpha, self.label_column or ""))
-        fits = unnamed or not _SENTIMENT_COLUMNS.isdisjoint(words)
-        by_number &= fits or self.label_was_named or bool(meanings)
+        by_number &= bool(
+            _SENTIMENT_COLUMNS & {*words} or unnamed or self.label_was_named or meanings
+        )
         kept = [name for name in self.classes if meanings.get(name) != ""]  # Without -1, 0 is bad.
         guess = pair_labels(kept, labels, by_number) or pair_labels(self.classes, labels, by_number)
         meant = guess | pair_labels(list(meanings.values()), labels, by_number=False)
@@ -203,16 +173,11 @@ class Rows:
         if not corrections:
             return self
         table, labels = self.table, self.required_labels()
-        written = table.cells[self.label_column or ""]
-        by_use = written.map(written.value_counts()).sort_values(ascending=False, kind="stable")
-        examples = {label: row for row, label in labels[by_use.index].drop_duplicates().items()}
+        examples = {label: row for row, label in labels[labels != ""].drop_duplicates().items()}
         for column in filter(None, (self.label_column, self._names_column)):
-            cells = {
-                label: table.source[row + 1][table.places[column]]
-                for label, row in examples.items()
-                if label
-            }
-            values = {row: cells.get(label, label) for row, label in corrections.items()}
+            place = table.places[column]
+            written = {label: table.source[row + 1][place] for label, row in examples.items()}
+            values = {row: written.get(label, label) for row, label in corrections.items()}
             table = table.with_cells(column, values)
         again = self.of(table, self.text_columns, self.label_column)
         return replace(again, texts=self.texts, label_was_named=self.label_was_named)

@@ -4,13 +4,12 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import NamedTuple, Self
+from typing import Self
 
 import pandas as pd
 
 from tfvis.errors import TfvisError
-from tfvis.tables.bounded import MAX_ROWS, check_limit
-from tfvis.tables.writing import CELL_LIMIT, csv_text, table_bytes, workbook
+from tfvis.tables.writing import CELL_LIMIT, csv_text, workbook
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "none": "\0"}
 
@@ -28,32 +27,21 @@ class ReadOptions:
     first_row: int | None = None
 
 
-class Note(NamedTuple):
-    words: str  # one fact about how a file was read
-    flag: str = ""  # the flag that changes it
-
-
 @dataclass(frozen=True)
 class Table:
     cells: pd.DataFrame  # trimmed strings, under unique names
     problems: pd.Series  # why each row cannot be used, or ""
     source: Sequence[Sequence[object]]  # the header and the same rows, exactly as they came
     places: Mapping[str, int]  # each column's, in `source`
-    notes: tuple[Note, ...] = ()
+    notes: tuple[str, ...] = ()  # how it was read, each with [the flag that changes it]
     sheets: tuple[str, ...] = ()
     formats: Mapping[int, str] = field(default_factory=dict)  # Excel's, by place
     delimiter: str = ","
 
     @classmethod
-    def of(
-        cls, names: Sequence[object], rows: Sequence[Sequence[object]], problems: Sequence[str] = ()
-    ) -> Self:
-        problems = problems or [""] * len(rows)
-        if all(problems):
-            raise TfvisError(
-                f"No row can be read: {problems[0]}" if rows else "The file has no rows."
-            )
-        check_limit(len(rows), MAX_ROWS, "rows")
+    def of(cls, names: Sequence[object], rows: Sequence[Sequence[object]]) -> Self:
+        if not rows:
+            raise TfvisError("The file has no rows.")
         columns, places = dict[str, list[str]](), dict[str, int]()
         for place, given in enumerate(map(as_text, names)):
             cells = [as_text(row[place]) if place < len(row) else "" for row in rows]
@@ -63,14 +51,21 @@ class Table:
                 while name in columns:
                     name = f"{stem} ({(copy := copy + 1)})"
                 columns[name], places[name] = cells, place
-        frame = pd.DataFrame(columns, dtype=str)
-        return cls(frame, pd.Series(problems, dtype=str), [names, *rows], places)
+        problems = pd.Series([""] * len(rows), dtype=str)
+        return cls(pd.DataFrame(columns, dtype=str), problems, [names, *rows], places)
+
+    def with_problems(self, problems: Sequence[str]) -> Self:
+        if all(problems):
+            raise TfvisError(f"No row can be read: {problems[0]}.")
+        return replace(self, problems=pd.Series(problems, dtype=str))
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=(*notes, *self.notes))
 
     def among(self, sheet: str, sheets: list[str]) -> Self:
-        """It says which part of its file it is."""
-        others = [other for other in sheets if other != sheet]
-        words = f"from {sheet!r}, and not {listed(others)}" if others else f"from {sheet!r}"
-        return replace(self, sheets=tuple(sheets), notes=(Note(words, "--sheet"), *self.notes))
+        others = listed([other for other in sheets if other != sheet])
+        note = f"sheet {sheet!r}{others and ', and not '}{others} [--sheet]"
+        return replace(self, sheets=tuple(sheets)).noting(note)
 
     def with_cells(self, column: str, values: Mapping[int, object]) -> Self:
         """The same table, with new values in some rows of one column."""
@@ -82,7 +77,7 @@ class Table:
         return replace(self, cells=cells, source=source)
 
     def to_bytes(self, kind: str, beside: pd.DataFrame | None = None) -> bytes:
-        """The table as it came, with a row of `beside` to the right of each row."""
+        """The table as it came, as csv or xlsx, with a row of `beside` to the right of each row."""
         ours = pd.DataFrame(index=self.cells.index) if beside is None else beside
         if kind == "xlsx":
             cut = [any(len(str(cell)) > CELL_LIMIT for cell in row) for row in self.source[1:]]
@@ -92,8 +87,6 @@ class Table:
         while any(f"{prefix}{name}".casefold() in taken for name in ours):
             prefix += "new_"
         ours = ours.add_prefix(prefix)
-        if kind not in ("csv", "tsv", "xlsx"):
-            return table_bytes(self.cells.join(ours), kind)
         # With nothing beside them, rows keep their lengths, so one that was too long still is.
         width = max(map(len, self.source)) if len(ours.columns) else 0
         pairs = zip(self.source, [ours.columns, *ours.to_numpy(object)], strict=True)
@@ -102,7 +95,7 @@ class Table:
         if kind == "xlsx":
             return workbook(rows, self.formats)
         texts = ([c if isinstance(c, str) else as_text(c) for c in row] for row in rows)
-        return csv_text(texts, self.delimiter if kind == "csv" else "\t").encode("utf-8-sig")
+        return csv_text(texts, self.delimiter).encode("utf-8-sig")
 
 
 def as_text(value: object) -> str:

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from typing import Any, NamedTuple
+
+import pandas as pd
 
 Record = dict[str, Any]
 
@@ -39,37 +41,49 @@ def _argilla(record: Record, key: str) -> Record:
 
 def _spacy(record: Record, key: str) -> Record:
     marks = record[key]
-    are_classes = all(mark in (0, 1, None) for mark in marks.values())
     if len(marks) == 1 and 0 in marks.values():  # one class, which the text does not have
         return {key: f"not {next(iter(marks))}"}
+    are_classes = set(marks.values()) <= {0, 1, None}
     return {key: [name for name in marks if marks[name]] if are_classes else marks}
-
-
-def _app_store(record: Record, key: str) -> Record:
-    return {
-        key: record[key]["label"] if record[key].keys() <= {"label", "attributes"} else record[key]
-    }
 
 
 TOOLS = {
     "Label Studio": Tool("annotations", _label_studio, r"annotations\.result\.value\..*"),
     "Argilla": Tool(r".*\.responses", _argilla, r".*\.responses"),
     "spaCy and Prodigy": Tool("cats|labels?", _spacy, "cats|accept"),
-    "App Store": Tool("im:.*|id|title|content|updated", _app_store, "im:rating"),
+    "App Store": Tool("im:.*|id|title|content", lambda row, key: {key: row[key]["label"]}, ""),
 }
-NOTES_ON_TEXTS = "Comments"  # doccano's column, which stands beside `text`
-VERDICT, VERDICTS = "answer", {"accept", "reject", "ignore", ""}  # Prodigy's, on its `label`
 FURTHER_HEADINGS = re.compile('{"ImportId"|Open-Ended Resp')  # Qualtrics, SurveyMonkey
 
 
-def tidied(record: Record) -> Record:
-    columns = Record()
-    for key, value in record.items():
-        plain = {key: value}
-        for tool in TOOLS.values() if isinstance(value, list | dict) else ():
-            if re.fullmatch(tool.key, key):
-                # Another program may use the same key for something else.
-                with suppress(AttributeError, KeyError, TypeError, ValueError):
-                    plain = tool.tidy(record, key)
-        columns |= plain
-    return columns
+def is_remarks(column: str, columns: Container[str]) -> bool:
+    """doccano keeps its annotators' remarks beside the text."""
+    return column == "Comments" and "text" in columns
+
+
+def accepted_labels(cells: pd.DataFrame, column: str) -> pd.Series:
+    """Prodigy keeps a label that was not accepted, and says so in the column `answer`."""
+    if "answer" not in cells or not set(cells["answer"]) <= {"accept", "reject", "ignore", ""}:
+        return cells[column]
+    void = ["ignore"] if column == "answer" else ["ignore", "reject"]
+    return cells[column].mask(cells["answer"].isin(void), "")
+
+
+def as_record(item: Any) -> Record | None:
+    """A text or an object, with what a tool nests in it made plain."""
+    match item:
+        case str():
+            return {"text": item}
+        case [str(text), dict(rest)]:  # spaCy's training examples
+            return as_record({"text": text, **rest})
+        case dict():
+            return {name: plain for key in item for name, plain in _tidied(item, key).items()}
+    return None
+
+
+def _tidied(record: Record, key: str) -> Record:
+    for tool in TOOLS.values() if isinstance(record[key], list | dict) else ():
+        if re.fullmatch(tool.key, key):
+            with suppress(AttributeError, KeyError, TypeError, ValueError):  # not that tool's
+                return tool.tidy(record, key)
+    return {key: record[key]}
