@@ -3,14 +3,18 @@
 import io
 import json
 import zipfile
+from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
+import pyarrow.parquet
 import pytest
 import xlsxwriter
 
 from tfvis.errors import TfvisError
-from tfvis.tables import MEDIA_TYPES, OwnTexts, find_columns, read_table, table_bytes
+from tfvis.tables import MEDIA_TYPES, Rows, read_table, table_bytes
 
 ROWS = [
     ("The tea was hot and the café was warm", "good"),
@@ -21,8 +25,7 @@ FRAME = pd.DataFrame(ROWS, columns=["text", "label"])
 
 
 def read(content, name):
-    table = read_table(content, name)
-    return OwnTexts.of(table, find_columns(table))
+    return Rows.of(read_table(content, name))
 
 
 def pairs(own):
@@ -54,6 +57,18 @@ EXPORTS = {
         "Comments": [f"I was not sure about this one at all, {len(text)} times over"],
     },
     "spacy": lambda text, label: {"text": text} | cats(label),
+    "spacy with one key": lambda text, label: {"text": text, "cats": {label: 1.0}},
+    "argilla": lambda text, label: {
+        "text": text,
+        "label.responses": [label, "other"],
+        "label.responses.status": ["submitted", "discarded"],
+        "label.suggestion.score": len(text) / 100,
+    },
+    "app store": lambda text, label: {
+        "title": {"label": "My view"},
+        "content": {"label": text, "attributes": {"type": "text"}},
+        "im:rating": {"label": label},
+    },
     "label studio": label_studio,
     "prodigy": prodigy,
     "replies": lambda text, label: {"text": text, "rating": label, "to": {"text": text[::-1]}},
@@ -65,6 +80,10 @@ def test_nested_exports(tool):
     records = [EXPORTS[tool](*row) for row in ROWS]
     assert pairs(read(json.dumps(records, indent=1).encode(), "a.json")) == ROWS
     assert pairs(read("\n".join(map(json.dumps, records)).encode(), "a.jsonl")) == ROWS
+
+
+def test_what_parquet_nests():
+    records = [label_studio(*row) for row in ROWS]
     assert pairs(read(pd.DataFrame(records).to_parquet(), "a.parquet")) == ROWS
 
 
@@ -78,7 +97,7 @@ def test_a_rejected_label_stays_out_though_another_row_has_no_answer():
     records[0]["answer"] = "reject"
     del records[2]["answer"]
     table = read_table("\n".join(map(json.dumps, records)).encode(), "a.jsonl")
-    assert OwnTexts.of(table, find_columns(table)).labels.tolist() == ["", "bad", "good"]
+    assert Rows.of(table).labels.tolist() == ["", "bad", "good"]
 
 
 def test_an_empty_list_is_no_label_and_a_longer_one_is_several():
@@ -87,7 +106,7 @@ def test_an_empty_list_is_no_label_and_a_longer_one_is_several():
         return read(json.dumps(records).encode(), "a.json")
 
     assert labelled(["a"], ["b"], []).labels.tolist() == ["a", "b", ""]
-    with pytest.raises(TfvisError, match="one label a text"):
+    with pytest.raises(TfvisError, match="several labels"):
         labelled(["a"], ["b"], ["c", "d"]).required_labels()
     assert read(
         b"__label__a __label__b it was only so so\n__label__a it was fine on the whole\n", "a.txt"
@@ -98,9 +117,59 @@ def test_a_rejected_label_is_none():
     content = FRAME.assign(answer=["accept", "reject", "ignore"])
     own = read(table_bytes(content, "jsonl"), "a.jsonl")
     assert own.labels.tolist() == ["good", "", ""]
-    assert "2 row(s) left without a label, since 'answer'" in own.summary()
-    with pytest.raises(TfvisError, match="choose 'answer' instead"):
-        read(table_bytes(content.assign(label="good"), "jsonl"), "a.jsonl").required_labels()
+    assert "2 row(s) have no label" in own.summary()
+    assert Rows.of(own.table, label="answer").labels.tolist() == ["accept", "reject", ""]
+
+
+def test_label_studio_counts_what_its_annotators_agree_on():
+    def annotation(cancelled=False, **answers):
+        results = [{"from_name": q, "value": {"choices": [answers[q]]}} for q in answers]
+        return {"was_cancelled": cancelled, "result": results}
+
+    annotations = [
+        [annotation(mood="good", topic="tea"), annotation(True, mood="bad")],
+        [annotation(mood="good", topic="staff"), annotation(mood="bad", topic="staff")],
+        [annotation(True, mood="good")],
+    ]
+    tasks = [
+        {"data": {"text": row[0]}, "annotations": each}
+        for row, each in zip(ROWS, annotations, strict=True)
+    ]
+    table = read_table(json.dumps(tasks).encode(), "a.json")
+    assert Rows.of(table).labels is None
+    assert Rows.of(table, label="mood").labels.tolist() == ["good", "", ""]
+    assert Rows.of(table, label="topic").labels.tolist() == ["tea", "staff", ""]
+
+
+def parquet(columns, metadata=None):
+    content = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table(columns, metadata=metadata), content)
+    return read(content.getvalue(), "a.parquet")
+
+
+def test_hugging_faces_class_names():
+    features = {"text": {"dtype": "string"}, "label": {"names": ["good", "bad"]}}
+    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
+    rows = parquet({"text": FRAME["text"].tolist(), "label": [0, 1, -1]}, metadata)
+    assert rows.labels.tolist() == ["good", "bad", ""]
+    assert rows.meanings(["-1=", "0=positive"]) == {"good": "positive"}
+
+
+def test_parquets_values_come_back_as_they_came():
+    rows = parquet(
+        {
+            "text": ["Fine tea"],
+            "rating": pyarrow.array([1.1], "float32"),
+            "sent": pyarrow.array([pd.Timestamp("2023-11-14 22:13:20")], pyarrow.timestamp("ns")),
+            "due": pyarrow.array([3_000_000], "date32"),
+            "order": [Decimal(12345678901234567890)],
+            "user": pyarrow.array([12345678901234567891], "uint64"),
+        }
+    )
+    assert rows.labels.tolist() == ["1.1"]
+    _, back = openpyxl.load_workbook(io.BytesIO(rows.table.to_bytes("xlsx"))).active.values
+    assert back[1:4] == (1.1, datetime(2023, 11, 14, 22, 13, 20), "10183-09-21")
+    assert back[4:] == ("12345678901234567890", "12345678901234567891")
 
 
 @pytest.mark.parametrize("kind", MEDIA_TYPES)
@@ -141,9 +210,3 @@ def test_escapes_read_as_excel_shows_them():
         book.add_worksheet().write_column(0, 0, ["text", "logo_x0720_b", "SMILE"])
     content = rewritten(content.getvalue(), b"SMILE", b"_xD83D__xDE42_")
     assert read_table(content, "a.xlsx").cells["text"].tolist() == ["logo_x0720_b", "🙂"]
-
-
-def test_cells_are_replaced_in_the_rows_and_in_the_table_as_it_came():
-    table = read_table(b",text,label\n,Fine ,pos\n,Slow\n", "a.csv").with_cells("label", {1: "neg"})
-    assert table.cells["label"].tolist() == ["pos", "neg"]
-    assert table.source[1:] == [["", "Fine ", "pos"], ["", "Slow", "neg"]]

@@ -137,7 +137,6 @@ if __name__ == "__main__":
         parsed: object = {"workbook": _workbook, "Parquet file": _parquet}[kind](*arguments)
     except TfvisError as refusal:
         parsed = refusal
-    except BaseException as failure:  # What a damaged file raises has no common base.
-        cause = f"it is damaged, too large, or has a password ({str(failure)[:100]})"
-        parsed = TfvisError(f"The {kind} cannot be opened: {cause}.")
+    except BaseException:  # What a damaged file raises has no common base.
+        parsed = TfvisError(f"The {kind} is damaged, has a password, or unpacks to too much.")
     pickle.dump(parsed, sys.stdout.buffer)

@@ -7,7 +7,7 @@ from statistics import fmean
 from tfvis.errors import TfvisError
 from tfvis.tables.labels import spelling
 from tfvis.tables.table import Table
-from tfvis.tables.tools import TOOLS, is_remarks
+from tfvis.tables.tools import LABEL_COLUMNS, is_about_the_text
 
 _NAMES = {
     "text": "text sentence review body comment message tweet feedback utterance phrase",
@@ -25,7 +25,7 @@ def text_column(table: Table, label: str | None) -> str:
     cells = {n: c for n, c in _samples(table).items() if n != label and role_of(n) != "label"}
     worded = [name for name in cells if _is_worded(cells[name])]
     varied = [name for name in worded if not is_classes(cells[name], fewest=1)]
-    named = [name for name in varied if role_of(name) and not is_remarks(name, cells)]
+    named = [name for name in varied if role_of(name) and not is_about_the_text(name, cells)]
     likely = [name for name in varied if name in named or _words(cells[name]) > 3]
     phrases = [name for name in worded if _words(cells[name]) > 1]
     if "text" in map(role_of, named):
@@ -47,7 +47,7 @@ def label_columns(table: Table, text: Sequence[str]) -> list[str]:
     named = [name for name in cells if role_of(name) == "label"]
     named = [name for name in named if len(set(cells[name])) <= 100 or _words(cells[name]) <= 3]
     exact = [name for name in named if spelling(name) in ("label", "labels")]
-    tools = [name for name in cells if any(re.fullmatch(t.labels, name) for t in TOOLS.values())]
+    tools = list(filter(LABEL_COLUMNS.fullmatch, cells))
     few = [name for name in named if len(set(cells[name])) <= 100]
     repeating = ([name for name in cells if is_classes(cells[name], most)] for most in (100, 500))
     return _outermost(exact or tools or few or named or next(filter(None, repeating), []))
@@ -112,9 +112,8 @@ def is_numbers(cells: list[str]) -> bool:
 def is_classes(cells: list[str], most: int = 100, fewest: int = 2) -> bool:
     classes = set(cells)
     repeats = fewest <= len(classes) <= min(most, max(len(cells) // 2, min(len(cells) - 1, 5)))
-    if not repeats and classes != {"0", "1"}:
-        return False
-    return _words(cells) <= 3 and not any(re.match(r"\d+[-/.]\w+[-/.]\d+", c) for c in classes)
+    dates = any(re.match(r"\d+[-/.]\w+[-/.]\d+", cell) for cell in classes)
+    return (repeats or classes == {"0", "1"}) and _words(cells) <= 3 and not dates
 
 
 def _outermost(names: list[str]) -> list[str]:
@@ -124,8 +123,7 @@ def _outermost(names: list[str]) -> list[str]:
 
 def _is_worded(cells: list[str]) -> bool:
     """Not numbers, codes or lists."""
-    plain = [cell for cell in cells if not re.match(r'\["|\S*\d\S*$', cell)]
-    return 2 * len(plain) > len(cells) and not is_numbers(plain)
+    return not is_numbers(cells) and 2 * sum(cell.startswith('["') for cell in cells) <= len(cells)
 
 
 def _words(cells: list[str]) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
 
@@ -15,9 +16,8 @@ from tfvis.tables.tools import FURTHER_HEADINGS
 TOP_ROWS = 12  # where the header is looked for
 _NAME = re.compile(r"(?s)(?!No )\S+(\s+\S+){0,2}(?<![.!])|.*\?")  # a few words, or a question
 # "Average, 3" may be a review with its rating.
-_TOTAL = re.compile(
-    r"(?i)((grand |sub)?totals?|sum|count|avg|median|(average|mean)(?!:? \d$)):?( [-$€£]?\d[\d.,%]*)+"
-)
+_SUMS = r"(grand |sub)?totals?|sum|count|avg|median|(average|mean)(?!:? \d$)"
+_TOTAL = re.compile(rf"({_SUMS}):?( [-$€£]?\d[\d.,%]*)+", re.IGNORECASE)
 
 
 def table_from_grid(grid: Grid, reading: ReadOptions, plain: bool = False, mark: str = "") -> Table:
@@ -45,42 +45,30 @@ def table_from_grid(grid: Grid, reading: ReadOptions, plain: bool = False, mark:
         notes.append(f"{len(skipped)} row(s) above row {first} skipped, {example} [--first-row]")
     if repeats := len(below) - len(rows):
         notes.append(f"{repeats:,} repeat(s) of the header skipped")
-    while len(rows) > 1 and _TOTAL.fullmatch(
-        foot := " ".join(filter(None, map(as_text, rows[-1])))
-    ):
-        notes.append(f"last row {foot[:40]!r} skipped")
-        rows.pop()
+    while rows and _TOTAL.fullmatch(" ".join(filter(None, map(as_text, rows[-1])))):
+        notes.append(f"last row {next(filter(None, rows.pop()))!r} skipped")
     widths = Counter(len(row) for row in rows if len(row) > 1)
     usual = max(widths, key=widths.__getitem__, default=1)
     names = ["text"] if plain else names or [""] * usual
     fitted, problems = list(rows), [""] * len(rows)
-    for index, end in _overflowing(names, rows, usual).items() if mark else ():
+    end = max((place for place, name in enumerate(names) if name), default=usual - 1)
+    for index in _overflowing(rows, end, len(names), usual) if mark else ():
         problems[index] = f"a text with {mark!r} in it needs quotes: the row has too many cells"
         fitted[index] = [*rows[index][:end], mark.join(rows[index][end:]).rstrip(mark)]
     table = Table.of(names, fitted).with_problems(problems).noting(*notes)
     return replace(table, source=[names, *rows])
 
 
-def _overflowing(names: list[str], rows: list[list[str]], usual: int) -> dict[int, int]:
-    """Each row that a delimiter in its text has pushed too far right, with its last column."""
-    end = len(names) - 1
-    while any(names) and not names[end]:  # Unnamed last columns may hold only overflow.
-        if 2 * sum(row[end][:1] not in ("", " ") for row in rows if len(row) > end) > len(rows):
-            break
-        end -= 1
-    last = {index: row[end] for index, row in enumerate(rows) if len(row) > end}
-    spilled = {index for index in last if "".join(rows[index][end + 1 :]).strip()}
-    # A row that has no label spills only into the label's cell.
-    longest = max(usual, len(names))
-    odd = {i for i, cell in last.items() if len(rows[i]) > longest or re.match(r" \S+ \S", cell)}
-    suspects = spilled | odd
-    others = [cell.strip() for index, cell in last.items() if index not in suspects]
-    known = {*others, ""}
-    return {
-        index: end
-        for index in (suspects if is_classes(others, fewest=1) else spilled)
-        if last[index].strip() not in known or "".join(rows[index][len(names) :]).strip()
-    }
+def _overflowing(rows: list[list[str]], end: int, width: int, usual: int) -> Iterator[int]:
+    """Each row that a delimiter in its text has pushed past `end`, the last named column."""
+    last = [row[end].strip() if len(row) > end else "" for row in rows]
+    counts, is_label = Counter(last), is_classes(last[:ROWS_SAMPLED])
+    for index, row in enumerate(rows):
+        goes_on = len(row) > end + 1 and re.match(r" \S", row[end + 1]) and row[end][:1] != " "
+        # A row that has no label spills only into the label's cell.
+        is_odd = is_label and len(row) > max(width, usual) and counts[last[index]] == 1
+        if "".join(row[width:]).strip() or goes_on or is_odd:
+            yield index
 
 
 def _find_header(top: Grid) -> int:
@@ -99,12 +87,8 @@ def _find_header(top: Grid) -> int:
     start = _first_full_row(top)
     # A title with a comma in it is as wide as the header that follows it.
     after_title = [n for n in numbers if n > start and sum(map(bool, top[start])) <= 3][:1]
-    named = [
-        number
-        for number in numbers
-        if any(map(is_name, top[number]))
-        and (sum(bool(role_of(cell)) for cell in top[number]) > 1 or number in after_title)
-    ]
+    named = [n for n in numbers if sum(map(bool, map(role_of, top[n]))) > 1 or n in after_title]
+    named = [number for number in named if any(map(is_name, top[number]))]
     return next((number for number in [*named, start] if _is_unlike_the_rest(top, number)), 0)
 
 
@@ -134,4 +118,8 @@ def _first_full_row(top: Grid) -> int:
 
 
 def _further_headings(top: Grid) -> list[int]:
-    return [number for number in (2, 3) if FURTHER_HEADINGS.search("".join(top.get(number, [])))]
+    """A survey's, which its tool marks, or which are all words above columns of numbers."""
+    numbers = [sum(is_numbers([cell]) for cell in row) for row in top.values()]
+    worded = 1 in top and all(top.get(2, [""])) and numbers[1] == 0 and min(numbers[2:] or [0]) > 1
+    marked = [number for number in (2, 3) if FURTHER_HEADINGS.search("".join(top.get(number, [])))]
+    return marked or [2] * (worded and all(top[1]))

@@ -17,7 +17,9 @@ _RATING = re.compile(
     rf"(rated )?(?P<value>{NUMBER.pattern})([ -]?(stars?|[★⭐]))?"
     r"( ?(/|out of|of) ?(?P<scale>5|10|100)(\.0)?( stars)?)?"
 )
-_WORDED = re.compile(r"(-?\d\d?)[ –:=.)(-]+([a-z][a-z ]*)\)?|([a-z ]+) \((-?\d\d?)\)")
+_WORDED = re.compile(
+    r"(-?\d\d?)[ –:=.)(-]+(?!stars?$|out of)([a-z][a-z ]*)\)?|([a-z ]+) \((-?\d\d?)\)"
+)
 _DEGREE = re.compile(r"^(very|somewhat|slightly|mostly|extremely|strongly)[ _-]")
 _SIDES = {  # the words of a survey's scale
     "negative": re.compile(r"\b(neg|dis|un|not|bad|poor|terrible|awful|worst)"),
@@ -72,10 +74,11 @@ def with_several_labels(cells: pd.Series) -> str | None:
     alone = set(map(spelling, cells.unique()))
     for cell in map(str, cells.unique()):
         known = [spelling(part) in alone for part in re.split("[,;|#]", cell)]
+        is_list = bool(re.search(r"\w[;|]\w", cell))
         if NUMBER.fullmatch(cell):  # "3,5" is a rating, but "1,2" beside 1 and 2 is both.
             joins = all(known) and not any(re.fullmatch(r"\d\.[5-9]", each) for each in alone)
         else:  # One name may well hold a comma.
-            joins = all(known) or (any(known) and "," not in cell) or "|" in cell.replace(" |", "")
+            joins = all(known) or (any(known) and "," not in cell) or is_list
         if len(_items(cell)) > 1 or (len(known) > 1 and joins):
             return cell
     return None
@@ -113,7 +116,7 @@ def _sides(found: Sequence[str]) -> dict[str, str]:
         return {}
     sides = {name: THREE_WAY_SENTIMENT[(n > low) + (n >= high)] for name, n in numbers.items()}
     # "1 - very satisfied" runs the other way, and "1 - billing" is no sentiment at all.
-    worded = [name for name in sides if _WORDED.fullmatch(name) and not _RATING.fullmatch(name)]
+    worded = list(filter(_WORDED.fullmatch, sides))
     leanings = {name: [side for side in _SIDES if _SIDES[side].search(name)] for name in worded}
     agree = {each[0] == sides[n] for n, each in leanings.items() if each and sides[n] != "neutral"}
     return sides if not worded or agree == {True} else {}

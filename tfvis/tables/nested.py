@@ -16,7 +16,7 @@ import numpy as np
 from tfvis.errors import TfvisError
 from tfvis.tables.bounded import MAX_LINES, bounded, check_limit, choose_sheet, parse_in_child
 from tfvis.tables.table import Table
-from tfvis.tables.tools import as_record
+from tfvis.tables.tools import plain_columns
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _LAYOUTS = "JSON Lines, a list of objects or texts, or an object of columns"
@@ -28,28 +28,23 @@ def read_parquet(content: bytes) -> Table:
         for column, kind in json.loads(metadata[b"huggingface"])["info"]["features"].items():
             names = dict(enumerate(kind.get("names", ()) if isinstance(kind, dict) else ()))
             for record in records if names else ():
-                record.setdefault(f"{column}_text", names.get(record[column]))
+                record.setdefault(f"{column}_name", names.get(record[column]))
     return _table(records).noting("Parquet")
 
 
 def read_json(text: str, sheet: str | None) -> Table:
     check_limit(text.count("{") + text.count("["), MAX_LINES, "objects and lists")
     first, _, rest = text.strip().replace("\r", "\n").partition("\n")
+    if rest and not re.search(r"^\[|[\[{]$", first.rstrip()):  # The line leaves nothing open.
+        lines = filter(str.strip, io.StringIO(text, newline=""))
+        return _table(map(_line, lines)).noting("JSON Lines")
     try:
-        if rest and not re.search(r"^\[|[\[{]$", first.rstrip()):  # It leaves nothing open.
-            lines = filter(str.strip, io.StringIO(text, newline=""))
-            return _table(map(_line, lines)).noting("JSON Lines")
-        lists = dict(_lists(_DECODER.decode(text), ""))
-        if not lists:
-            raise ValueError("it holds no rows")
+        lists = dict(_lists(_DECODER.decode(text), "")) or {"": []}
         sizes = {name: _words(items[:200]) for name, items in lists.items()}
-        name = choose_sheet(sizes, sheet)
-        table = _table(lists[name]).noting("JSON")
-        return table.among(name, list(lists)) if name else table
-    except TfvisError:
-        raise
     except (ValueError, RecursionError) as error:
         raise TfvisError(f"The JSON cannot be read ({error}). Give {_LAYOUTS}.") from error
+    table = _table(lists[name := choose_sheet(sizes, sheet)]).noting("JSON")
+    return table.among(name, list(lists)) if name else table
 
 
 def _line(line: str) -> Any:
@@ -86,11 +81,17 @@ def _table(items: Iterable[Any]) -> Table:
     names, problems = dict[str, None](), list[str]()
 
     def row(item: Any) -> list[object]:
-        record, values = as_record(item), defaultdict(list)
-        for name, value in _leaves(record, "") if record else ():
-            values[name].append(_cell(value))
+        match item:
+            case str():
+                item = {"text": item}
+            case [str(text), dict(rest)]:  # spaCy's training examples
+                item = {"text": text, **rest}
+        values = defaultdict(list)
+        for key in item if isinstance(item, dict) else ():
+            for name, value in _leaves(plain_columns(item, key), ""):
+                values[name].append(_cell(value))
         names.update(dict.fromkeys(values))
-        problems.append("" if record is not None else "it is not a valid JSON object")
+        problems.append("" if isinstance(item, dict) else "it is not a valid JSON object")
         return [one_cell(values.get(name, ())) for name in names]
 
     grid = bounded(map(row, items))

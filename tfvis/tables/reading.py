@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import chardet
@@ -23,6 +24,9 @@ _ENCODINGS = (
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1 mac-roman cp1251 "
     "cp932 gb18030 cp949 big5"
 ).split()
+_detect = partial(
+    chardet.detect, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, compat_names=False
+)
 _ZIP, _GZIP, _XLS, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 _NO_DATA = re.compile(r"(^|/)(\.|__MACOSX|$)")  # in a zip
 
@@ -54,7 +58,8 @@ def _parsed(content: bytes, name: str, reading: ReadOptions) -> Table:
         return _read_workbook(content, reading)
     if content.startswith(_PARQUET):
         return read_parquet(content)
-    encoding = reading.encoding or _likely_encoding(content)
+    found = {"encoding": reading.encoding} if reading.encoding else _detect(content)
+    encoding = (found["encoding"] or "utf-8").replace("ascii", "utf-8")
     text, suffix = _decoded(content, encoding), Path(name.lower().removesuffix(".gz")).suffix
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*{\s*"[^"\n]*"\s*:', text):
         table = read_json(text, reading.sheet)
@@ -70,13 +75,6 @@ def _read_workbook(content: bytes, reading: ReadOptions) -> Table:
             if isinstance(row[column], float):
                 row[column] = as_text(row[column]).zfill(len(shown))
     return replace(table_from_grid(grid, reading), formats=formats).among(sheet, sheets)
-
-
-def _likely_encoding(content: bytes) -> str:
-    found = chardet.detect(
-        content, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, compat_names=False
-    )
-    return (found["encoding"] or "utf-8").replace("ascii", "utf-8")
 
 
 def _decoded(content: bytes, encoding: str) -> str:

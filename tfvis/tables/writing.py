@@ -27,14 +27,8 @@ CELL_LIMIT, _EXACT_DIGITS, _FIRST_YEAR = 32_767, 15, 1900  # Excel's
 # A text that looks guarded is guarded again, so that reading can always undo it.
 _FORMULA = re.compile(r"'*+(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)\s*[=+\-@]")
 _OPTIONS = {"in_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
-_TIMES = {
-    pd.Timestamp: "yyyy-mm-dd hh:mm:ss",
-    datetime: "yyyy-mm-dd hh:mm:ss",
-    date: "yyyy-mm-dd",
-    time: "hh:mm:ss",
-    pd.Timedelta: "[h]:mm:ss",
-    timedelta: "[h]:mm:ss",
-}
+_TIMES = dict.fromkeys([datetime, pd.Timestamp], "yyyy-mm-dd hh:mm:ss") | {date: "yyyy-mm-dd"}
+_TIMES |= dict.fromkeys([timedelta, pd.Timedelta], "[h]:mm:ss") | {time: "hh:mm:ss"}
 
 
 def format_of(path: Path) -> str:

@@ -80,7 +80,7 @@ def nameable_tokens(texts: Sequence[TypedText]) -> np.ndarray:
     lengths = np.array([len(text.located) for text in texts])
     inside = np.arange(max(1, lengths.max())) < lengths[:, None]
     nameable = np.zeros_like(inside)
-    nameable[inside] = [_is_nameable(token) for text in texts for token in text.read_as]
+    nameable[inside] = [is_nameable(token) for text in texts for token in text.read_as]
     return nameable
 
 
@@ -94,5 +94,5 @@ def word_numbers(texts: Sequence[TypedText]) -> np.ndarray:
 
 
 @lru_cache(maxsize=2**14)
-def _is_nameable(token: str) -> bool:
+def is_nameable(token: str) -> bool:
     return is_word(token) or any(unicodedata.category(character) == "So" for character in token)

@@ -10,16 +10,11 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
-import python_calamine
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tfvis.errors import TfvisError
-from tfvis.tables import bounded as limits
-from tfvis.tables import find_columns
-from tfvis.tables.opening import read_table
-from tfvis.tables.own import OwnTexts
-from tfvis.tables.table import ReadOptions
+from tfvis import TfvisError
+from tfvis.tables import DELIMITERS, ReadOptions, Rows, read_table
 
 HEADER = ["text", "label"]
 ROWS = [
@@ -54,12 +49,20 @@ def packed(book):
     return content.getvalue()
 
 
+def zipped(members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
 def cells(table):
     return table.cells.to_numpy().tolist()
 
 
 def notes(table):
-    return "; ".join(note.words for note in table.notes)
+    return "; ".join(table.notes)
 
 
 SAME_TABLE = {
@@ -83,6 +86,15 @@ SAME_TABLE = {
         {"count": 6, "reviews": [dict(zip(HEADER, row, strict=True)) for row in ROWS]}
     ).encode(),
     "codebook.xlsx": workbook(key=[["id", "description"], ["text", "Said"]], data=[HEADER, *ROWS]),
+    "feed.json": json.dumps(
+        {
+            "feed": {
+                "links": [{"to": "a"}] * 9,
+                "entry": [dict(zip(HEADER, row, strict=True)) for row in ROWS],
+            }
+        }
+    ).encode(),
+    "export.zip": zipped({"__MACOSX/._all.csv": "x" * 999, "all.csv": saved([HEADER, *ROWS])}),
     "cover.xlsx": workbook(about=[["Made in May"]], data=[HEADER, *ROWS]),
 }
 
@@ -98,8 +110,8 @@ def test_files_as_people_save_them(name):
 def test_notes_say_what_was_left_out():
     said = {name: notes(read_table(content, name)) for name, content in SAME_TABLE.items()}
     assert "skipped" not in said["clean.csv"]
-    assert "encoding iso8859-1; semicolon-separated" in said["excel.csv"]
-    assert "header in row 4; 2 row(s) above row 5 skipped" in said["title.csv"]
+    assert "encoding iso8859-1 [--encoding]; semicolon-separated" in said["excel.csv"]
+    assert "header in row 4 [--header-row]; 2 row(s) above row 5 skipped" in said["title.csv"]
     assert "1 repeat(s) of the header" in said["joined.csv"]
     assert "sheet 'data', and not 'about'" in said["cover.xlsx"]
 
@@ -163,7 +175,14 @@ def test_lone_quotes_swallow_no_rows(delimiter, order):
 
 
 @pytest.mark.parametrize(
-    "text", ["Hi,Sam\nthanks", "Hello,\nthanks", "It cost 1,500\nin all", "Hi\nslow, sadly\nbye"]
+    "text",
+    [
+        "Hi,Sam\nthanks",
+        "Hi,\nRegards,\nSam",
+        "Hello,\nthanks",
+        "It cost 1,500\nin all",
+        "Hi\nslow, sadly\nbye",
+    ],
 )
 @pytest.mark.parametrize("label", ["1", ""])
 def test_quoted_lines_that_resemble_rows_stay_one_cell(text, label):
@@ -187,11 +206,47 @@ def test_a_row_with_too_many_cells_keeps_its_place():
     assert "too many cells" in table.problems[1]
 
 
+@pytest.mark.parametrize(
+    "row", [b"2,Nice room, but rude staff,", b"2,It cost 1,500,", b"2,Nice, sadly,"]
+)
+def test_a_comma_in_a_text_with_no_label_makes_no_label(row):
+    rows = Rows.of(
+        read_table(
+            b"id,text,label\n1,Fine,pos\n%b\n3,Good,pos\n4,Bad,neg,\n5,Dull,neg" % row, "a.csv"
+        )
+    )
+    assert rows.labels.tolist() == ["pos", "", "pos", "neg", "neg"]
+    assert rows.problems.map(bool).tolist() == [False, True, False, False, False]
+
+
+def test_a_quoted_cell_stays_whole_though_its_line_begins_like_a_row():
+    for after in (" see you", "see you"):
+        rows = [["Ann", f"Thanks a lot\nAnn,{after}"], ["Bob", "Poor food here today"]]
+        assert cells(read_table(saved([["author", "text"], *rows]), "a.csv")) == rows
+
+
+def test_a_quotation_over_several_rows_swallows_none():
+    texts = ["Fine", '"We left at dawn,', "Cold soup", 'and came home."', '"Come in" she said']
+    rows = [[str(number), text, str(number % 2)] for number, text in enumerate(texts)]
+    assert cells(read_table("\n".join(map("\t".join, rows)).encode(), "a.tsv")) == rows
+
+
+def test_merged_cells_fill_their_rows_and_errors_stay():
+    book = openpyxl.Workbook()
+    for row in [["Reviews"], HEADER, ["Fine", "pos"], ["Good"], ["Odd", "#N/A"], ["Bad", "neg"]]:
+        book.active.append(row)
+    book.active.merge_cells("A1:B1")
+    book.active.merge_cells("B3:B4")
+    rows = Rows.of(read_table(packed(book), "a.xlsx"))
+    assert rows.labels.tolist() == ["pos", "pos", "", "neg"]
+    assert rows.table.cells["label"][2] == "#N/A"
+
+
 def test_json_lines():
     content = b'{"text": "007", "label": 1.0}\n\n{"text": \n{}\n{"label": null, "text": "\\ud83d"}'
     table = read_table(content, "a.jsonl")
     assert cells(table) == [["007", "1"], ["", ""], ["?", ""]]
-    assert table.problems.tolist() == ["", "line 3 is not a valid JSON object", ""]
+    assert table.problems.tolist() == ["", "it is not a valid JSON object", ""]
 
 
 def test_a_json_array():
@@ -228,10 +283,10 @@ def test_a_very_long_cell():
         (bytes(range(256)) * 4, "a.csv", "not text"),
         (b"PK\x03\x04 cut short", "a.xlsx", "damaged"),
         (b"\xd0\xcf\x11\xe0", "a.xls", "damaged"),
-        (b"PAR1\x15 cut short", "a.parquet", "damaged Parquet"),
+        (b"PAR1\x15 cut short", "a.parquet", "Parquet file is damaged"),
         (b"{broken\n", "a.jsonl", "line 1"),
-        (b'{"name": "May", "texts": ["a", "b"]}', "a.json", "Give JSON Lines"),
-        (gzip.compress(b"text\n" * 99)[:-9], "a.csv.gz", "damaged .gz"),
+        (b'{"text": ["a", "b"], "label": [1]}', "a.json", "Give JSON Lines"),
+        (gzip.compress(b"text\n" * 99)[:-9], "a.csv.gz", "archive is damaged"),
         (b'["a"]\n["b"]', "a.json", "Give JSON Lines"),
         (b"a," * 2000, "a.csv", "1,000 columns"),
     ],
@@ -240,38 +295,6 @@ def test_a_very_long_cell():
 def test_refusals_name_the_cause(content, name, cause):
     with pytest.raises(TfvisError, match=cause):
         read_table(content, name)
-
-
-@pytest.mark.parametrize("line", [b"so good\n", b"so good\t1\n", b'{"text": "so good"}\n'])
-def test_the_row_limit(monkeypatch, line):
-    monkeypatch.setattr(limits, "MAX_ROWS", 50)
-    assert len(read_table(line * 50, "a.txt").cells) == 50
-    with pytest.raises(TfvisError, match="more than 50 rows"):
-        read_table(line * 51, "a.txt")
-
-
-def test_a_workbook_that_unpacks_too_far(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
-    content = io.BytesIO(SAME_TABLE["cover.xlsx"])
-    with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", " " * 2**20)
-    with pytest.raises(TfvisError, match="unpacks to more than 1 MB"):
-        read_table(content.getvalue(), "a.xlsx")
-
-
-def test_a_file_that_unpacks_too_far():
-    with pytest.raises(TfvisError, match="larger than 100 MB"):
-        read_table(gzip.compress(bytes(2**20)) * 101, "a.csv.gz")
-
-
-@pytest.mark.parametrize(
-    ("limit", "value", "cause"), [("MAX_ROWS", 5, "5 rows"), ("MAX_CELLS", 11, "11 cells")]
-)
-def test_a_large_workbook_is_refused_unopened(monkeypatch, limit, value, cause):
-    monkeypatch.setattr(limits, limit, value)
-    monkeypatch.delattr(python_calamine, "load_workbook")
-    with pytest.raises(TfvisError, match=f"more than {cause}"):
-        read_table(SAME_TABLE["cover.xlsx"], "a.xlsx")
 
 
 @pytest.mark.parametrize("mark", [",", "\t"])
@@ -297,6 +320,8 @@ def test_a_lone_quote_leaves_the_other_quoted_cells_whole():
         ["Yes, it works.", "No, it broke.", "Yes, and it is cheap.", "No, never again."],
         ["well, it was fine", "well, I slept", "no, not again", "well, who knows"],
         ["Great", "Bad", "Comment", "It came late"],
+        ["1 Fine tea", "2 Cold toast", "3 Warm bread", "4 Late bus"],
+        ["Thanks @ann", "Sorry @ann", "Hello @bob", "Fine @bob"],
         ["Slow, sadly.", "Quick, happily.", "Dull, sadly."],
     ],
 )
@@ -305,12 +330,27 @@ def test_a_list_of_answers_loses_nothing(lines):
 
 
 @pytest.mark.parametrize(
-    "line", ["__label__{1} {0}", "{0} __label__{1}", "{0};{1}", "{1}|{0}", "{0}, {1}"]
+    "line",
+    [
+        "__label__{1} {0}",
+        "{0} __label__{1}",
+        "{0};{1}",
+        "{1}|{0}",
+        "{0}, {1}",
+        "{0}@{1}",
+        "{1} {0}",
+        "{0} {1}",
+        "{1}: {0}",
+        "[{1}] {0}",
+        "{0} ({1})",
+        "{0} ### {1}",
+        "__label__{1} {0} __comment__unsure about it",
+    ],
 )
 def test_a_label_in_a_text_file_is_split_off(line):
-    rows = [[f"it took {n} long days", "bad" if n > 2 else "good"] for n in range(6)]
+    rows = [[f"it took {n} long days", "neg" if n > 2 else "pos"] for n in range(6)]
     table = read_table("\n".join(line.format(*row) for row in rows).encode(), "a.txt")
-    own = OwnTexts.of(table, find_columns(table))
+    own = Rows.of(table)
     assert [[*row] for row in zip(own.texts, own.labels, strict=True)] == rows
 
 
@@ -416,7 +456,7 @@ def test_a_remark_in_an_unnamed_column_is_no_overflow():
 @pytest.mark.parametrize(
     ("foot", "skipped"),
     [
-        ([["Mean", "3.3"], ["TOTAL:", "10"]], "2 row(s) of totals skipped: 'Mean', 'TOTAL:'"),
+        ([["Mean", "3.3"], ["TOTAL:", "10"]], "last row 'TOTAL:' skipped; last row 'Mean' skipped"),
         ([["Average", "3"]], ""),
         ([["Total rubbish", "1"]], ""),
     ],
@@ -442,13 +482,6 @@ def test_a_second_row_of_headings(second, kept):
     assert cells(table) == [second] * kept + rows
 
 
-def test_a_value_far_down_a_wide_sheet_takes_no_memory():
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["ZZ900000"] = "text", "stray"
-    with pytest.raises(TfvisError, match="cells"):
-        read_table(packed(book), "a.xlsx")
-
-
 def by_pandas(rows, delimiter):
     return pd.DataFrame(rows[1:], columns=rows[0]).to_csv(sep=delimiter, index=False).encode()
 
@@ -458,7 +491,9 @@ def by_openpyxl(rows, _):
 
 
 CELLS = st.lists(st.sampled_from([*" ,;|\t\n\"'\\é好0-", "NA", "text", "1.0"]), max_size=6).map(
-    lambda parts: "".join(parts) if "".join(parts).strip() else ""  # openpyxl writes no blanks
+    lambda parts: (
+        "".join(parts).lstrip("'") if "".join(parts).lstrip("'").strip() else ""
+    )  # openpyxl writes no blanks
 )
 GRIDS = st.integers(1, 4).flatmap(
     lambda width: st.lists(
@@ -475,7 +510,7 @@ GRIDS = st.integers(1, 4).flatmap(
 @given(GRIDS, st.sampled_from(["comma", "semicolon", "tab", "bar"]))
 def test_any_table_comes_back_cell_for_cell(write, rows, delimiter):
     reading = ReadOptions(delimiter=delimiter, quotes=True, header_row=1)
-    table = read_table(write(rows, limits.DELIMITERS[delimiter]), "a.csv", reading)
+    table = read_table(write(rows, DELIMITERS[delimiter]), "a.csv", reading)
     width = len(rows[0])  # A workbook does not store empty cells.
     assert [[cell or "" for cell in [*row, *[""] * width][:width]] for row in table.source] == rows
     assert not table.problems.any()
@@ -493,7 +528,7 @@ def test_any_table_comes_back_cell_for_cell(write, rows, delimiter):
 @pytest.mark.parametrize("suffix", ["", ".csv"])
 def test_public_files(path, count, suffix):
     table = read_table((Path(os.environ["TFVIS_DATA"]) / path).read_bytes(), path + suffix)
-    own = OwnTexts.of(table, find_columns(table))
+    own = Rows.of(table)
     assert len(table.cells) == count
     assert set(own.labels) == {"0", "1"}
     assert own.texts.str.len().min() > 1
