@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
+from tfvis.explain.feeding import feeding_layer, feeding_of
 from tfvis.explain.naming import named_words, ranked_words, word_credit
 from tfvis.explain.taps import NO_WORD, Taps, peak_outputs, read_taps
 from tfvis.networks.record import ConvRecord, Record
@@ -166,9 +167,10 @@ def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
         reads = [_blend(trace.typed.words, location) for location in locations]
     else:
         reads = [f"position {location:.1f}" for location in locations]
-        for tap, tokens in _brought_tokens(trace, taps, read, width).items():
-            places[tap] = tokens
-            reads[tap] += f", which brings “{trace.typed.spell(tokens)}”"
+        for tap, brought in _brought_places(trace.record, taps, read, width).items():
+            places[tap] = brought
+            if tokens := [round(each) for each in brought if 0 <= round(each) < len(trace.known)]:
+                reads[tap] += f", which brings “{trace.typed.spell(tokens)}”"
     return pd.DataFrame(
         {
             "tap": range(width),
@@ -185,22 +187,28 @@ def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
     )
 
 
-def _brought_tokens(
-    trace: Trace, taps: Taps, read: tuple[int, ...], width: int
-) -> dict[int, tuple[int, ...]]:
+def _brought_places(
+    record: Record, taps: Taps, read: tuple[int, ...], width: int
+) -> dict[int, tuple[float, ...]]:
     """By tap of a deeper layer: the firing's words that come mostly through it, or its own best.
 
     They follow the samples and taps that really ran, so they may lie far outside the tap's chunk.
     """
-    if trace.layer(taps.layer).spans is None:
+    if feeding_layer(record, taps.layer) is None:
         return {}
-    credit = np.stack([word_credit(trace.record, taps, tap)[0] for tap in range(width)])
-    brought = {}
+    credit = np.stack([word_credit(record, taps, tap)[0] for tap in range(width)])
+    brought: dict[int, tuple[float, ...]] = {}
     for tap, own in enumerate(credit):
         named = tuple(t for t in read if credit[:, t].argmax() == tap and own[t] > 0)
         pull = own * np.sign(taps.score[0, tap])
         if own.any():
             brought[tap] = named or (int((pull if pull.max() > 0 else abs(own)).argmax()),)
+        elif taps.score[0, tap] and (feeding := feeding_of(record, taps, tap)):
+            # Its feeders fired on their biases alone. This is where the largest of them read.
+            feeders = feeding.feeders
+            best = abs(feeding.back(np.ones(1)) * feeders.activation).argmax()
+            location = feeders.location[best, abs(feeders.score[best]).argmax()]
+            brought[tap] = (float(_regular_places(record.convs[feeders.layer], location)),)
     return brought
 
 
@@ -221,10 +229,8 @@ def _notes(conv: ConvRecord, layer: str, known: list[bool], count: int) -> list[
         return ["This layer's input cannot be traced to words, so it shows positions."]
     notes = []
     if not conv.reads_words:
-        notes.append(
-            f"{layer} reads what the layer before it found. "
-            "Each tap is drawn over the word that gives it most."
-        )
+        over = "the word that gives it most" if conv.source else "the middle of the words it covers"
+        notes.append(f"{layer} reads what earlier layers found. Each tap is drawn over {over}.")
     if not all(known):
         notes.append("The model does not know the words in grey italics.")
     if len(known) < count:
