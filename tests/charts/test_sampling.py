@@ -74,7 +74,8 @@ def test_a_deeper_layers_taps_stand_over_words_that_they_read(random_model, long
         for firing in firings:
             view = trace.view("conv2", firing.filter, firing.position)
             marks, reach = marks_of(view), words_read_by_conv2(model, trace, view)
-            drawn = [(tap, word_under(marks, tap["x"])) for tap in marks["taps"] if tap["score"]]
+            scoring = [tap for tap in marks["taps"] if abs(tap["score"]) > 1e-4]
+            drawn = [(tap, word_under(marks, tap["x"])) for tap in scoring]
             drawn = [
                 (tap, token) for tap, token in drawn if token is not None or reach[tap["tap"]].any()
             ]

@@ -8,13 +8,13 @@ from tfvis.charts.curves import (
     joint_chart,
     joint_spec,
     joint_template,
+    learning_chart,
     offsets_chart,
     path_chart,
 )
 from tfvis.charts.export import FORMATS, render, save
 from tfvis.charts.figure6 import shapes_chart
 from tfvis.charts.layers import heatmap, pooling_chart, whole_text_chart
-from tfvis.charts.learning import learning_chart
 from tfvis.charts.markup import (
     Mark,
     clipped,

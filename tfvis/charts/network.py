@@ -129,7 +129,7 @@ class _Layout:
         typed = self.view.account.typed
         lines = {node.place: box.width for node, box in self.boxes.items() if node.kind == "word"}
         keys = typed.with_verbs(list({node.place for node in self.boxes if node.place >= 0}))
-        words = []
+        words: list[Row] = []
         for place in with_ellipses(_kept(typed.words, keys), len(typed.words)):
             token = int(place) if isinstance(place, int) else -1
             word = clipped(typed.words[token], 24) if token >= 0 else ELLIPSIS

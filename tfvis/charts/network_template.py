@@ -39,7 +39,7 @@ def _stages() -> list[Spec]:
     lift = f"(wide && datum.job ? 7 : 0) - 7 + 7 * length({lines})"
     name = {"x": "wide ? 6 : 2", "y": _y(f"datum.y - ({lift})")}
     job = {"x": "6", "y": _y(f"datum.y + 1 + 7 * length({lines})")}
-    left = {"color": INK, "align": "left", "limit": expr("gutter - 2")}
+    left: Spec = {"color": INK, "align": "left", "limit": expr("gutter - 2")}
     return [
         mark("stages", "rect", band, fill=GREY, opacity=expr("datum.depth ? 0.08 : 0")),
         mark(

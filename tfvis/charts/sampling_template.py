@@ -9,6 +9,7 @@ from tfvis.charts.style import HOLLOW, Spec, expr, key_layer, mark, template, to
 
 MATTERS = 0.25  # of the largest score among a filter's taps
 _UPRIGHT, _SLANTED = 5.5, 3.7  # the fewest pixels that a character of the axis can have
+_ROOMY = 7  # rows that are pulled apart differ only in the gap, so they give up their ends for this
 _LINE = "M-1,0H1M0,-1M0,1"  # as tall as the other symbols, so that their labels line up
 _KEY = [
     ("a tap's regular place", "circle", GREY),
@@ -26,7 +27,8 @@ _SIZES = {
     "slanted": f"(frame.aligned ? focus : whole) * {_UPRIGHT} > width - gutter - 16",
     "margin": "gutter + 8 + (slanted ? max(8, frame.longest) * 1.6 : 0)",
     "room": "width - margin - 8",
-    "shown": f"clamp(room / (slanted ? {_SLANTED} : {_UPRIGHT}), focus, whole)",
+    "least": f"slanted ? {_SLANTED} : frame.aligned ? {_ROOMY} : {_UPRIGHT}",
+    "shown": "clamp(room / least, focus, whole)",
     "letter": "room / shown",
     "left": "clamp((frame.near + frame.far - shown) / 2, frame.low, frame.high - shown)",
     "font": "slanted ? 12 : min(letter / 0.52, frame.rows > 1 ? 16 : 22)",
@@ -55,7 +57,7 @@ def _inside(characters: str) -> str:
 
 
 def _is_shown(characters: str, half: str = "0") -> str:
-    return f"abs({characters} - left - shown / 2) + {half} <= shown / 2 + 0.8"
+    return f"abs({characters} - left - shown / 2) + {half} <= shown / 2 + 0.4"
 
 
 _LEVEL = _y("ground - rise * datum.activation / frame.highest")
@@ -97,6 +99,8 @@ def _taps() -> list[Spec]:
     )
     column = {"x": f"{read} - {half}", "x2": f"{read} + {half}"}
     column |= {"y": _y("heads"), "y2": _y("ground")}
+    # A figure stands beside a hollow column that is too narrow to hold it.
+    aside = f"(datum.score > 0 || {half} > 14 ? 0 : ({read} < 40 ? 1 : -1) * ({half} + 14))"
     slope = f"atan2(heads - rings, {read} - {start})"
     return [
         mark(
@@ -141,7 +145,7 @@ def _taps() -> list[Spec]:
         mark(
             "taps",
             "text",
-            {"x": read, "y": _y("heads + 10 + datum.line * 12")},
+            {"x": f"{read} + {aside}", "y": _y("heads + 10 + datum.line * 12")},
             text=expr("datum.label"),
             color=INK,
             fontSize=11,
@@ -216,7 +220,7 @@ def _words() -> list[Spec]:
         mark(
             "words",
             "text",
-            {"x": f"{x} < width / 2 ? gutter + 6 : width - 6", "y": _y("ground + 12")},
+            {"x": f"{x} < width / 2 ? max(5, gutter) : width - 5", "y": _y("ground + 12")},
             text=expr(f"{is_shown} ? '' : '…'"),
             color=GREY,
         ),

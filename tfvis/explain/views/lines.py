@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tfvis.explain.ledger import Reason
 from tfvis.explain.views.filter_view import describe_switches
+from tfvis.explain.views.network import effects_by_firing
 from tfvis.pictures import FilterView
 
 if TYPE_CHECKING:
@@ -31,12 +32,11 @@ def filter_line(trace: Trace, view: FilterView) -> str:
         return f"{name} {found}."
     if trace.layer(view.layer).gradient is not None:
         return f"{name} {found} here, but pooling keeps only a stronger firing."
-    effect = float(trace.filter_effects[view.layer][view.filter])
+    output = trace.layer(view.layer).positions.searchsorted(view.position)
+    effect = float(effects_by_firing(trace.record)[view.layer][output, view.filter])
     if abs(effect) < NO_EFFECT:
         return f"{name} {found}. It barely affects the answer."
-    passes = (
-        f"In all, it passes {abs(effect):.1f} towards {trace.favoured(effect)} to the next layer"
-    )
+    passes = f"It passes {abs(effect):.1f} towards {trace.favoured(effect)} to the next layer"
     opposed = (reason for reason in trace.shown_reasons if reason.effect * effect < 0)
     if any(set(view.read).intersection(reason.tokens) for reason in opposed):
         passes += ", where other filters outweigh it"

@@ -47,7 +47,8 @@ def _words(trace: Trace) -> list[str]:
     typed, captures = trace.typed, [reason for reason in trace.ledger if reason.skip]
     lines = [f"Skip captures: {', '.join(typed.spell(each.tokens) for each in captures) or 'none'}"]
     for capture in captures:
-        lines.append(f"  {trace.pair(*capture.tokens).verdict}")
+        first, second = capture.tokens
+        lines.append(f"  {trace.pair(first, second).verdict}")
     words = list(zip(typed.words, typed.located, trace.known, strict=True))
     corrected = (
         f"{word} read as {token.correction}" for word, token, _ in words if token.correction
