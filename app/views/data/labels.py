@@ -16,6 +16,7 @@ from views.data.rows import open_button
 from views.data.work import Decision, Work, offer_rows
 
 _LONGEST_TEXT = 2_000
+_TOO_MANY = 0.4  # of the labels
 
 
 def offer_corrected(work: Work, menu: Downloads) -> None:
@@ -44,6 +45,8 @@ def show(work: Work, menu: Downloads) -> None:
         "Each row is judged by a simple model that never saw it. The most doubtful comes first, so "
         "stop when the labels start to look right. A decision holds for a text's copies too."
     )
+    if len(suspects) > _TOO_MANY * (rows.required_labels() != "").sum():
+        st.info("That is too many to trust: the file is too small, or too hard, for this judge.")
     spelled, key = work.original.spellings, work.key("suspect")
     decided = {
         row: f"now {spelled.get(each.label, each.label)}" if each.label else "kept"

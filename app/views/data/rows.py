@@ -135,7 +135,9 @@ def _summary(work: Work, menu: Downloads) -> Evaluation | None:
     notes += [f"{unscored:,} could not be; the table says why."] * bool(unscored)
     notes.append(f"{found.unknown_share:.1%} of their words are unknown to the model.")
     if found.rows.labels is not None and not found.mapping:
-        training.suggest("The file's labels are not this model's. Say above what they mean.")
+        training.suggest(
+            "The file's labels are not this model's. Say what they mean, under Reading and labels."
+        )
     elif found.unknown_share > POOR_FIT:
         training.suggest("The model is a poor fit for this file.", found.rows.labels is not None)
     try:
@@ -189,7 +191,9 @@ def _classes(work: Work, result: Evaluation) -> None:
 
 def _searched(work: Work, rows: pd.DataFrame, evaluation: Evaluation | None) -> pd.DataFrame:
     key = work.key("contains")
-    if part := st.text_input("Text contains", type="search", key=key, persist_state="session"):
+    if part := st.text_input(
+        "Text contains", type="search", key=key, persist_state="session", width=170
+    ):
         rows = rows[rows["text"].str.contains(part, case=False, regex=False)]
     if evaluation and (truth := work.choose_class("True class", "truth")):
         meant = work.rows.required_labels().map(work.found.mapping)
@@ -274,7 +278,7 @@ def _disagreements(work: Work, controls: Any, menu: Downloads) -> pd.DataFrame |
     names = {name: name for name in work.library.names if name != work.model.name}
     names = {"none": "(none)"} | names | ({twin: f"{twin} · its plain twin"} if twin else {})
     widget = other.widget(relabelled=True)
-    controls.selectbox("Compare with", names, format_func=names.get, width=260, **widget)
+    controls.selectbox("Compare with", names, format_func=names.get, width=240, **widget)
     if other.value == "none":
         st.info("Choose a second model. After a fix, choose the one from before it.")
         return None
@@ -289,4 +293,5 @@ def _disagreements(work: Work, controls: Any, menu: Downloads) -> pd.DataFrame |
         changed = patterns[patterns["change"] == change].head(_PATTERNS_NAMED).itertuples()
         if named := ", ".join(f"“{row.pattern[:40]}” ({row.label[:40]})" for row in changed):
             st.text(f"Patterns that {change}, since only {name} relies on them: {named}.")
-    return comparison.rows
+    labels = work.rows.labels
+    return comparison.rows if labels is None else comparison.rows.assign(true_label=labels)

@@ -37,9 +37,9 @@ def choose(model: Model, library: Library, uploads: bool) -> Work | None:
         return None
     row, account = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     text_slot, label_slot = row.container(), row.container(width=200)
+    panel = row.popover("Reading and labels", icon=":material/tune:").container(width=720)
     if row.button(f"Close {literal(file.name[:30])}", icon=":material/close:"):
         (_confirm_closing if file.holds_work(model) else _close)()
-    panel = st.expander("How the file is read, and what its labels mean")
     with panel:
         options = _reading_controls(file)
     try:

@@ -133,7 +133,7 @@ class Work:
             None,
             format_func=self.found.spelled,
             placeholder="any",
-            width=170,
+            width=140,
             key=self.class_key(name),
             persist_state="session",
         )
