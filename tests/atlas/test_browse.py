@@ -1,59 +1,64 @@
-import pandas as pd
+import json
+from dataclasses import replace
+
 import pytest
 
-from tfvis.corpus.atlas.browse import overview, search, tap_places
-from tfvis.corpus.atlas.build import build_atlas
-from tfvis.corpus.atlas.static_shapes import dilation_verdict, layer_summary
+from tfvis import load
+from tfvis.corpus.atlas import build_atlas, dynamic_moves, filter_table, search
 
 
 @pytest.fixture
-def atlas(known_model):
-    return build_atlas(known_model, ["it is not so very good", "not good", "it is good", "bad"])
+def model(known_model):
+    texts = ["it is not so very good", "not good", "it is good", "bad"]
+    return replace(known_model, atlas=build_atlas(known_model, texts))
 
 
-def test_the_overview_puts_the_greatest_effect_first(known_model, atlas):
-    rows = overview(known_model, atlas)[["filter", "matters", "favours", "patterns"]]
+def found(model, query):
+    return [index for _, index in search(model, model.atlas, query)]
+
+
+def test_the_table_puts_the_greatest_effect_first(model):
+    model.network.conv1.banks[0].static_offsets[0, 0] = -0.75
+    rows = filter_table(model)[["filter", "matters", "reads", "moved", "span_change"]]
     assert rows.head(3).to_numpy().tolist() == [
-        [0, True, "negative", "not … good"],
-        [1, True, "positive", "good"],
-        [2, False, "", ""],
+        [0, True, "not … good", 0.25, 0.75],
+        [1, True, "good", 0, 0],
+        [2, False, "", 0, 0],
     ]
 
 
-def test_a_shape_has_each_place_where_a_tap_reads(known_model, atlas):
-    known_model.network.conv1.banks[0].static_offsets[0, 0] = 0.25
-    places = tap_places(known_model, atlas).query("filter == 0 and tap in (1, 4)")
-    assert places[["kind", "base", "location", "share"]].to_numpy().tolist() == [
-        ["static", -1, -0.75, 1],
-        ["dynamic", 2, 2, 0.5],
-        ["dynamic", 2, 4, 0.5],
-    ]
+def test_how_often_a_dynamic_tap_moved_how_far(model):
+    moves = dynamic_moves(model).query("filter == 0 and tap == 4")
+    assert moves[["base", "offset", "share"]].to_numpy().tolist() == [[2, 0, 0.5], [2, 2, 0.5]]
 
 
 @pytest.mark.parametrize(
-    ("query", "found"),
-    [("NOT!", [0]), ("good", [0, 1]), ("not good", [0]), ("zzz", []), ("?", [])],
+    ("query", "filters"),
+    [("NOT!", [0]), ("good", [0, 1]), ("not good", [0]), ("zzz", []), ("?", []), (" ", [])],
 )
-def test_search(known_model, atlas, query, found):
-    assert search(known_model, atlas, query)["filter"].tolist() == found
+def test_search(model, query, filters):
+    assert found(model, query) == filters
+
+
+def test_a_search_is_tokenised():
+    model = load("sst2-tf-mccnn")
+    assert found(model, "don't") == found(model, "DON’T") == found(model, "n't") != []
 
 
 def test_a_word_is_measured_against_its_own_taps_best(known_model):
     known_model.network.conv1.banks[0].weight[0, :, 3] *= 3  # "not" far outscores "good"
-    atlas = build_atlas(known_model, ["it is not so good"])
-    assert 0 in search(known_model, atlas, "good")["filter"].tolist()
+    model = replace(known_model, atlas=build_atlas(known_model, ["not so good"]))
+    assert 0 in found(model, "good")
 
 
-@pytest.mark.parametrize(
-    ("low", "high", "verdict"),
-    [(0.4, 0.1, "Here they do"), (0.1, 0.4, "conv2's span grew more"), (0.2, 0.2, "told apart")],
-)
-def test_the_dilation_verdict_follows_the_shapes(low, high, verdict):
-    rows = [
-        (layer, index, base, base * (spread + index / 100))
-        for layer, spread in (("conv1", low), ("conv2", high))
-        for index in range(5)
-        for base in (-1, 0, 1)
-    ]
-    shapes = pd.DataFrame(rows, columns=["layer", "filter", "base", "offset"])
-    assert verdict in dilation_verdict(layer_summary(shapes.eval("location = base + offset")))
+def test_an_atlas_of_the_second_version_opens(model, tmp_path):
+    model.save(tmp_path / "old")
+    atlas = model.atlas.model_dump(mode="json", exclude={"public", "captures"}) | {"version": 2}
+    for entry in atlas["filters"]:
+        entry |= {"loyalty": entry.pop("favoured_share"), "reach": 1.0, "strongest": []}
+        for pattern in entry["typical"]:
+            del pattern["skip"]
+    (tmp_path / "old/atlas.json").write_text(json.dumps(atlas))
+    opened = load(tmp_path / "old")
+    assert opened.atlas.filters[0].favoured_share == 1
+    assert filter_table(opened).equals(filter_table(model))

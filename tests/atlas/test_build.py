@@ -1,11 +1,12 @@
 """The atlas, against a model with set weights and against each text's own reasons."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from tfvis.corpus.atlas.build import build_atlas
+from tfvis.corpus.atlas import build_atlas, gapped_phrases
 
 TEXTS = ["it is not so very good", "not good", "it is good", "bad"]
 
@@ -13,13 +14,38 @@ TEXTS = ["it is not so very good", "not good", "it is good", "bad"]
 def test_a_known_filter(known_model):
     entry = build_atlas(known_model, TEXTS).filters[0]
     assert (entry.fires, entry.strong, entry.offsets[4]) == (0.5, 0.5, {0.0: 1, 2.0: 1})
-    assert (entry.favours, entry.loyalty) == ("negative", 1)
+    assert (entry.favours, entry.favoured_share) == ("negative", 1)
     assert entry.effect == pytest.approx(2 * 5 / 4, abs=0.01)
     assert entry.words == {3: [("not", 2)], 4: [("good", 2)]}
     # "not good" is a whole text, so it is not kept.
     (pattern,) = entry.typical
     assert (pattern.words, pattern.example, pattern.count) == ("not … good", "not _ _ good", 1)
     assert (pattern.towards, pattern.effect) == ("negative", pytest.approx(5, abs=0.02))
+    assert pattern.skip
+
+
+def test_a_gapped_phrase_is_a_skip_capture_of_the_reasons_in_a_sentence_of_our_own(known_model):
+    texts = [*TEXTS, "the film is not so good", "it is not good"]
+    model = replace(known_model, atlas=build_atlas(known_model, texts))
+    (phrase,) = gapped_phrases(model).itertuples()
+    assert (phrase.pattern, phrase.towards) == ("not … good", "negative")
+    assert phrase.texts == model.reasons(texts)["skip"].sum() == 2
+    trace = model.trace(phrase.text)
+    assert phrase.text not in texts
+    assert (trace.tokens[phrase.first], trace.tokens[phrase.second]) == ("not", "good")
+    assert trace.pair(phrase.first, phrase.second).skip
+    assert gapped_phrases(known_model).empty  # it has no atlas
+
+
+def test_an_atlas_is_private_unless_it_is_said_to_be_public(known_model):
+    assert not build_atlas(known_model, TEXTS).public
+    assert build_atlas(known_model, TEXTS, public=True).public
+
+
+def test_a_filter_that_never_fires_has_the_words_that_came_closest(known_model):
+    known_model.network.conv1.banks[0].bias[1] = -5
+    entry = build_atlas(known_model, TEXTS).filters[1]
+    assert (entry.fires, entry.words) == (0, {2: [("good", 1)]})
 
 
 @pytest.mark.parametrize(("others", "matters"), [(99, True), (100, False)])
@@ -52,7 +78,7 @@ def test_every_pattern_fires_its_own_filter(any_model, texts):
     tried = [
         any_model.trace(pattern.example).peaks(entry.layer).activation[entry.filter]
         for entry in build_atlas(any_model, texts).filters
-        for pattern in entry.typical[:2] + entry.strongest[:1]
+        for pattern in entry.typical[:2]
     ]
     assert min(tried) > 0
 

@@ -1,72 +1,67 @@
 """One filter of the atlas, in full."""
 
-from collections.abc import Callable
-
-import pandas as pd
 import streamlit as st
 
 from tfvis import Model
-from tfvis.charts import AnyChart, offsets_chart, path_chart, shapes_chart
-from tfvis.corpus.atlas import PLACEHOLDER, AtlasEntry, Pattern, browse, static_shapes
+from tfvis.charts import offsets_chart, path_chart
+from tfvis.corpus.atlas import PLACEHOLDER, STRONG_EFFECT, AtlasEntry, dynamic_moves, training_path
 from tfvis.text import literal
 from ui import figure, link
+from ui.downloads import Downloads
 
 
-def draw_filter(model: Model, entry: AtlasEntry) -> None:
-    st.markdown(f"#### {entry.layer}, filter {entry.filter}", anchors=False)
-    st.text(browse.describe_filter(entry))
-    if entry.typical:
-        _patterns("Typical patterns", "typical", entry.typical, entry)
-        _patterns("Strongest patterns", "strongest", entry.strongest, entry)
-        st.caption(f"Click a pattern to try it, with {literal(PLACEHOLDER)} for each skipped word.")
-    st.button(
-        "See the whole sentences that it fires on",
-        icon=":material/open_in_new:",
-        type="tertiary",
-        on_click=link.show_page,
-        args=(link.DATA_PAGE, {"section": "filters", "layer": entry.layer, "filter": entry.filter}),
+def draw_filter(model: Model, layer: str, index: int, menu: Downloads) -> None:
+    name = f"{layer}, filter {index}"
+    st.markdown(f"##### {name}", anchors=False)
+    entries = model.atlas.filters if model.atlas else []
+    if entry := next((e for e in entries if (e.layer, e.filter) == (layer, index)), None):
+        st.markdown(literal(_described(entry)))
+        _draw_words(entry)
+    moves = dynamic_moves(model).query("layer == @layer and filter == @index")
+    for title, file, table, chart in (
+        ("Where its dynamic taps go", "moves", moves, offsets_chart),
+        ("Its static taps in training", "path", training_path(model, layer, index), path_chart),
+    ):
+        if not table.empty:
+            st.markdown(f"**{title}**")
+            figure.draw(chart(table), file, alt=title)
+            caption = f"{model.name}, {name}. {title}."
+            menu.chart(f"Filter {index}: {title.lower()}", file, chart(table), caption, table)
+
+
+def _described(entry: AtlasEntry) -> str:
+    if entry.fires == 0:
+        return "It fired on none of the training texts. These words came closest."
+    fires = f"It fires on {entry.fires:.1%} of texts"
+    if entry.favoured_share is None:
+        return f"{fires}, and favours {entry.favours or 'no class'}."
+    return (
+        f"{fires}, and moves the answer by {STRONG_EFFECT} or more in {entry.strong:.1%}. "
+        f"{entry.favoured_share:.0%} of its effect goes towards {entry.favours}."
     )
-    if entry.words:
-        st.dataframe(browse.best_words(entry), hide_index=True)
-    _charts(model, entry)
 
 
-def _patterns(title: str, name: str, patterns: list[Pattern], entry: AtlasEntry) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption(title, width=130)
-        for number, pattern in enumerate(patterns):
-            seen = f"Texts in which it was read: {pattern.count:,}. "
-            seen += f"Its highest activation: {pattern.activation}."
-            if pattern.effect is not None:
-                seen += f" Its effects there add up to {pattern.effect} towards {pattern.towards}."
+def _draw_words(entry: AtlasEntry) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for number, pattern in enumerate(entry.typical):
             st.button(
                 literal(pattern.words[:80]),
-                key=f"{name}_{number}",
-                help=literal(seen),
+                key=f"pattern_{number}",
+                help=f"Read in {pattern.count:,} of the training texts.",
+                icon=":material/redo:" if pattern.skip else None,
                 size="small",
                 on_click=link.show_sentence,
                 args=(pattern.example,),
                 kwargs={"layer": entry.layer, "filter": entry.filter},
             )
-
-
-def _charts(model: Model, entry: AtlasEntry) -> None:
-    shapes = model.shapes()
-    shape = shapes[(shapes["layer"] == entry.layer) & (shapes["filter"] == entry.filter)]
-    if shape.empty:
-        st.caption("This filter is not transformable, so it has no offsets to draw.")
-        return
-    path = static_shapes.training_path(model, entry.layer, entry.filter)
-    parts: tuple[tuple[str, str, pd.DataFrame, Callable[[pd.DataFrame], AnyChart]], ...] = (
-        ("Static shape", "shape", shape, shapes_chart),
-        ("Static taps through training", "path", path, path_chart),
-        ("How far each dynamic tap moves", "offsets", browse.offset_counts(entry), offsets_chart),
-    )
-    for column, (title, name, table, chart) in zip(st.columns(3, gap="large"), parts, strict=True):
-        with column:
-            st.markdown(f"**{title}**")
-            if table.empty:
-                st.caption("Nothing was recorded.")
-            else:
-                caption = f"{model.name}, {entry.layer}, filter {entry.filter}: {title.lower()}"
-                figure.show(chart(table), name, caption, table)
+    if entry.typical:
+        caption = f"Click a pattern to try it, with {literal(PLACEHOLDER)} for each skipped word."
+        if any(pattern.skip for pattern in entry.typical):
+            caption += " An arrow marks a skip capture: a moved tap links its two words."
+        st.caption(caption)
+    lines = [
+        f"| {tap} | {literal(', '.join(word for word, _ in words[:4]))} |"
+        for tap, words in entry.words.items()
+    ]
+    if lines:
+        st.markdown("\n".join(["| Tap | The words that it scores highest |", "|---|---|", *lines]))

@@ -1,127 +1,80 @@
+"""The runs are fair, and are those behind the stored results."""
+
+import hashlib
+import json
 from collections import Counter
 
-import numpy as np
 import pytest
 
-from tfvis.negation.wording import REPORTED
-from tfvis.networks.checkpoint.twins import is_plain_twin
-from tfvis.research.experiments.catalogue import EXPERIMENTS
-from tfvis.research.experiments.runs.plan import Run, table_runs
-from tfvis.research.experiments.runs.protocol import fingerprint
-from tfvis.research.experiments.runs.results import (
-    SCOPE,
-    TABLES,
-    TRIALS,
-    current,
-    pack,
-    unfinished,
-    unpack,
-)
-from tfvis.research.experiments.runs.tuning import TUNED, best_settings, trials
-from tfvis.research.experiments.scope.contenders import REACH, TESTED_GAPS, scope_runs
-from tfvis.research.experiments.scope.contest import held_apart
-from tfvis.research.training.recipe import GuidedSettings, Recipe
-from tfvis.text.tokens import LATEST_TOKENIZER
+from tfvis.paper import read_results
+from tfvis.research.experiments import EXPERIMENTS, scope, scope_text, tables
+from tfvis.text.tokens import TOKENIZERS
 
-RUN = Run("tf-dcnn", "books", 0)
+split = TOKENIZERS[1].split
 
 
-def with_training_class(kind):
-    """RUN's recipe, as a later version of the code would read the same protocol."""
-
-    class Later(Recipe):
-        training: kind
-
-    return Later.model_validate(RUN.to_recipe().model_dump(exclude_unset=True))
-
-
-def test_a_changed_default_changes_the_fingerprint():
-    class Changed(GuidedSettings):
-        pooling_static_step: float = 0.01
-
-    class TurnedOff(GuidedSettings):
-        pooling_static_step: float = 0
-
-    kinds = (GuidedSettings, Changed, TurnedOff)
-    assert len({fingerprint(with_training_class(kind)) for kind in kinds}) == 3
-
-
-def test_a_new_setting_that_is_off_or_another_seed_leaves_the_fingerprint():
-    class Extended(GuidedSettings):
-        new_weight: float = 0
-
-    recipes = (RUN.to_recipe(), with_training_class(Extended), RUN._replace(seed=2).to_recipe())
-    assert len(set(map(fingerprint, recipes))) == 1
-
-
-def test_a_changed_recipe_replaces_its_rows_and_no_others(tmp_path):
-    path, runs = tmp_path / "results.csv", [RUN, RUN._replace(seed=1), RUN._replace(model="mccnn")]
-    figures = pack(np.ones(9, bool)) | {"seconds": 1}
-    for run in runs:
-        TABLES.record(run, [figures | {"test_accuracy": 100}], path)
-    path.write_text(path.read_text().replace(fingerprint(RUN.to_recipe()), "00000123"))
-    assert unfinished(TABLES.read(path), runs) == runs[:2]
-    assert current(TABLES.read(path), runs)["model"].tolist() == ["mccnn"]
-    TABLES.record(RUN, [figures | {"test_accuracy": 0}], path)
-    rows = TABLES.read(path)[["model", "seed", "test_accuracy"]].to_numpy().tolist()
-    assert rows == [["mccnn", 0, 100], ["tf-dcnn", 0, 0]]
-
-
-def test_a_tf_model_and_its_twin_share_every_setting_and_see_no_added_text():
-    for run in table_runs():
-        recipe = run.to_recipe()
-        assert not (recipe.data.generates_text or recipe.data.teacher_sentences)
-        if run.model in ("tf-dcnn", "tf-mccnn"):
-            twin = run._replace(model=run.model[3:]).to_recipe()
-            assert recipe.network.predictor == "conv"
-            assert is_plain_twin(twin.model_dump(), of=recipe.model_dump())
-
-
-def test_the_mccnn_has_the_papers_300_filters():
-    assert Run("tf-mccnn", "sst2", 0).to_recipe().network.filters == (300,)
-
-
-def test_a_twin_has_as_many_trials_as_its_tf_model_and_none_has_over_eight():
-    counts = Counter(trial.model for trial in set(trials()) if trial.dataset == "books")
-    assert counts["dcnn"] == counts["tf-dcnn"] <= 8
-    assert counts["mccnn"] == counts["tf-mccnn"] <= 8
-
-
-@pytest.mark.parametrize("architecture", ["dcnn", "mccnn"])
-def test_the_protocol_has_the_settings_that_did_best_on_dev(architecture):
-    recipe = Run(f"tf-{architecture}", "books", 0).to_recipe()
-    settings = recipe.network.model_dump() | recipe.training.model_dump()
-    assert {name: settings[name] for name in TUNED} == best_settings(TRIALS.read(), architecture)
-
-
-def test_the_scope_networks_share_their_text_and_training():
-    recipes = [run.to_recipe().with_training(guided_filters=0, seed=0) for run in scope_runs()]
-    assert len({(each.data, each.vectors, each.training) for each in recipes}) == 1
-    assert recipes[0].data.scope_gap < SCOPE.read()["gap"].max()
+def digest(rows):
+    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16]
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_the_shipped_rows_are_current(name):
-    experiment = EXPERIMENTS[name]
-    rows = experiment.file.read()
-    assert len(current(rows, experiment.jobs())) == len(rows)
+def test_the_stored_results_have_every_run_and_no_other(name):
+    runs = EXPERIMENTS[name][0]()
+    stored = read_results(name)[list(runs[0])].drop_duplicates().to_dict("records")
+    assert sorted(map(str, stored)) == sorted(map(str, runs))
 
 
-def test_tuning_and_the_scope_experiment_are_whole():
-    assert unfinished(TRIALS.read(), trials()) == []
-    assert unfinished(SCOPE.read(), scope_runs()) == []
+@pytest.mark.parametrize("twin", ["dcnn", "mccnn"])
+def test_a_tf_model_and_its_twin_share_every_setting_and_have_as_many_trials(twin):
+    for dataset in tables.DATASETS:
+        plain, moving = (tables.recipe_of(model, dataset, 0) for model in (twin, f"tf-{twin}"))
+        assert moving.network.predictor == "conv"
+        ours, expected = (
+            each.model_dump(exclude="description") for each in (plain, moving.plain_twin())
+        )
+        assert ours == expected
+    counts = Counter(trial["model"] for trial in tables.trials())
+    assert counts[twin] == counts[f"tf-{twin}"]
 
 
-def test_each_shipped_accuracy_is_the_mean_of_its_bits():
-    for _, rows in TABLES.read().groupby("dataset"):
-        assert 100 * unpack(rows).mean(1) == pytest.approx(rows["test_accuracy"], abs=0.006)
+@pytest.mark.parametrize("twin", ["dcnn", "mccnn"])
+def test_the_protocol_keeps_each_change_that_did_better_on_dev(twin):
+    recipe, tuning = tables.recipe_of(f"tf-{twin}", "books", 0), tables.PROTOCOL["tuning"]
+    chosen = recipe.network.model_dump() | recipe.training.model_dump()
+    names = ["model", "ending", *tuning["start"]]
+    means = read_results("tuning").groupby(names)["dev_accuracy"].mean()
+    start = tuning["start"].values()
+    by_ending = means.xs((f"tf-{twin}", *start), level=["model", *tuning["start"]])
+    assert by_ending.idxmax() == chosen["ending"]
+    for model in (twin, f"tf-{twin}"):
+        own = means[model, chosen["ending"]]
+        for name, value in tuning["changes"][model].items():
+            is_better = own[*(tuning["start"] | {name: value}).values()] > own[*start]
+            assert (chosen[name] == value) == is_better
+
+
+def test_the_scope_tasks_test_sentences_are_those_that_were_measured():
+    for wording, gaps, expected in (
+        (scope_text.TEST, 13, "e8afae3c5e034027"),
+        (scope_text.DEV, 7, "98fbc1923d4da7f9"),
+    ):
+        rows = [row for gap in range(gaps) for row in scope_text.scope_sentences(wording, gap)]
+        assert digest([(split(text), label) for text, label in rows]) == expected
+
+
+def test_the_scope_tasks_training_text_is_that_which_was_measured(data_dir):
+    tokens, labels = scope_text.Writer(data_dir).write(scope.SENTENCES_AN_EPOCH, seed=0)
+    assert digest(list(zip(tokens, labels, strict=True))) == "3635d41d3a001b72"
+    held_out = {*scope_text.TEST.good, *scope_text.TEST.bad}
+    assert all(map(held_out.isdisjoint, tokens))
 
 
 def test_no_plain_filter_can_read_across_the_scope_tasks_clauses():
-    widest = 7 + REACH
-    for text in held_apart(REPORTED, TESTED_GAPS)["text"]:
-        tokens = LATEST_TOKENIZER.split(text)
-        places = [i for i, token in enumerate(tokens) if token in REPORTED.bad + REPORTED.good]
-        negator = tokens.index("not")
-        other = places[0] if negator > places[0] else places[1]
-        assert abs(other - negator) >= widest
+    adjectives, widest = scope_text.TEST.bad + scope_text.TEST.good, 7 + scope.REACH
+    for gap in range(scope.REACH + 1):
+        for tokens in (split(row.text) for row in scope_text.scope_sentences(scope_text.TEST, gap)):
+            negator = tokens.index("not")
+            own, other = (i - negator for i, word in enumerate(tokens) if word in adjectives)
+            own, other = (other, own) if own < 0 else (own, other)
+            assert own == gap + 1
+            assert abs(other) >= widest

@@ -3,6 +3,7 @@
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import dask
 import pandas as pd
@@ -13,12 +14,8 @@ from distributed import Client, LocalCluster
 
 from tfvis import TfvisError, load
 from tfvis.cli.main import tfvis
-from tfvis.research.experiments.runs.perform import perform_trial
-from tfvis.research.experiments.runs.protocol import protocol
-from tfvis.research.experiments.runs.results import TABLES, TRIALS
-from tfvis.research.experiments.runs.tuning import trials
-from tfvis.research.experiments.scope.contenders import ScopeRun
-from tfvis.research.experiments.scope.contest import perform_scope
+from tfvis.paper import read_results
+from tfvis.research.experiments import but_filter, scope, tables
 
 
 @pytest.fixture(scope="module")
@@ -72,15 +69,28 @@ def test_a_run_leaves_its_row_and_a_model_that_agrees_with_it(kitchen, first_see
 
 def test_the_plan_leaves_out_what_is_done_and_runs_nothing(kitchen, first_seed):
     output = reproduce(*cell(kitchen, first_seed / "results.csv"), "--plan")
-    assert "kitchen: tf-dcnn [1 2]\nEstimated time" in output
+    assert output.splitlines()[1:] == [
+        f"  model tf-dcnn, dataset kitchen, seed {n}" for n in (1, 2)
+    ]
     assert len(pd.read_csv(first_seed / "results.csv")) == 1
+
+
+def test_a_report_is_of_the_runs_that_are_done(first_seed):
+    accuracy = pd.read_csv(first_seed / "results.csv")["test_accuracy"].item()
+    report = reproduce("--report", "--results", first_seed / "results.csv")
+    assert f"(81.3) | {accuracy:.1f} (81.2) |" in report
+
+
+def test_a_kept_checkpoint_is_replaced_only_with_overwrite(kitchen, first_seed, tmp_path):
+    with pytest.raises(TfvisError, match="already"):
+        reproduce(*cell(kitchen, tmp_path / "new.csv"), "--keep-checkpoints", first_seed)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(kitchen, first_seed, tmp_path):
     results = tmp_path / "results.csv"
     settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(n_workers=2, local_directory=tmp_path, **settings) as cluster,
+        LocalCluster(n_workers=1, local_directory=tmp_path, **settings) as cluster,
         Client(cluster) as client,
         ThreadPoolExecutor() as pool,
     ):
@@ -116,21 +126,37 @@ def test_a_scheduler_that_stops_is_named(kitchen, tmp_path):
             command.result()
 
 
-def test_a_trial_records_its_dev_accuracy_alone(kitchen, tmp_path):
-    trial = next(each for each in trials() if (each.model, each.dataset) == ("tf-mccnn", "kitchen"))
-    TRIALS.record(trial, perform_trial(trial, kitchen, None), tmp_path / "tuning.csv")
-    flags = ["--experiment=tuning", "--dataset=kitchen", "--model=tf-mccnn", "--plan"]
-    assert reproduce(*flags, "--results", tmp_path / "tuning.csv").startswith("1 of 2 run(s)")
-    assert pd.read_csv(tmp_path / "tuning.csv")["dev_accuracy"].item() >= 90
+def test_a_trial_records_its_dev_accuracy_alone(kitchen):
+    trial = next(t for t in tables.trials() if (t["model"], t["dataset"]) == ("tf-dcnn", "kitchen"))
+    (row,) = tables.perform_trial(trial, kitchen)
+    assert set(trial | row) == set(read_results("tuning"))
+    assert row["dev_accuracy"] >= 90
 
 
 def test_a_scope_run_has_a_row_for_each_gap(data_dir, monkeypatch):
-    monkeypatch.setitem(protocol()["scope"]["data"], "scope", 64)
-    monkeypatch.setitem(protocol()["scope"], "training", {"epochs": 1})
-    rows = perform_scope(ScopeRun("mccnn-wide", 0), data_dir, None)
+    monkeypatch.setattr(scope, "SENTENCES_AN_EPOCH", 32)
+    monkeypatch.setitem(scope.PROTOCOL["scope"], "training", {"epochs": 1})
+    rows = scope.perform({"model": "mccnn-dilated", "seed": 0}, data_dir)
     assert [row["gap"] for row in rows] == list(range(13))
-    filters, output = 16 * sum(128 * width + 1 for width in (17, 18, 19)), 48 * 2 + 2
+    filters, output = 16 * sum(128 * width + 1 for width in (5, 6, 7)), 48 * 2 + 2
     assert rows[0]["parameters"] == filters + output
+
+
+def test_the_count_of_pairs_on_a_known_filter(known_model):
+    texts = ["it is not so very good", "not so good", "not good", "it is good"]
+    rows = {row.pop("word"): row for row in but_filter.count(known_model, texts, {"good"}, 0)}
+    counts = {"chosen": 2, "best": 2, "any": 2, "praise": 2, "together": 2}
+    assert rows["not"] == {"sentences": 3} | counts
+    assert rows["is"] == {"sentences": 2} | dict.fromkeys(counts, 0)
+
+
+def test_the_stored_counts_for_but_are_the_shipped_models(data_dir, monkeypatch):
+    dataset = but_filter.load_dataset("sst2", data_dir)
+    with_but = replace(dataset, test=[row for row in dataset.test if "but" in row.text.lower()])
+    monkeypatch.setattr(but_filter, "load_dataset", lambda *_: with_but)
+    run = {"model": "trained", "seed": 0}
+    (row,) = (row for row in but_filter.perform(run, data_dir) if row["word"] == "but")
+    assert run | row in read_results("but").to_dict("records")
 
 
 @pytest.mark.parametrize(
@@ -151,11 +177,11 @@ def test_mistakes_are_named(tmp_path, flags, message):
 
 def test_with_no_results_file_named_the_installed_one_is_only_read(kitchen, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    installed = TABLES.shipped.read_bytes()
+    installed = read_results("tables")
     reproduce("--dataset=kitchen", "--model=nbow", "--data-dir", kitchen)
     assert pd.read_csv("tfvis-tables.csv")["model"].tolist() == ["nbow"]
-    assert TABLES.shipped.read_bytes() == installed
-    assert "208 are done" in reproduce("--report")
+    assert read_results("tables").equals(installed)
+    assert "from 283 runs" in reproduce("--report")
 
 
 def test_a_file_that_holds_something_else_is_left_alone(kitchen, tmp_path):

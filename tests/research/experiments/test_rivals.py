@@ -3,7 +3,7 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from tfvis.networks.batches import pad_rows
-from tfvis.research.experiments.networks.rivals import RIVALS
+from tfvis.research.experiments.rivals import RIVALS
 
 ROWS = [[2], [3, 4, 5], [6, 7, 8, 9, 10, 11, 12, 2, 3, 4, 5, 6, 7, 8, 9, 10]]
 

@@ -1,19 +1,30 @@
-"""What each filter learned: the atlas of its patterns, and its static shape."""
+"""What each filter learned: the atlas of its patterns, and its shape."""
 
-from tfvis.corpus.atlas import browse, static_shapes
-from tfvis.corpus.atlas.build import build_atlas
-from tfvis.corpus.atlas.paper_choices import FIGURE_5_SENTENCES, figure_6_models, figure_6_panels
-from tfvis.corpus.atlas.patterns import PLACEHOLDER
-from tfvis.networks.checkpoint.atlas_file import AtlasEntry, Pattern
+from tfvis.corpus.atlas.browse import filter_table, gapped_phrases, matters_rule, search, words_of
+from tfvis.corpus.atlas.build import PLACEHOLDER, build_atlas
+from tfvis.corpus.atlas.shapes import FILTER, dynamic_moves, span_changes, training_path
+from tfvis.networks.atlas_file import STRONG_EFFECT, AtlasEntry
+
+# Until the Sentence page takes these from tfvis.paper.
+FIGURE_5_SENTENCES = (
+    'a screenplay more ingeniously constructed than "memento"',
+    "s1m0ne's satire is not subtle, but it is effective",
+    "it's tough to watch, but it's a fantastic movie.",
+)
 
 __all__ = [
     "FIGURE_5_SENTENCES",
+    "FILTER",
     "PLACEHOLDER",
+    "STRONG_EFFECT",
     "AtlasEntry",
-    "Pattern",
-    "browse",
     "build_atlas",
-    "figure_6_models",
-    "figure_6_panels",
-    "static_shapes",
+    "dynamic_moves",
+    "filter_table",
+    "gapped_phrases",
+    "matters_rule",
+    "search",
+    "span_changes",
+    "training_path",
+    "words_of",
 ]

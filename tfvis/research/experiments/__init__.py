@@ -1,21 +1,19 @@
-"""The paper's Tables 2 and 3, run again."""
+"""The experiments behind the page "The paper", as `tfvis reproduce` runs them.
 
-from tfvis.research.experiments.catalogue import EXPERIMENTS
-from tfvis.research.experiments.runs.results import PlannedRun, Row, current
-from tfvis.research.experiments.runs.schedule import (
-    check_ready,
-    estimated_seconds,
-    outstanding,
-    run_all,
-)
+Each is a list of runs and a function that performs one. A run is a dict of the columns that name it
+in its results file.
+"""
 
-__all__ = [
-    "EXPERIMENTS",
-    "PlannedRun",
-    "Row",
-    "check_ready",
-    "current",
-    "estimated_seconds",
-    "outstanding",
-    "run_all",
-]
+from collections.abc import Callable
+
+from tfvis.research.experiments import but_filter, scope, tables
+from tfvis.research.experiments.running import Rows, Run, outstanding, run_all
+
+EXPERIMENTS: dict[str, tuple[Callable[[], list[Run]], Callable[..., Rows]]] = {
+    "tables": (tables.runs, tables.perform),
+    "tuning": (tables.trials, tables.perform_trial),
+    "scope": (scope.runs, scope.perform),
+    "but": (but_filter.runs, but_filter.perform),
+}
+
+__all__ = ["EXPERIMENTS", "Run", "outstanding", "run_all"]

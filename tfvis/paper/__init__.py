@@ -1,0 +1,55 @@
+"""The paper's figures and claims, beside our stored results. research/experiments makes those."""
+
+from tfvis.paper.charts import but_figure, gains_figure, scope_figure
+from tfvis.paper.claims import PARTS, Part
+from tfvis.paper.figures import (
+    BUT_FILTER,
+    DCNN,
+    MCCNN,
+    Figure,
+    Panel,
+    but_panels,
+    figure_5,
+    figure_5_panels,
+    figure_5_spec,
+    figure_6,
+    figure_6_panels,
+    spread_figure,
+    spread_verdict,
+)
+from tfvis.paper.published import AMAZON, DATASETS, FIGURE_5_SENTENCES
+from tfvis.paper.results import LONGEST_TRAINED_GAP, pack, read_results
+from tfvis.paper.summaries import TABLE_2_GAINS, TITLES, UNTUNED, Summary, claimed_gains, summaries
+
+__all__ = [
+    "AMAZON",
+    "BUT_FILTER",
+    "DATASETS",
+    "DCNN",
+    "FIGURE_5_SENTENCES",
+    "LONGEST_TRAINED_GAP",
+    "MCCNN",
+    "PARTS",
+    "TABLE_2_GAINS",
+    "TITLES",
+    "UNTUNED",
+    "Figure",
+    "Panel",
+    "Part",
+    "Summary",
+    "but_figure",
+    "but_panels",
+    "claimed_gains",
+    "figure_5",
+    "figure_5_panels",
+    "figure_5_spec",
+    "figure_6",
+    "figure_6_panels",
+    "gains_figure",
+    "pack",
+    "read_results",
+    "scope_figure",
+    "spread_figure",
+    "spread_verdict",
+    "summaries",
+]

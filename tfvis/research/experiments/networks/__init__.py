@@ -1,1 +1,0 @@
-"""Networks that only the experiments train."""

@@ -1,1 +1,0 @@
-"""Planning, training and recording the runs."""

@@ -1,1 +1,0 @@
-"""When do moving taps help? Eight networks on the scope task."""
