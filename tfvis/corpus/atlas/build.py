@@ -31,6 +31,7 @@ _MAX_TEXTS, _MAX_TOKENS = 5_000, 100_000
 _KEPT, _TRIED = 6, 18  # of a filter's patterns, or a tap's words
 _KEPT_SHARE = 1 / 3  # of its activation, which a pattern must keep without its sentence
 _CAPTURES, _CAPTURES_A_WORD, _CAPTURES_TRIED = 36, 2, 300
+_LITTLE_WORDS = set("a all an any as at be but for from in it its my of so that the to very".split())
 _FILLERS = (" really ", " quite so ", ", I think, ")
 
 
@@ -38,7 +39,8 @@ def build_atlas(model: Model, texts: Sequence[str], public: bool = False) -> Atl
     """`public` says that the texts are a public dataset's, so that a page may quote the atlas."""
     sample, total = [], 0
     for text in random.Random(0).sample(list(texts), min(len(texts), _MAX_TEXTS)):
-        if total < _MAX_TOKENS and (typed := model.read(private.without_private(text))).located:
+        text = private.without_private(text).replace(" n't", "n't")  # as SST splits it
+        if total < _MAX_TOKENS and (typed := model.read(text)).located:
             sample.append(typed)
             total += len(typed.located)
     if not sample:
@@ -165,18 +167,23 @@ def _captures(model: Model, skips: pd.DataFrame, sample: list[TypedText]) -> Ite
     used: Counter[str] = Counter()
     ranked = skips.sort_values("texts", ascending=False, kind="stable").drop_duplicates("pattern")
     for row in ranked.head(_CAPTURES_TRIED).to_dict("records"):
-        one, other = (sample[row["row"]].spell([token]).lower() for token in row["tokens"])
-        if used.total() == 2 * _CAPTURES or max(used[one], used[other]) >= _CAPTURES_A_WORD:
+        words = row["pattern"].split(" … ")
+        if used.total() == 2 * _CAPTURES or max(used[word] for word in words) >= _CAPTURES_A_WORD:
             continue
-        for text in (f"{one}{filler}{other}" for filler in _FILLERS):
-            trace = model.trace(text)
-            first, second = len(model.read(one).tokens) - 1, len(trace.tokens) - 1
-            if trace.pair(first, second).skip:
-                used.update([one, other])
-                found = {
-                    "pattern": row["pattern"],
-                    "texts": row["texts"],
-                    "towards": row["towards"],
-                }
+        for start, text in _own_sentences(sample[row["row"]], *row["tokens"]):
+            first, second = (len(model.read(each).tokens) - 1 for each in (start, text))
+            if 0 <= first < second and model.trace(text).pair(first, second).skip:
+                used.update(words)
+                found = {name: row[name] for name in ("pattern", "texts", "towards")}
                 yield Capture(text=text, first=first, second=second, **found)
                 break
+
+
+def _own_sentences(typed: TypedText, first: int, second: int) -> Iterator[tuple[str, str]]:
+    """Sentences that end in the second word, each after its part that ends in the first."""
+    start, end = (typed.spell([token]).lower() for token in (first, second))
+    if first and typed.tokens[first - 1] in ("is", "was", "'s") and first - 1 not in typed.verbs:
+        start = f"it is {start}"
+    between = typed.tokens[first + 1 : second]
+    own = [f" {' '.join(between)} "] if _LITTLE_WORDS.issuperset(between) else []  # "fails to"
+    return ((start, f"{start}{filler}{end}") for filler in (*own, *_FILLERS))
