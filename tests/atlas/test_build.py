@@ -1,5 +1,6 @@
 """The atlas, against a model with set weights and against each text's own reasons."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -89,3 +90,16 @@ def test_a_whole_text_is_never_quoted(known_model):
     atlas = build_atlas(known_model, ["Good!", "isn't"])
     assert atlas.filters[1].fires == 1
     assert atlas.filters[1].typical == []
+
+
+@pytest.mark.parametrize(
+    "secret", ["4111,1111,1111,1111", "415 / 555 / 0199", "ann@host.example", "Sent by Ann 5550199"]
+)
+def test_no_number_address_or_ignored_phrase_is_quoted(random_model, secret):
+    model = random_model("mccnn")
+    model = replace(model, tokenizer=model.tokenizer.ignoring("Sent by Ann 5550199"))
+    atlas = build_atlas(model, [f"{start} {secret}" for start in ("so good", "it is bad", "not")])
+    words = [word for entry in atlas.filters for best in entry.words.values() for word, _ in best]
+    words += [pattern.example for entry in atlas.filters for pattern in entry.typical]
+    quoted = set(re.findall(r"[^\W_]+", " ".join(words)))
+    assert set() < quoted <= {"so", "good", "it", "is", "bad", "not"}

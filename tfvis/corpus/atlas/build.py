@@ -31,7 +31,7 @@ _MAX_TEXTS, _MAX_TOKENS = 5_000, 100_000
 _KEPT, _TRIED = 6, 18  # of a filter's patterns, or a tap's words
 _KEPT_SHARE = 1 / 3  # of its activation, which a pattern must keep without its sentence
 _CAPTURES, _CAPTURES_A_WORD, _CAPTURES_TRIED = 36, 2, 300
-_LITTLE_WORDS = set("a all an any as at be but for from in it its my of so that the to very".split())
+_LITTLE_WORDS = set("all any as at be but for from in it its my of so that the to very".split())
 _FILLERS = (" really ", " quite so ", ", I think, ")
 
 
@@ -39,8 +39,7 @@ def build_atlas(model: Model, texts: Sequence[str], public: bool = False) -> Atl
     """`public` says that the texts are a public dataset's, so that a page may quote the atlas."""
     sample, total = [], 0
     for text in random.Random(0).sample(list(texts), min(len(texts), _MAX_TEXTS)):
-        text = private.without_private(text).replace(" n't", "n't")  # as SST splits it
-        if total < _MAX_TOKENS and (typed := model.read(text)).located:
+        if total < _MAX_TOKENS and (typed := _quotable(model, text, public)).located:
             sample.append(typed)
             total += len(typed.located)
     if not sample:
@@ -55,6 +54,19 @@ def build_atlas(model: Model, texts: Sequence[str], public: bool = False) -> Atl
     return Atlas(
         version=ATLAS_VERSION, texts=len(sample), public=public, filters=entries, captures=captures
     )
+
+
+def _quotable(model: Model, text: str, public: bool) -> TypedText:
+    """The tokens that the model reads, less addresses and, in a user's text, any with a digit."""
+    text = text.replace(" n't", "n't")  # as SST splits it
+    hidden = {place for span in private.private_spans(text) for place in range(*span)}
+    kept, end = "", 0
+    for token in model.read(text).located:
+        has_digit = not public and any(map(str.isdigit, token.form))
+        is_private = has_digit or not hidden.isdisjoint(range(token.start, token.end))
+        word = f" {private.PLACEHOLDER} " if is_private else text[token.start : token.end]
+        kept, end = kept + " " * (token.start > end) + word, token.end
+    return model.read(kept)
 
 
 def _entries(
