@@ -10,14 +10,13 @@ from string import ascii_lowercase
 import pytest
 
 from tfvis.text.tokens import TOKENIZERS
-from tfvis.web.tokenizer import described_tokenizer, text_rules
+from tfvis.web.weights import described_tokenizer
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 
 RUNNER = """
 import { readFileSync } from "node:fs";
-const { rules, described, words, texts } = JSON.parse(readFileSync(0, "utf-8"));
-globalThis.document = { getElementById: () => ({ textContent: JSON.stringify(rules) }) };
+const { described, words, texts } = JSON.parse(readFileSync(0, "utf-8"));
 const { Tokenizer } = await import("./model/tokens.js");
 const tokenizer = new Tokenizer(described, new Map(words.map((word, row) => [word, row])));
 const read = (text) =>
@@ -68,13 +67,11 @@ def cases(root):
 
 @pytest.mark.parametrize(("version", "phrases"), [(1, []), (2, PHRASES), (3, []), (3, PHRASES)])
 def test_javascript_reads_as_python_does(root, tmp_path, shipped_words, cases, version, phrases):
-    for folder in ("model", "text"):
-        shutil.copytree(root / "tfvis/web" / folder, tmp_path / folder)
+    shutil.copytree(root / "tfvis/web/model", tmp_path / "model")
     (tmp_path / "package.json").write_text('{"type": "module"}')
     (tmp_path / "run.js").write_text(RUNNER)
     tokenizer = TOKENIZERS[version].with_words(shipped_words).ignoring(phrases)
     given = {
-        "rules": {"text": text_rules()},
         "described": described_tokenizer(tokenizer),
         "words": shipped_words.words,
         "texts": cases,

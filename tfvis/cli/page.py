@@ -8,7 +8,7 @@ import click
 from tfvis.cli import options
 from tfvis.errors import TfvisError
 from tfvis.files import check_destination, write_file
-from tfvis.networks.checkpoint import locate
+from tfvis.folders import locate
 
 
 @click.command()

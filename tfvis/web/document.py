@@ -10,25 +10,21 @@ from graphlib import TopologicalSorter
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import Any
 
-from tfvis.charts.figure5.layout import FULL
-from tfvis.charts.figure5.template import sampling_template
-from tfvis.charts.palette import class_colour
-from tfvis.charts.reasons.html import STYLE
+from markdown_it import MarkdownIt
+
+from tfvis.cards import card
+from tfvis.charts import ACCOUNT_STYLE, ACTIVATION, GREY, SAMPLING_TEMPLATE, TAP, joint_template
 from tfvis.errors import TfvisError
+from tfvis.folders import DEFAULT_MODEL
 from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN
-from tfvis.networks.checkpoint.shelf import DEFAULT_MODEL
-from tfvis.web.exhibits import atlas_cards, card_html, two_clauses
-from tfvis.web.lesson import slides
-from tfvis.web.own_words import is_from_a_file, without_own_words
-from tfvis.web.rules import colour_variables, shared_rules
-from tfvis.web.tokenizer import described_tokenizer
+from tfvis.web import exhibits, wording
+from tfvis.web.own_words import is_from_a_file, what_a_page_lacks, without_own_words
 from tfvis.web.weights import pack
 
-OPENING_TEXT = "The characters are not, for one moment, boring."
 _HERE = Path(__file__).parent
+_NOTICES = ("../NOTICE.txt", "../text/spelling/NOTICE.txt", "vega-licences.txt")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";$', re.MULTILINE)
 
 
@@ -48,64 +44,62 @@ def live_page(
 ) -> str:
     """The page opens on `text`, unless its address says otherwise.
 
-    Without `own_words`, it holds none of the words that the model took from a user's file.
+    Without `own_words`, it holds no word, pattern or phrase that came from a user's rows.
     """
-    _check(model)
-    text = text or OPENING_TEXT
+    text = text or wording.EXAMPLES[0]
     model.tokenizer.locate(text)  # refuses a text that is too long
-    has_lesson = model.name == DEFAULT_MODEL and not is_from_a_file(model)
-    left_out = 0 if own_words else len(model.own_words)
-    if not own_words:
-        model, twin = without_own_words(model), twin and without_own_words(twin)
-    exhibits = {
-        "text": text,
-        "leftOut": left_out,
-        "figure5": sampling_template(FULL),
-        "scope": two_clauses(model, twin),
-        "atlas": atlas_cards(model),
-        "lesson": [slide._asdict() for slide in slides()] if has_lesson else [],
-    }
-    return _document([model, twin] if twin else [model], exhibits, card_html(model), _vega())
+    return _document([model, twin] if twin else [model], text, own_words, is_hosted=False)
 
 
 def tour_page(model: Model, own_words: bool = False) -> str:
-    """The tour alone, for a frame in the app, which sends it its settings. See view/host.js."""
-    _check(model)
-    left_out = 0 if own_words else len(model.own_words)
-    exhibits = {"text": OPENING_TEXT, "leftOut": left_out, "lesson": [], "isHosted": True}
-    return _document([model if own_words else without_own_words(model)], exhibits, "", "")
+    """The tour alone, for a frame in the app, which sends it its settings."""
+    return _document([model], "", own_words, is_hosted=True)
 
 
-def _check(model: Model) -> None:
-    if problem := why_not_exportable(model):
-        raise TfvisError(problem)
-
-
-def _document(models: list[Model], exhibits: dict[str, Any], card: str, vega: str) -> str:
+def _document(models: list[Model], text: str, own_words: bool, is_hosted: bool) -> str:
     """The first model is the page's own, and a second is its twin."""
+    if problem := why_not_exportable(models[0]):
+        raise TfvisError(problem)
+    has_lesson = models[0].name == DEFAULT_MODEL and not (is_hosted or is_from_a_file(models[0]))
+    left_out = "" if own_words else what_a_page_lacks(models[0])
+    models = models if own_words else list(map(without_own_words, models))
     model = models[0]
-    words, networks, tables = pack(models)
-    shared = {
-        "labels": model.labels,
-        "tokenizer": described_tokenizer(model.tokenizer),
-        "colours": [class_colour(model.labels, label) for label in model.labels],
-        "ignore": model.ignore,
-        "words": words,
+    shared, networks, tables = pack(models)
+    contents = {
+        "shared": shared,
+        "networks": networks,
+        "text": text,
+        "isHosted": is_hosted,
+        "leftOut": left_out,
+        "examples": wording.EXAMPLES,
+        "fillers": exhibits.STOCK_FILLERS,
+        "presets": exhibits.presets(model),
+        "cards": exhibits.atlas_cards(model),
+        "lesson": exhibits.slides() if has_lesson else [],
+        "figure5": SAMPLING_TEMPLATE,
+        "joints": joint_template(),
     }
-    contents = json.dumps({"shared": shared, "networks": networks, **exhibits}).encode()
-    blocks = [_data_block("contents", zlib.compress(contents))]
+    blocks = [_data_block("contents", zlib.compress(json.dumps(contents).encode()))]
     blocks += [_data_block(name, _compressed_table(table)) for name, table in tables.items()]
-    styles = [colour_variables(), *map(_read, sorted(_HERE.glob("styles/*.css"))), STYLE]
-    notices = [_HERE / "notices.txt", _HERE.parent / "text/spelling/NOTICE.txt"]
-    scripts = {"guard": _read(_HERE / "view/guard.js"), "vega": vega, "script": _joined_modules()}
-    return Template(_read(_HERE / "page.html")).substitute(
+    colours = f":root {{ --tap: {TAP}; --activation: {ACTIVATION}; --grey: {GREY} }}\n"
+    scripts = {"guard": _read("views/guard.js"), "script": _joined_modules()}
+    scripts["vega"] = "" if is_hosted else _vega()
+    terms = {
+        term: f"<b>{term.capitalize()}:</b> {escape(means)}."
+        for term, means in wording.TERMS.items()
+    }
+    return Template(_read("page.html")).substitute(
         scripts,
         hashes=" ".join(map(_policy_hash, scripts.values())),
+        product=wording.NAME,
+        purpose=wording.PURPOSE,
+        citation=wording.CITATION,
+        first_terms=" ".join(map(terms.pop, ("filter", "tap"))),
+        later_terms=" ".join(terms.values()),
         name=escape(model.name),
-        style="".join(styles),
-        card=card,
-        notices=escape("\n".join(map(_read, notices))),
-        rules=json.dumps(shared_rules()).replace("<", "\\u003c"),
+        style=colours + _read("page.css") + _read("tour/tour.css") + ACCOUNT_STYLE,
+        card=MarkdownIt("js-default").disable(["link", "image", "autolink"]).render(card(model)),
+        notices=escape("\n".join(map(_read, _NOTICES))),
         blocks="\n".join(blocks),
     )
 
@@ -120,7 +114,7 @@ def _vega() -> str:
 def _joined_modules() -> str:
     """One module, with each file after those that it imports. They share their top-level names."""
     imports: dict[Path, list[Path]] = {}
-    waiting = [(_HERE / "view/main.js").resolve()]
+    waiting = [(_HERE / "views/main.js").resolve()]
     while waiting:
         path = waiting.pop()
         imports[path] = [(path.parent / name).resolve() for name in _IMPORT.findall(_read(path))]
@@ -145,5 +139,5 @@ def _policy_hash(script: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def _read(path: Path) -> str:
-    return path.read_text("utf-8")
+def _read(path: Path | str) -> str:
+    return (_HERE / path).read_text("utf-8")

@@ -1,72 +1,60 @@
 """The parts of the page that no typing changes, worked out once by the app's own code."""
 
-from functools import cache
+import re
+from contextlib import suppress
 from typing import Any
 
-from markdown_it import MarkdownIt
+from tfvis.corpus.atlas import gapped_phrases, words_of
+from tfvis.errors import TfvisError
+from tfvis.files import bundled
+from tfvis.model import Model
+from tfvis.negation import FILLERS, PRESETS
 
-from tfvis.cards import card
-from tfvis.charts import gap_chart, to_spec
-from tfvis.corpus.atlas import browse
-from tfvis.model import Model, load
-from tfvis.negation import GAPS, TWO_PLAIN_LAYERS, scope_report, typical_pair
-from tfvis.networks.checkpoint.atlas_file import STRONG_EFFECT, AtlasEntry
-
+# A slide is a heading that links to a view, and the paragraph under it. The rest is notes.
+_SLIDE = re.compile(r"^### \[(.+)\]\([^#)]*#(\S+)\)\n\n((?:.+\n)+)", re.MULTILINE)
 _MOST_PATTERNS = 5
+STOCK_FILLERS = " | ".join(FILLERS)
 
 
-def two_clauses(model: Model, twin: Model | None) -> dict[str, Any] | None:
-    """The scope task's sentences at each gap, and its results. Only sentiment models have one."""
-    report = scope_report(model, twin, _deeper_model())
-    if report is None:
-        return None
-    models = [model] if twin is None else [model, twin]
-    return {
-        "ends": [model.labels.index(label) for label in report.ends],
-        "pairs": [{"gap": gap, "sentences": typical_pair(gap, *models)} for gap in GAPS],
-        "chart": to_spec(gap_chart(report.by_gap, "accuracy", "sentences right")),
-        "findings": report.findings,
-    }
+def slides() -> list[dict[str, str]]:
+    """From docs/lesson.md, so that the doc and the page have one source."""
+    lesson = (bundled("docs") / "lesson.md").read_text("utf-8")
+    return [
+        {"title": title, "settings": settings, "caption": " ".join(caption.split())}
+        for title, settings, caption in _SLIDE.findall(lesson)
+    ]
 
 
-@cache
-def _deeper_model() -> Model:
-    return load(TWO_PLAIN_LAYERS)
+def presets(model: Model) -> list[dict[str, Any]]:
+    """Negation's, and then the gapped phrases that the model found by itself."""
+    found: list[dict[str, Any]] = []
+    for each in PRESETS:
+        with suppress(TfvisError):  # the model ignores one of its words
+            own = _settings(each.text, *each.tokens(model), " | ".join(each.fillers))
+            found.append({"name": each.name, "leans": each.leans, "settings": own})
+    for row in gapped_phrases(model).to_dict("records"):
+        own = _settings(row["text"], row["first"], row["second"], STOCK_FILLERS)
+        found.append({"name": row["pattern"], "isFound": True, "settings": own})
+    return found
 
 
-def atlas_cards(model: Model) -> dict[str, Any] | None:
+def _settings(text: str, first: int, second: int, fillers: str) -> dict[str, str]:
+    return {"text": text, "words": f"{first},{second}", "fillers": fillers}
+
+
+def atlas_cards(model: Model) -> list[dict[str, Any]]:
     """A card for each filter, the greatest effect first."""
-    if model.atlas is None:
-        return None
-    entries = sorted(model.atlas.filters, key=lambda e: e.effect or e.fires, reverse=True)
-    return {
-        "rule": browse.matters_rule(model.atlas),
-        "cards": [_card(model, each) for each in entries],
-    }
-
-
-def _card(model: Model, entry: AtlasEntry) -> dict[str, Any]:
-    return {
-        "filter": entry.filter,
-        "matters": entry.matters,
-        "fires": entry.fires,
-        "favours": model.labels.index(entry.favours) if entry.favours in model.labels else None,
-        "moves": {tap: list(counts.items()) for tap, counts in entry.offsets.items()},
-        "words": [word for best in entry.words.values() for word, _ in best],
-        "patterns": _patterns(model, entry),
-    }
-
-
-def _patterns(model: Model, entry: AtlasEntry) -> list[tuple[str, str]]:
-    """Words and example. Those that stay strong when they are tried alone come first."""
-    examples = {each.words: each.example for each in [*entry.typical, *entry.strongest]}
-    tried = model.activations(list(examples.values()))[entry.filter].tolist()
-    say = model.network.say()[entry.filter]
-    effects = dict(zip(examples, (float(say.max() - say.min()) * a for a in tried), strict=True))
-    firing = [words for words in examples if effects[words] > 0]
-    firing.sort(key=lambda words: effects[words] < STRONG_EFFECT)
-    return [(words, examples[words]) for words in firing[:_MOST_PATTERNS]]
-
-
-def card_html(model: Model) -> str:
-    return str(MarkdownIt("js-default").disable(["link", "image", "autolink"]).render(card(model)))
+    entries = model.atlas.filters if model.atlas else []
+    cards = []
+    for entry in sorted(entries, key=lambda e: e.effect or e.fires, reverse=True):
+        examples = {each.words: each.example for each in entry.typical}
+        patterns = [(words, examples.get(words, words)) for words in words_of(entry)]
+        cards.append(
+            {
+                **entry.model_dump(include={"filter", "fires", "favours"}),
+                "moves": {tap: list(counts.items()) for tap, counts in entry.offsets.items()},
+                "words": [word for best in entry.words.values() for word, _ in best],
+                "patterns": patterns[:_MOST_PATTERNS],
+            }
+        )
+    return cards

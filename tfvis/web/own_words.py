@@ -1,20 +1,15 @@
-"""A model without what it took from a user's file, so that its page can be published."""
+"""One rule: unless asked, a page holds no word, pattern or phrase that came from a user's rows."""
 
 from copy import deepcopy
 
 from torch import nn
 
-from tfvis.corpus.atlas import PLACEHOLDER
+from tfvis.folders import shipped
 from tfvis.model import Model
-from tfvis.networks.checkpoint.atlas_file import Atlas, AtlasEntry, Pattern
-from tfvis.networks.checkpoint.shelf import shipped
-from tfvis.text.private import PLACEHOLDER as HIDDEN
-from tfvis.text.private import private_spans
-from tfvis.text.tokens import TOKENIZERS, is_word
+from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import PADDING, Vocabulary
 
 NAMELESS = "a custom model"  # people often name a model after its file
-_GAP_MARKS = {"...", PLACEHOLDER}  # in a pattern and in its example
 
 
 def is_from_a_file(model: Model) -> bool:
@@ -22,11 +17,21 @@ def is_from_a_file(model: Model) -> bool:
     return bool(model.own_words) or (isinstance(data, dict) and data.get("dataset") == "file")
 
 
-def without_own_words(model: Model) -> Model:
-    """It reads them as unknown, and nothing that a page shows of it quotes them.
+def may_be_quoted(text: str, model: Model) -> bool:
+    return not private_parts(model)
 
-    Any model needs this, since an atlas can be built from a user's file for a shipped model's copy.
-    """
+
+def private_parts(model: Model) -> str:
+    """Such as "12 learned words and 1 ignored phrase". Empty if the model has none."""
+    counts = {"learned word": len(model.own_words), "ignored phrase": len(model.ignore)}
+    parts = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    if model.atlas and not _has_public_atlas(model):
+        parts.append("the filters' words and patterns")
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def without_own_words(model: Model) -> Model:
+    """Built up from the parts that are safe, so that whatever a model gains later stays out."""
     vocabulary = Vocabulary(w for w in model.vocabulary.words if w not in model.own_words)
     rows, network = model.vocabulary.encode(vocabulary.words), deepcopy(model.network)
     for name, table in list(network.named_children()):
@@ -38,70 +43,49 @@ def without_own_words(model: Model) -> Model:
     return Model(
         NAMELESS if is_from_a_file(model) else model.name,
         network,
-        TOKENIZERS[model.tokenizer.version].ignoring(_public_phrases(model)),
+        TOKENIZERS[model.tokenizer.version],
         vocabulary,
         model.labels,
         recipe,
         model.metrics,
-        atlas=model.atlas and _atlas_within(model.atlas, vocabulary, model),
+        atlas=model.atlas if _has_public_atlas(model) else None,
     )
 
 
-def what_a_page_holds(model: Model, own_words: bool = False) -> str:
-    """For the person who exports it. Empty if the model took nothing from a file."""
-    if not is_from_a_file(model):
+def what_a_page_lacks(model: Model) -> str:
+    """For its readers."""
+    if not (parts := private_parts(model)):
         return ""
-    count = len(model.own_words)
-    words = f"the {count:,} {'word' if count == 1 else 'words'} that came from your file"
-    ignored = ", the phrases that it ignores" if model.ignore else ""
+    differs = " So it may answer otherwise than the whole model does."
+    said = f"This page lacks what came from its owner's texts: {parts}."
+    return said + differs * bool(model.own_words or model.ignore)
+
+
+def what_a_page_holds(model: Model, own_words: bool = False) -> str:
+    """For the person who exports it. Empty if the model took nothing from a user."""
+    parts = private_parts(model)
+    if not (parts or is_from_a_file(model)):
+        return ""
     if own_words:
+        quoted = f", and what came from your texts, which may be names: {parts}" if parts else ""
         return (
-            f"The page holds {words}, which may be names, and patterns quoted from your texts. "
-            f"It also holds the model's name, its labels{ignored} and its card. "
+            f"The page holds the model's name, labels and card{quoted}. "
             "Anyone who has the file can read them."
         )
     sentences = [
-        f"The page leaves out {words}, and the patterns that hold them. It reads them as unknown."
-        if count
-        else "No word of this model's vocabulary came from your file.",
-        _cost(model) if count else "",
-        f"The page does hold the model's labels{ignored} and its card, but not its name.",
+        f"The page leaves out what came from your texts: {parts}." if parts else "",
+        _cost(model) if model.own_words else "",
+        "It will read the ignored phrases like any other words." if model.ignore else "",
+        "It holds the model's weights, labels and card",
     ]
-    if private := len(model.ignore) - len(_public_phrases(model)):
-        sentences.append(
-            f"It leaves out {private} of those phrases, for an address, a number or a name in them."
-        )
-    if any(HIDDEN in phrase for phrase in _public_phrases(model)):
-        sentences.append(f"In a phrase, {HIDDEN} hides each word that may be a name.")
-    return " ".join(filter(None, sentences))
+    ending = ", but not its name." if is_from_a_file(model) else "."
+    return " ".join(filter(None, sentences)) + ending
 
 
-def may_be_quoted(text: str, model: Model) -> bool:
-    """Whether it is free of the model's own words, and of addresses and long numbers."""
-    words = TOKENIZERS[model.tokenizer.version].split(text)
-    return model.own_words.isdisjoint(words) and not private_spans(text)
-
-
-def _public_phrases(model: Model) -> list[str]:
-    masked = (_masked(phrase, model) for phrase in model.ignore if not private_spans(phrase))
-    return [phrase for phrase in masked if is_word(phrase) or HIDDEN not in phrase]
-
-
-def _masked(phrase: str, model: Model) -> str:
-    """An ignored word is never learned, so it may be a name that `own_words` does not list.
-
-    A phrase with a word outside the public vocabulary loses that word, and those whose capitals
-    suggest a name. model/tokens.js lets the mask match any such word.
-    """
-    tokens = TOKENIZERS[model.tokenizer.version].locate(phrase)
-    words = [token for token in tokens if is_word(token.form)]
-    unknown = [w for w in words if w.form not in model.vocabulary or w.form in model.own_words]
-    names = [word for word in words[1:] if phrase[word.start].isupper()] if unknown else []
-    if names and names[0] == words[1] and phrase[words[0].start].isupper():
-        names.append(words[0])  # the phrase may start with a first name
-    for start, end in sorted({(word.start, word.end) for word in unknown + names}, reverse=True):
-        phrase = phrase[:start] + HIDDEN + phrase[end:]
-    return phrase
+def _has_public_atlas(model: Model) -> bool:
+    if model.atlas and model.atlas.version < 3:  # it does not record where it came from
+        return model.name in shipped() and not is_from_a_file(model)
+    return bool(model.atlas and model.atlas.public)
 
 
 def _cost(model: Model) -> str:
@@ -110,29 +94,6 @@ def _cost(model: Model) -> str:
         rows = model.metrics["texts"]["test"]
     except (LookupError, TypeError):
         return "What that costs in accuracy was not measured when this model was trained."
-    return f"On the {rows:,} held-out rows, accuracy is {without}% without them, and {whole}% with."
-
-
-def _atlas_within(atlas: Atlas, vocabulary: Vocabulary, model: Model) -> Atlas:
-    """A pattern can also quote a word that was too rare to join the vocabulary."""
-    split = TOKENIZERS[model.tokenizer.version].split
-
-    def known(patterns: list[Pattern]) -> list[Pattern]:
-        return [
-            pattern
-            for pattern in patterns
-            if all(
-                word in vocabulary or word in _GAP_MARKS
-                for word in split(f"{pattern.words} {pattern.example}")
-            )
-        ]
-
-    def within(entry: AtlasEntry) -> AtlasEntry:
-        words = {
-            tap: [(word, score) for word, score in best if word in vocabulary]
-            for tap, best in entry.words.items()
-        }
-        patterns = {"strongest": known(entry.strongest), "typical": known(entry.typical)}
-        return entry.model_copy(update={"words": words, **patterns})
-
-    return atlas.model_copy(update={"filters": [within(entry) for entry in atlas.filters]})
+    return (
+        f"Held-out accuracy is {without}% without those words, and {whole}% with ({rows:,} rows)."
+    )

@@ -1,16 +1,21 @@
-"""An MCCNN as the page's JavaScript reads it. model/unpack.js describes the same fields."""
+"""An MCCNN and its tokenizer, as the page's JavaScript reads them: see model/unpack.js."""
 
 from collections.abc import Sequence
+from html import unescape
+from html.entities import html5
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from tfvis.charts import class_colour
 from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.nn.predictors import Pointer, WindowPredictor
+from tfvis.text.spelling.lists import ENGLISH, FOREIGN
+from tfvis.text.tokens import Tokenizer
 from tfvis.text.vocabulary import Vocabulary
 
 _COARSE_STEPS = 76  # on each side of zero; a byte has room for more, but fewer compress better
@@ -20,7 +25,7 @@ _RARE_WORDS_STEPS = 3
 
 
 class Packed(NamedTuple):
-    words: list[str]  # the first model's, then any that only a later one knows
+    shared: dict[str, Any]  # by a model and its twin
     networks: list[dict[str, Any]]
     tables: dict[str, bytes]  # by the name of their block
 
@@ -35,7 +40,32 @@ def pack(models: Sequence[Model]) -> Packed:
         networks.append(_described(network) | {"lacks": lacks})
         rows = model.vocabulary.encode(words.words)
         tables += [table.weight.detach()[rows] for table in (network.pretrained, network.words)]
-    return Packed(list(words.words), networks, _packed(torch.stack(tables).numpy()))
+    labels = models[0].labels
+    shared = {
+        "labels": labels,
+        "colours": [class_colour(labels, label) for label in labels],
+        "tokenizer": described_tokenizer(models[0].tokenizer),
+        "ignore": models[0].ignore,
+        "words": words.words,  # the first model's, then any that only its twin knows
+    }
+    return Packed(shared, networks, _packed(torch.stack(tables).numpy()))
+
+
+def described_tokenizer(tokenizer: Tokenizer) -> dict[str, Any]:
+    """For `new Tokenizer` in model/tokens.js. It says nothing of the vocabulary."""
+    lists = {"english": ENGLISH, "foreign": FOREIGN} if tokenizer.speller else {}
+    letters = map(chr, range(0x10000))
+    return {
+        "version": tokenizer.version,
+        "phrases": tokenizer.phrases.phrases if tokenizer.phrases else [],
+        "lists": {name: " ".join(["", *each.words, ""]) for name, each in lists.items()} or None,
+        "tables": {
+            "foldings": {c: c.casefold() for c in letters if c.casefold() != c.lower()},
+            "entities": {name: meaning for name, meaning in html5.items() if name.endswith(";")},
+            # From U+00A0 on, a number simply means its character.
+            "lowEntities": [unescape(f"&#{number};") for number in range(0xA0)],
+        },
+    }
 
 
 def _packed(tables: np.ndarray) -> dict[str, bytes]:

@@ -1,34 +1,21 @@
-// Holds the tour's frame, and passes settings between it and the app. tfvis/web/view/host.js is
-// the other end.
+// Holds the tour's frame, and passes settings between it and the app. The other end is
+// tfvis/web/views/settings.js.
 
-const PAUSE = 250; // milliseconds after a drag's last move, before the link is told
+const PAUSE = 400; // milliseconds after a drag's last move, before the link is told
+const THEME = { "--paper": "--st-background-color", "--ink": "--st-text-color" };
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const frame = parentElement.querySelector("iframe");
   if (data.page) window.tfvisTour = { version: data.version, page: data.page };
-  if (window.tfvisTour?.version !== data.version) {
-    setTriggerValue("lacking", Date.now());
-    return;
-  }
+  if (window.tfvisTour?.version !== data.version) return setTriggerValue("lacking", Date.now());
   frame.tour ??= { reported: [] };
   const { tour } = frame;
+  const send = (message) => frame.contentWindow?.postMessage(message, "*");
   const spelled = (settings) =>
-    String(
-      new URLSearchParams(
-        Object.keys(data.settings).flatMap((name) =>
-          settings[name] ? [[name, settings[name]]] : [],
-        ),
-      ),
-    );
-  const send = (message) => frame.contentWindow.postMessage(message, "*");
-  const theme = () => {
-    const app = getComputedStyle(document.querySelector(".stApp"));
-    return { scheme: app.colorScheme, paper: app.backgroundColor };
-  };
+    String(new URLSearchParams(Object.keys(data.settings).flatMap((name) => (settings[name] ? [[name, settings[name]]] : []))));
   const wanted = spelled(data.settings);
 
   if (tour.version !== data.version) {
-    tour.version = data.version;
     frame.srcdoc = window.tfvisTour.page;
   } else if (wanted !== tour.wanted) {
     // What the frame itself reported comes back late, when a drag may have moved on.
@@ -36,34 +23,32 @@ export default function ({ parentElement, data, setTriggerValue }) {
     tour.reported = echo < 0 ? [] : tour.reported.slice(echo + 1);
     if (echo < 0) send({ settings: wanted });
   }
-  tour.wanted = wanted;
-  // A change of theme gives the app another class, and no rerun.
-  tour.watcher ??= new MutationObserver(() => frame.contentWindow && send({ theme: theme() }));
-  tour.watcher.observe(document.querySelector(".stApp"), { attributeFilter: ["class"] });
+  Object.assign(tour, { version: data.version, wanted });
 
-  function report(fragment, isNewPlace) {
-    const settings = { step: "1", ...Object.fromEntries(new URLSearchParams(fragment)) };
+  function sendTheme() {
+    const style = getComputedStyle(frame);
+    const colours = Object.entries(THEME).map(([own, app]) => [own, style.getPropertyValue(app)]);
+    send({ theme: { ...Object.fromEntries(colours), "color-scheme": style.colorScheme } });
+  }
+  frame.ontransitionend = sendTheme; // its colour follows the theme, which changes with no rerun
+
+  function report(fragment) {
+    const settings = Object.fromEntries(new URLSearchParams(fragment));
     const isKnown = spelled(settings) === (tour.reported.at(-1) ?? tour.wanted);
     if (isKnown && settings.view !== "sentence") return;
     tour.reported.push(spelled(settings));
-    // The app's history counts clicks, and cannot see those inside a frame.
-    if (isNewPlace) frame.click();
     setTriggerValue("changed", settings);
   }
 
   removeEventListener("message", tour.listener);
   tour.listener = ({ source, data: message }) => {
     if (!source || source !== frame.contentWindow) return;
-    if (message.ready) send({ settings: tour.wanted, theme: theme() });
+    if (message.ready) sendTheme();
+    if (message.ready) send({ settings: tour.wanted });
     if (message.height) frame.style.height = `${message.height + 1}px`;
     if (message.settings === undefined) return;
     clearTimeout(tour.timer);
-    tour.timer = setTimeout(
-      report,
-      message.isNewPlace ? 0 : PAUSE,
-      message.settings,
-      message.isNewPlace,
-    );
+    tour.timer = setTimeout(report, PAUSE, message.settings);
   };
   addEventListener("message", tour.listener);
 }

@@ -1,24 +1,72 @@
-"""How it works: the live page's tour, on the app's model and sentence."""
+"""How it works: the live page's tour in a frame or, for a DCNN, a picture of its layers."""
+
+from pathlib import Path
 
 import streamlit as st
 
-from tfvis import TfvisError, web
+from tfvis import Model, TfvisError, web
+from tfvis.charts import network_numbers, network_spec
 from tfvis.library import DEFAULT_MODEL
+from tfvis.serving import Serving
 from tfvis.text import literal
-from ui import header, link
-from views.tour.frame import STEPS, show_tour
+from ui import figure, header, link
+from ui.downloads import Downloads
+
+# The frame's names for the link's settings. On the Sentence page, `filter` is another choice.
+_SETTINGS = {name: name for name in ("step", "dilation", "slide", "tap", "drag", "at", "pointer")}
+_SETTINGS["filter"] = "follow"
+_STYLE = """iframe { display: block; width: 100%; height: 560px; border: 0;
+color: var(--st-text-color); transition: color 1ms }"""
+
+
+@st.cache_resource(max_entries=2, hash_funcs={Model: id}, show_spinner=False)
+def page_of(model: Model, own_words: bool) -> tuple[Model, str]:
+    """It keeps the model too, so that no other can take its id."""
+    return model, web.tour_page(model, own_words)
+
+
+def show_tour(model: Model, text: str) -> None:
+    state, settings = st.session_state, {"text": text}
+    for own, name in _SETTINGS.items():
+        outdated_by = () if name in ("step", "dilation") else ("model", "text")
+        settings[own] = link.text(name, "", outdated_by).value
+
+    def keep() -> None:
+        given = state.tour.changed or {}
+        if given.get("view") == "sentence":
+            link.show_sentence(text)
+        link.update({name: given.get(own) or None for own, name in _SETTINGS.items()})
+
+    # A browser gets the whole vocabulary, so one on another machine gets none of a user's words.
+    _, page = page_of(model, Serving.from_environment().is_private(st.get_option("server.address")))
+    # The page is megabytes long, so it goes to a tab once, and again only if the tab asks.
+    data = {"version": str(hash(page)), "settings": settings}
+    if state.get("tour_sent") != data["version"]:
+        data["page"], state.tour_sent = page, data["version"]
+    html = '<iframe title="The tour" sandbox="allow-scripts"></iframe>'
+    script = Path(__file__).with_name("frame.js").read_text("utf-8")
+    st.components.v2.component("tour", html=html, css=_STYLE, js=script)(
+        key="tour",
+        data=data,
+        on_changed_change=keep,
+        on_lacking_change=lambda: state.pop("tour_sent", None),
+    )
+
+
+def show_layers(model: Model, text: str) -> None:
+    view = model.trace(text).network()
+    spec = network_spec(view)
+    with header.row():
+        header.headline(f"{model.name} has two layers of filters. This is the way of its answer.")
+        Downloads().chart("The network", "network", spec, view.notes, network_numbers(view))
+    st.markdown("\n".join(f"1. {literal(note)}" for note in view.notes))
+    st.caption("Click a box to see where that filter's taps read.")
+    figure.draw(spec, "network", lambda firing: link.show_sentence(text, **firing), view.notes[0])
+    label, changes = f"Take a filter apart, with {DEFAULT_MODEL}", {"model": DEFAULT_MODEL}
+    st.button(label, on_click=link.update, args=(changes,))
+
 
 model, _, text = header.with_text()
-step = link.choice("step", STEPS, 1)
-if web.why_not_exportable(model):
-    st.info(
-        f"The tour follows a network with one layer of filters, an MCCNN. {literal(model.name)} "
-        "is a DCNN, which has two. The Sentence page shows both of its layers."
-    )
-    to_default = {"model": DEFAULT_MODEL}
-    label = f"Take the tour with {DEFAULT_MODEL}"
-    st.button(label, type="primary", on_click=link.update, args=(to_default,))
-elif not text.strip():
+if not text.strip():
     raise TfvisError("Type a sentence above, and the tour will use it.")
-else:
-    show_tour(model, text, step.value)
+(show_layers if web.why_not_exportable(model) else show_tour)(model, text)

@@ -29,6 +29,9 @@ class LivePage:
     def explain(self, texts):
         return self.page.evaluate("texts => Promise.all(texts.map(tfvis.explain))", texts)
 
+    def text(self, selector):
+        return self.page.locator(selector).text_content()
+
     def figure(self, name):
         """One of the figures under the tour's stage."""
         return self.page.locator(f"#readout-{name} b").inner_text().replace("−", "-")
@@ -40,13 +43,10 @@ class LivePage:
 
 
 @pytest.fixture
-def open_page(page, tmp_path, monkeypatch):
-    """Leaves out the two-clause demo, which is slow to measure. The shipped page has it."""
-    monkeypatch.setattr("tfvis.web.document.two_clauses", lambda model, twin: None)
-
-    def run(model, **options):
+def open_page(page, tmp_path):
+    def run(model, twin=None, **options):
         path = tmp_path / "page.html"
-        path.write_text(live_page(model, **options), "utf-8")
+        path.write_text(live_page(model, twin, **options), "utf-8")
         return LivePage(page, path)
 
     return run

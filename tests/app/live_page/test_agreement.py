@@ -1,19 +1,21 @@
 """The live page's JavaScript, held to Python's results."""
 
 import json
+import random
 import re
+import sys
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from playwright.sync_api import expect
 
-from tfvis import load
+from tfvis import TfvisError, load
 from tfvis.charts import account_html, render, sampling_spec
-from tfvis.explain.views import filter_line, switches_line, top_view
-from tfvis.library import DEFAULT_MODEL
-from tfvis.negation import PRESETS, fill
+from tfvis.library import DEFAULT_MODEL, Library
+from tfvis.negation import FILLERS, PRESETS, joint_table, pull_apart, summary
 from tfvis.networks.architectures import build_network
-from tfvis.research.datasets.readers import load_dataset
+from tfvis.research.datasets import load_dataset
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from tfvis.text.tokens import TOKENIZERS
 
@@ -61,79 +63,148 @@ def test_it_explains_as_python_does(
             assert values == pytest.approx(reasons[column].fillna(0).tolist(), abs=1e-2)
 
 
-def test_a_phrase_with_a_hidden_name_is_still_taken_out(open_page, known_model):
-    model = replace(known_model, tokenizer=known_model.tokenizer.ignoring("so good, Bad Przybylak"))
-    found = open_page(model).explain(["it is bad so good, Bad Przybylak", "so good, but bad"])
-    assert [" ".join(each["tokens"]) for each in found] == ["it is bad", "so good , but bad"]
-
-
-def check_same(ours, theirs):
+def is_same(ours, theirs):
     """A figure that lies on the edge between two roundings may fall either way."""
-    ours, theirs = (re.split(r"(\d+\.\d)", text) for text in (ours, theirs))
-    assert ours[::2] == theirs[::2]
-    assert list(map(float, ours[1::2])) == pytest.approx(list(map(float, theirs[1::2])), abs=0.11)
+    ours, theirs = (re.split(r"(\d+\.\d+)", text) for text in (ours, theirs))
+    figures = [list(map(float, parts[1::2])) for parts in (ours, theirs)]
+    return ours[::2] == theirs[::2] and figures[0] == pytest.approx(figures[1], abs=0.11)
 
 
-def check_sentence_view(live, model, text, offsets="all", **settings):
-    page = live.page
-    live.go(text=text, **settings)
-    trace = model.trace(text, offsets=offsets)
-    index, position = top_view(trace, "conv1", "reason")
-    if "filter" in settings:
-        index, position = settings["filter"], settings.get("position")
-    view = trace.view("conv1", index, position)
-    account = account_html(trace.account(), switches_line(trace), clickable=True)
-    text_of = "html => new DOMParser().parseFromString(html, 'text/html').body.textContent"
-    check_same(page.locator("#account").text_content(), page.evaluate(text_of, account))
-    is_quiet = "filter" not in settings and not trace.account().reasons
-    line = "No word counts for much here. " * is_quiet + filter_line(trace, view)
-    check_same(page.locator("#line").text_content(), line)
-    assert page.locator("#figure-notes").text_content() == " ".join(view.notes)
-    printed = render(sampling_spec([view]), "svg").decode()
-    labels = "svg => [...new DOMParser().parseFromString(svg, 'image/svg+xml')"
-    labels += ".querySelectorAll('.mark-text.role-mark text')].map(each => each.textContent)"
-    drawn = page.locator("#figure5 .mark-text.role-mark text")
-    # Whether there is room for the padding's name depends on the chart's width.
-    expected = [label for label in page.evaluate(labels, printed) if label not in ("", "padding")]
-    expect(drawn.filter(has_text=re.compile(r"^(?!padding$)."))).to_have_text(expected)
+def differing_verdicts(live, model, questions):
+    """Asks the page and Python about each text, its two tokens and its fillers."""
+    ask = """all => all.map(settings => {
+        history.replaceState(null, '', `#${new URLSearchParams(settings)}`);
+        dispatchEvent(new Event('hashchange'));
+        return ['verdict', 'line'].map(id => document.getElementById(id).textContent);
+    })"""
+    links = [
+        {"text": text, "words": f"{first},{second}", "apart": "on", "fillers": "|".join(fillers)}
+        for text, (first, second), fillers in questions
+    ]
+    answers, differing = map(" ".join, live.page.evaluate(ask, links)), []
+    for (text, (first, second), fillers), ours in zip(questions, answers, strict=True):
+        try:
+            pulled = summary(pull_apart(model, text, first, second, fillers))
+        except TfvisError as refusal:
+            pulled = str(refusal)
+        theirs = f"{model.trace(text).pair(first, second).verdict} {pulled}"
+        if not is_same(ours, theirs):
+            differing.append((text, fillers, ours, theirs))
+    return differing
+
+
+@pytest.mark.parametrize(
+    ("predictor", "labels", "band"),
+    [("pointer", THREE_WAY_SENTIMENT, 2.0), ("conv", ("a", "b", "c"), None)],
+)
+def test_random_pairs_and_fillers_get_pythons_verdicts(
+    open_page, random_model, predictor, labels, band
+):
+    model, chance = random_model("mccnn", predictor, labels, band), random.Random(0)
+    model.network.output.weight.mul_(4)  # so that many pairs act together
+    words = [*model.vocabulary.words[2:], "isn't", "zzz"]
+    questions = []
+    for _ in range(40):
+        text = " ".join(chance.choices(words, k=chance.randint(2, 9)))
+        fillers = [" ".join(chance.choices(words, k=chance.randint(0, 4))) for _ in range(3)]
+        questions.append((text, chance.sample(range(len(model.read(text).tokens)), 2), fillers))
+    questions.append(("not good", (0, 1), list("abcdefghi")))
+    assert differing_verdicts(open_page(model), model, questions) == []
+    pairs = [model.trace(text).pair(*tokens) for text, tokens, _ in questions]
+    assert {(False, False), (True, False), (True, True)} == {(p.together, p.skip) for p in pairs}
+
+
+def test_the_shipped_page_gives_pythons_verdicts_despite_its_rounding(shipped):
+    model, chance, questions = load(DEFAULT_MODEL), random.Random(0), []
+    parts = (
+        ("The soup", "My room", "Honestly, this phone", "The cat sat down, and the ending"),
+        ("is not", "wasn't", "was never", "is hardly", "is warm and", "is slow but"),
+        ("", "very", "all that", ", to my surprise,"),
+        ("good.", "bad!", "tasty", "funny", "on the mat.", "clean, and the staff were rude."),
+    )
+    for _ in range(40):
+        text = " ".join(map(chance.choice, parts))
+        tokens = model.read(text).tokens
+        negators = [at for at, word in enumerate(tokens) if word in ("not", "n't", "never")]
+        first = chance.choice(negators or range(len(tokens) - 1))
+        second = chance.randrange(first + 1, len(tokens))
+        questions.append((text, (first, second), chance.sample(FILLERS, 2)))
+    assert len(differing_verdicts(shipped, model, questions)) <= 2
+
+
+def test_the_presets_and_the_twin_in_the_file_are_pythons(shipped):
+    model = load(DEFAULT_MODEL)
+    twin = load(Library().twin_of(model))
+    for number, preset in enumerate(PRESETS):
+        shipped.go(view="negation", preset=number)
+        rows = pull_apart(model, preset.text, *preset.tokens(model), preset.fillers)
+        assert shipped.text("#line").startswith(summary(rows, preset.leans))
+    right = (twin.predict([row.text for row in rows])["label"] == preset.leans).sum()
+    expect(shipped.page.locator("#line")).to_contain_text(f"twin is right in {right} of")
+    points = shipped.page.locator("#joint .mark-symbol.role-mark path")
+    expected = joint_table(rows, twin)["joint"].abs().tolist()
+    expect(points).to_have_count(len(expected))
+    labels = points.evaluate_all("all => all.map(each => each.__data__.datum.joint)")
+    assert list(map(abs, labels)) == pytest.approx(expected, abs=0.1)
+
+
+def check_figure(page, selector, spec):
+    """The same words and figures, at the same places."""
+    width = page.locator(selector).evaluate("place => place.clientWidth")
+    printed = render(spec | {"usermeta": {"print": {"width": width}}}, "svg").decode()
+    labels = """svg => [...svg.querySelectorAll('.mark-text.role-mark text')]
+        .filter(each => each.textContent).map(each => each.textContent)"""
+    parsed = "new DOMParser().parseFromString(svg, 'image/svg+xml')"
+    expected = page.evaluate(f"svg => ({labels})({parsed})", printed)
+    drawn = page.locator(f"{selector} .mark-text.role-mark text").filter(has_text=re.compile("."))
+    expect(drawn).to_have_text(expected)
+    places = page.locator(f"{selector} .mark-symbol.role-mark path").evaluate_all(
+        "all => all.map(each => each.__data__.datum).filter(tap => 'kind' in tap).map(tap => tap.x)"
+    )
+    taps = [tap["x"] for tap in spec["datasets"]["taps"]]
+    assert places[: len(taps)] == pytest.approx(taps, abs=0.05)
 
 
 @pytest.mark.parametrize(("labels", "band"), [(("a", "b", "c"), None), (THREE_WAY_SENTIMENT, 6.0)])
-def test_it_shows_what_the_sentence_page_shows(open_page, random_model, texts, labels, band):
+def test_it_draws_pythons_reasons_and_figure(open_page, random_model, texts, labels, band):
     model = random_model("mccnn", "pointer", labels, band)
     live = open_page(model)
-    check_sentence_view(live, model, texts[5])
-    check_sentence_view(live, model, texts[4], "static", filter=1, position=2, dynamic="off")
-    long_text = f"{texts[6]} isn't {texts[5]}"
-    check_sentence_view(live, model, long_text, "none", dynamic="off", static="off")
-    check_sentence_view(live, model, "فيلم جيد", filter=5)
+    why = """html => new DOMParser().parseFromString(html, 'text/html')
+        .querySelector('.why').textContent"""
+    for text, offsets, settings in (
+        (texts[5], "all", {"filter": 0}),
+        (texts[4], "static", {"filter": 1, "dynamic": "off"}),
+        (f"{texts[6]} isn't {texts[5]}", "none", {"filter": 2, "dynamic": "off", "static": "off"}),
+        ("فيلم جيد", "all", {"filter": 5}),
+    ):
+        live.go(text=text, words="0,1", **settings)
+        trace = model.trace(text, offsets=offsets)
+        account = account_html(trace.account(), clickable=True)
+        assert is_same(live.text("#why"), live.page.evaluate(why, account))
+        assert live.text("#answer-notes").startswith(trace.account().doubt)
+        view = trace.view("conv1", settings["filter"], picked=(0, 1))
+        assert live.text("#figure-notes") == " ".join(view.notes)
+        check_figure(live.page, "#figure5", sampling_spec([view]))
 
 
-def test_a_capture_has_its_four_small_answers(open_page, known_model):
-    live = open_page(known_model)
-    check_sentence_view(live, known_model, "it is not so very goooood")
-    expect(live.page.locator("#account .pair > span")).to_have_count(4)
-    expect(live.page.locator("#account")).to_contain_text("“goooood” is read as “good”")
+def test_constants_that_share_a_name_with_pythons_share_its_value(root):
+    ours = [vars(module) for name, module in sys.modules.items() if name.startswith("tfvis.")]
+    scripts = "".join(path.read_text("utf-8") for path in root.glob("tfvis/web/*/*.js"))
+    compared = 0
+    for name, spelled in re.findall(
+        r'^(?:export )?const ([A-Z_]+) = ([\d./_ ]+|"[^"]*");', scripts, re.M
+    ):
+        is_text = spelled.startswith('"')
+        value = json.loads(spelled) if is_text else float(Fraction(spelled.replace(" ", "")))
+        theirs = [names[key] for names in ours for key in (name, f"_{name}") if key in names]
+        theirs = [getattr(each, "pattern", each) for each in theirs]
+        assert value in theirs or not theirs, name
+        compared += bool(theirs)
+    assert compared >= 40
 
 
 def test_the_shipped_file_is_small(shipped_file):
     assert shipped_file.stat().st_size <= 20_000_000
-
-
-def test_the_twin_in_the_file_answers_as_pythons(shipped):
-    model, twin = load(DEFAULT_MODEL), load("sentiment-mccnn")
-    frame, fillers = "the pizza was not ___ tasty", "very | really quite | , as usual,"
-    for demo in ((frame, fillers), next(iter(PRESETS.values()))):
-        shipped.go(view="negation", frame=demo[0], fillers=demo[1])
-        filled = fill(demo[0], demo[1].split("|"), model.tokenizer)
-        expect(shipped.page.locator("#gaps tbody tr")).to_have_count(len(filled))
-        for row, sentence in zip(shipped.cells("#gaps"), filled, strict=True):
-            assert row[:2] == [sentence.text, str(sentence.gap)]
-            runs = ((model, "all"), (model, "static"), (twin, "all"))
-            for cell, (each, offsets) in zip(row[2:], runs, strict=True):
-                label, percent = cell.split()[:2]
-                chance = each.trace(sentence.text, offsets).probabilities[label]
-                assert float(percent[:-1]) / 100 == pytest.approx(chance, abs=0.02)
 
 
 def test_rounding_changes_little_on_sst_dev(shipped, data_dir):

@@ -9,9 +9,7 @@ from playwright.sync_api import expect
 
 from tfvis import load
 from tfvis.library import DEFAULT_MODEL
-from tfvis.negation import PRESETS, fill, typical_pair
-from tfvis.negation.scope import scope_accuracy
-from tfvis.web.lesson import slides
+from tfvis.web.exhibits import slides
 
 SENTENCE = "The characters are not, for one moment, boring."
 NOT, BORING = 3, 9  # its tokens
@@ -123,19 +121,6 @@ def test_every_weight_is_one_or_minus_one_and_a_tap_reaches_16(model):
     negative, positive = model.network.output.weight
     assert (positive - negative).abs().tolist() == pytest.approx([1] * len(positive), abs=0.005)
     assert model.network.config.reach == (16,)
-
-
-def test_the_twin_passes_the_easy_test_and_not_the_hard_one(model, twin):
-    frame, fillers = next(iter(PRESETS.values()))
-    texts = [each.text for each in fill(frame, fillers.split("|"), model.tokenizer)]
-    ours, theirs = ((each.predict(texts)["label"] == "negative").tolist() for each in (model, twin))
-    assert (ours, sum(theirs)) == ([True] * 5 + [False], 5)
-    assert scope_accuracy(twin, twin.labels.index("positive"), gaps=[6])[6] == pytest.approx(
-        75, abs=4
-    )
-    texts, positive = zip(*typical_pair(6, model, twin), strict=True)
-    leanings = [each.predict(texts).eval("p_positive > p_negative") for each in (model, twin)]
-    assert (tuple(leanings[0]), leanings[1].nunique()) == (positive, 1)
 
 
 def test_praise_and_blame_cancel(model):

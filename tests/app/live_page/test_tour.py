@@ -25,7 +25,7 @@ def test_a_drag_blends_two_words_and_changes_nothing_else(open_page, random_mode
     rest = None
     for drag in (0, -0.3, -1, -2.45):
         live.go(view="tour", step=5, text=TEXT, filter=0, slide=4, tap=4, drag=drag)
-        *rows, bias, total, kept, activation = live.cells("#sums")
+        *rows, bias, total, kept, activation = live.cells("#panel")
         location = taps["location"][4] + drag
         expected = [np.interp(location, range(scores.shape[1]), table) for table in scores]
         assert list(map(float, rows[4][1:3])) == pytest.approx(expected, abs=0.01)
@@ -34,9 +34,9 @@ def test_a_drag_blends_two_words_and_changes_nothing_else(open_page, random_mode
         assert [rows[:4], bias] == rest
         for table in (1, 2):
             printed = sum(float(row[table]) for row in [*rows, bias])
-            assert float(total[table]) == pytest.approx(printed)
-            assert float(kept[table]) == pytest.approx(max(0, printed))
-        assert float(activation[3]) == pytest.approx(float(kept[1]) + float(kept[2]))
+            assert float(total[table]) == pytest.approx(printed, abs=0.03)
+            assert float(kept[table]) == max(0, float(total[table]))
+        assert float(activation[3]) == pytest.approx(float(kept[1]) + float(kept[2]), abs=0.011)
 
 
 def test_a_dilated_filter_is_torchs(open_page, random_model):
@@ -54,15 +54,26 @@ def test_a_dilated_filter_is_torchs(open_page, random_model):
 
 
 def test_the_last_sum_is_the_networks_own(open_page, known_model):
-    known_model.network.output.bias[0] = 0.25
+    known_model.network.output.bias[0] = 0.2
     live = open_page(known_model)
     live.go(view="tour", step=6, text="it is not so good")
-    assert [row[:3] for row in live.cells("#effects")] == [
-        ["baseline", "", "-0.25"],
-        ["Filter 0 not … good", "1.00 × -5.00", "-5.00"],
-        ["Filter 1 good", "1.00 × +2.00", "+2.00"],
-        ["together", "", "-3.25"],
+    assert live.page.locator("#effects > :is(button, .part, .total)").all_text_contents() == [
+        "Filter 0, not … good: 1.00 × −5.00−5.0 negative",
+        "Filter 1, good: 1.00 × +2.00+2.0 positive",
+        "the rest0.0 ",
+        "baseline−0.2 negative",
+        "together−3.2 negative",
     ]
+
+
+def test_an_activation_is_one_figure_in_every_step(open_page, random_model):
+    live = open_page(random_model("mccnn"))
+    live.go(view="tour", step=6, text=TEXT)
+    listed = re.findall(r"Filter (\d+), .*?: (\S+) ×", live.text("#effects"))
+    assert listed
+    for number, activation in listed:
+        live.go(view="tour", step=5, text=TEXT, filter=number)
+        assert live.figure("peak") == activation
 
 
 def test_a_tap_follows_a_mouse_a_finger_and_the_arrow_keys(open_page, known_model):
@@ -129,7 +140,7 @@ def test_every_step_opens_on_a_word_whatever_the_text(shipped):
     for text in texts:
         for step in (1, 4, 5):
             shipped.go(view="tour", step=step, text=text)
-            nearest = re.search(r"(?:^|(?:[5-9]\d|100)% )“[^.,]+”", shipped.figure("reads"))
+            nearest = re.search(r"([5-9]\d|100)% “[^.,]+”", shipped.figure("reads"))
             assert nearest, (text, step, shipped.figure("reads"))
     for text in [*texts, "!", "فيلم جيد"]:
         for step in range(1, 8):

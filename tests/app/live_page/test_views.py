@@ -7,15 +7,15 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tfvis import TfvisError
+from tfvis import TfvisError, load
+from tfvis.library import DEFAULT_MODEL
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.web import live_page
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
 PLACES = [
     "view=sentence",
-    *(f"view=tour&step={step}" for step in (1, 3, 5, 6, 7)),
-    "view=negation&demo=gap",
+    *(f"view=tour&step={step}" for step in (1, 3, 6, 7)),
     "view=negation",
     "view=filters",
     "lesson=1",
@@ -30,7 +30,7 @@ def test_every_view_fits_and_passes_axe(shipped, width, scheme):
     for place in PLACES:
         shipped.go(place)
         if "negation" in place:
-            expect(page.locator(".sentences:visible")).to_contain_text("Its plain twin")
+            expect(page.locator("#joint")).to_contain_text("its plain twin")
         assert page.evaluate("document.documentElement.scrollWidth") == width, place
         violations = Axe().run(page).response["violations"]
         assert [(place, each["id"], each["nodes"][0]["html"]) for each in violations] == []
@@ -40,14 +40,21 @@ def test_the_keyboard_is_enough_and_the_address_restores_the_view(open_page, kno
     page = open_page(known_model).page
     page.get_by_label("Type a sentence").fill("not so very good")
     expect(page.locator("#account strong")).to_contain_text("negative")
-    for key in ("Tab", "Enter"):
+    expect(page.locator("#verdict")).to_contain_text("“not” and “good” act together")
+    word = page.locator("#picker").get_by_role("button", name="good")
+    word.press("Enter")
+    expect(page.locator("#verdict")).to_have_text("Now pick a second word.")
+    expect(word).to_be_focused()
+    for key in ("Shift+Tab", "Space"):
         page.keyboard.press(key)
-    expect(page.locator("#account [aria-pressed=true]")).to_be_focused()
+    expect(page.locator("#verdict")).to_contain_text("“not” and “very” do not act together")
+    page.locator("#why button").first.press("Enter")
+    expect(page.locator("#why [aria-pressed=true]")).to_be_focused()
     page.get_by_label("Dynamic offsets", exact=True).press("Space")
-    expect(page.locator("#line")).to_have_text("Filter 0 does not fire on this text.")
-    expect(page).to_have_url(re.compile("dynamic=off&filter=0"))
+    expect(page.locator("#verdict")).to_contain_text("“not” and “good” do not act together")
+    expect(page).to_have_url(re.compile("words=0%2C3&dynamic=off"))
 
-    page.get_by_role("link", name="Tour").press("Enter")
+    page.get_by_role("link", name="How it works").press("Enter")
     page.keyboard.press("ArrowRight")
     page.get_by_role("button", name="Next", exact=True).press("Enter")
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_focused()
@@ -62,27 +69,62 @@ def test_the_keyboard_is_enough_and_the_address_restores_the_view(open_page, kno
         expect(page.get_by_role("status")).to_contain_text(notice)
 
 
-def test_negation_takes_a_frame_and_counts_the_arcs_that_it_draws(open_page, known_model):
+def test_two_clicks_pull_two_words_apart_and_a_tap_follows(open_page, known_model):
     live = open_page(known_model)
     page = live.page
-    live.go(preset=1)  # a link from before there were views
-    page.get_by_label("Frame").fill("it is not ___ good")
+    live.go(text="it is not good", words="")
+    page.locator("#picker").get_by_role("button", name="not").click()
+    page.locator("#figure5").get_by_text("good", exact=True).click(force=True)
+    page.get_by_role("button", name="Pull apart").click()
     page.get_by_label("Fillers").fill("so | so very | so so so so so so so")
-    expect(page.locator("#gaps-verdict")).to_contain_text("A tap crosses 2 of the 3 gaps")
-    expect(page.locator("#gaps .arc")).to_have_count(2)
-    page.get_by_role("button", name=re.compile("so very")).click()
-    assert live.figure("reads") == "100% “good”"
-    page.go_back()
-    page.get_by_label("Frame").fill("no blank")
-    expect(page.locator("#gaps-verdict")).to_contain_text("exactly one blank")
+    said = "Filter 0 reads both words in 3 of 4 rows, up to a gap of 2, with a tap that moves"
+    expect(page.locator("#line")).to_contain_text(said)
+    expect(page.locator("#stacked").get_by_text("gap 7")).to_be_attached()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download").click()
+    assert "gap 7" in saved.value.path().read_text("utf-8")
 
 
-def test_a_click_on_a_pattern_tries_it(shipped):
+def test_a_new_text_lets_go_of_the_filter_and_the_most_active_is_a_switch(open_page, known_model):
+    known_model.network.conv1.banks[0].weight[1] *= 2
+    live = open_page(known_model)
+    live.go(text="not good", filter=3)
+    assert live.text("#line") == "Filter 3 does not fire on this text."
+    live.page.get_by_label("Type a sentence").fill("not so good")
+    assert live.text("#line").startswith("Filter 0 reads “not … good”")
+    live.page.get_by_label("The most active").check()
+    assert live.text("#line").startswith("Filter 1 reads “good”")
+
+
+def test_negation_keeps_the_readers_sentence_beside_the_presets(open_page, known_model):
+    live = open_page(known_model)
+    page, box = live.page, live.page.get_by_label("Type a sentence")
+    live.go(view="negation", demo="scope", gap=4)  # an old link
+    box.fill("it is not so good")
+    page.get_by_label("Fillers").fill("very")
+    page.get_by_role("button", name="more … than").click()
+    assert live.text("#verdict").startswith("“more” and “than” do not act together")
+    page.get_by_role("button", name="not … bad").click()
+    assert "The model fails" in live.text("#line")
+    page.get_by_role("button", name="Your sentence").click()
+    expect(box).to_have_value("it is not so good")
+    assert "in 2 of 2 rows" in live.text("#line")
+
+
+def test_a_phrase_of_the_gallery_opens_on_its_two_words(shipped):
+    shipped.go(view="negation")
+    phrase = shipped.page.locator("#gallery button").first
+    phrase.click()
+    for word in phrase.text_content().split(" … "):
+        assert f"{word}”" in shipped.text("#verdict").lower()
+
+
+def test_every_filter_has_a_card_whose_words_can_be_found_and_tried(shipped):
     page = shipped.page
     shipped.go(view="filters")
-    word = page.locator("#cards button").first.text_content().split()[0]
-    cards = page.locator("#cards li").count()
-    page.get_by_label("Find a word").fill(word)
+    cards = len(load(DEFAULT_MODEL).atlas.filters)
+    assert page.locator("#cards li:has(button)").count() == cards
+    page.get_by_label("Find a word").fill("don't")
     assert 0 < page.locator("#cards li").count() < cards
     pattern = page.locator("#cards button").first
     number, example = pattern.get_attribute("name"), pattern.get_attribute("value")
@@ -107,7 +149,7 @@ def test_text_stays_text_in_a_frame_that_can_ask_for_nothing(page, tmp_path, ran
     expect(frame.locator("#figure5").get_by_text("good", exact=True)).to_be_attached()
     labels = "async () => Object.keys((await tfvis.explain('good')).probabilities)"
     assert frame.evaluate(labels) == list(model.labels)
-    for view, part in (("Tour", "#stage"), ("Negation", "#gaps"), ("Filters", "#cards")):
+    for view, part in (("How it", "#stage"), ("Negation", "#stacked"), ("shapes", "#cards")):
         frame.get_by_role("link", name=view).press("Enter")
         expect(frame.locator(part)).not_to_be_empty()
     assert frame.locator("img").count() == 0

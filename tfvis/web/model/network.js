@@ -1,10 +1,13 @@
-// An MCCNN's forward pass, a filter at a time, as in tfvis/networks/ and tfvis/explain/taps.py.
+// An MCCNN's forward pass, a filter at a time, as in tfvis/nn/ and tfvis/networks/.
+//
+// An *output* is a place where a filter is applied. At output 0, its last tap is on the first token.
 
-import { argmax, dot, sum } from "./numbers.js";
-import { tapOffsets } from "./offsets.js";
+import { argmax, clamped, dot, softmax, sum } from "./numbers.js";
 
-/** @import { Switches } from "./offsets.js" */
 /** @import { Filter, Model } from "./unpack.js" */
+
+const KEY_LIMIT = 15;
+const NEUTRAL = 1; // of three labels on one scale
 
 /** What one filter did along one text. */
 export class FilterPass {
@@ -167,4 +170,137 @@ function productsOf(model) {
   const made = { numbers: new Map(readers.map((weights, number) => [weights, number])), ofWord };
   keptProducts.set(model, made);
   return made;
+}
+
+/**
+ * @typedef {{dynamic: boolean, static: boolean}} Switches which offsets are on
+ *
+ * @typedef {object} Clues what a predictor sees of the text
+ * @property {number} length in tokens
+ * @property {number} reach
+ * @property {(key: number[]) => number[]} project each token's product with a key
+ * @property {Float32Array} hidden each token's narrow projection, end to end
+ */
+
+/**
+ * For each tap, its offset at each output.
+ * @param {Filter} filter @param {Clues} clues @param {Switches} on @returns {number[][]}
+ */
+function tapOffsets({ taps }, clues, on) {
+  const offsets = taps.map((tap, number) => {
+    const own = Array(clues.length + taps.length - 1).fill(0);
+    if (on.static && tap.offset) own.fill(tap.offset);
+    if (on.dynamic && tap.conv) convolve(own, tap.conv, taps.length, clues);
+    if (on.dynamic && tap.pointer) {
+      point(own, tap.pointer, number + 1 - taps.length, Math.sign(tap.spacing), clues);
+    }
+    return own;
+  });
+  // An outer pointer moves at least as far as the one inside it. A side has two at most.
+  taps.forEach((tap, number) => {
+    const outwards = Math.sign(tap.spacing);
+    if (!tap.pointer || !taps[number - outwards].pointer) return;
+    const [own, inner] = [offsets[number], offsets[number - outwards]];
+    for (let at = 0; at < own.length; at++) {
+      if (outwards * inner[at] > outwards * own[at]) own[at] = inner[at];
+    }
+  });
+  return offsets;
+}
+
+/**
+ * offset = reach · tanh(a convolution over the filter's span, and its reach on each side)
+ * @param {number[]} offsets to fill
+ * @param {{kernel: number[], bias: number}} conv @param {number} width @param {Clues} clues
+ */
+function convolve(offsets, { kernel, bias }, width, { length, reach, hidden }) {
+  const channels = hidden.length / length;
+  for (let output = 0; output < offsets.length; output++) {
+    const firstToken = output + 1 - width - reach;
+    offsets[output] = reach * Math.tanh(bias + dot(kernel, hidden, firstToken * channels));
+  }
+}
+
+/**
+ * offset = Σ_s s · softmax_s(key(base + s) + prior(s)), for steps s outwards from 0 to the reach
+ * @param {number[]} offsets to fill @param {{key: number[], odds: number[]}} pointer
+ * @param {number} firstBase @param {number} outwards @param {Clues} clues
+ */
+function point(offsets, { key, odds }, firstBase, outwards, { length, project }) {
+  // This is most of a keystroke's work. Padded with a key of zero, its loop needs no test.
+  const margin = offsets.length - length + odds.length;
+  const appeal = Array(offsets.length + 2 * margin).fill(1);
+  project(key).forEach((score, token) => {
+    appeal[margin + token] = appealOf(score);
+  });
+  for (let output = 0; output < offsets.length; output++) {
+    const base = margin + firstBase + output;
+    let total = 0;
+    let distance = 0;
+    for (let step = 0; step < odds.length; step++) {
+      const chance = odds[step] * appeal[base + outwards * step];
+      total += chance;
+      distance += chance * step;
+    }
+    offsets[output] = (outwards * distance) / total;
+  }
+}
+
+/**
+ * That softmax itself, at one position: each token in the tap's reach, with its share.
+ * @param {{key: number[], odds: number[]}} pointer
+ * @param {number} base @param {number} outwards @param {Clues["project"]} project
+ */
+export function pointerShares({ key, odds }, base, outwards, project) {
+  const keys = project(key);
+  const chances = odds.map((prior, step) => prior * appealOf(keys[base + outwards * step] ?? 0));
+  const total = sum(chances);
+  return chances.map((chance, step) => ({ token: base + outwards * step, share: chance / total }));
+}
+
+/** @param {number} key */
+function appealOf(key) {
+  return Math.exp(clamped(key, -KEY_LIMIT, KEY_LIMIT));
+}
+
+/** What a set of logits says, and what the effects add up to. Labels are their numbers here. */
+export class Answer {
+  /** @param {Model} model @param {number[]} logits @param {number} [side] */
+  constructor({ labels, colours, hasBand }, logits, side) {
+    this.labels = labels;
+    this.colours = colours;
+    this.logits = logits;
+    this.chances = softmax(logits);
+    this.label = argmax(logits);
+    this.isNeutral = hasBand && this.label === NEUTRAL;
+    /** The class that effects count towards: the label, or if that is neutral, the stronger end. */
+    this.side = side ?? (this.isNeutral ? 2 * Number(logits[2] >= logits[0]) : this.label);
+    /** The class that they count against, or null for the mean of the others. */
+    this.rival = hasBand || labels.length === 2 ? labels.length - 1 - this.side : null;
+    this.contrast = labels.map((_, label) => {
+      if (label === this.side) return 1;
+      return this.rival === null ? -1 / (labels.length - 1) : -Number(label === this.rival);
+    });
+    this.margin = this.contrasted(logits);
+    /** The answer is neutral while the margin is within ± this. */
+    this.band = hasBand ? Math.max(0, 2 * logits[NEUTRAL]) : 0;
+    const [own, rival] = [labels[this.side], labels[this.rival ?? -1]];
+    const isFirstOfTwo = labels.length === 2 && this.side === 0 && rival !== "negative";
+    /** The sign that is printed on an effect towards the side, as in tfvis/charts/. */
+    this.way = isFirstOfTwo || (own === "negative" && rival === "positive") ? -1 : 1;
+  }
+
+  /** @param {number[]} byLabel */
+  contrasted(byLabel) {
+    return sum(byLabel.map((value, label) => value * this.contrast[label]));
+  }
+
+  /**
+   * Whom an effect speaks for: the side, or else the rival with the most `appeal`.
+   * @param {number} effect @param {number[]} appeal
+   */
+  favoured(effect, appeal = this.logits) {
+    if (effect >= 0) return this.side;
+    return argmax(appeal.map((value, label) => (this.contrast[label] < 0 ? value : -Infinity)));
+  }
 }

@@ -59,3 +59,10 @@ export function softmax(logits) {
   const total = sum(odds);
   return odds.map((each) => each / total);
 }
+
+/** Along straight lines through the points, which go on past the ends. @param {number} x @param {number[]} xs @param {number[]} ys */
+export function interpolated(x, xs, ys) {
+  const passed = xs.findLastIndex((each) => each <= x);
+  const at = clamped(passed, 0, xs.length - 2);
+  return ys[at] + ((x - xs[at]) * (ys[at + 1] - ys[at])) / (xs[at + 1] - xs[at]);
+}

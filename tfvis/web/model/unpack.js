@@ -36,17 +36,16 @@ import { Tokenizer } from "./tokens.js";
  * @typedef {(at: number) => number} Table a word table's values, end to end and unscaled
  * @typedef {Record<string, unknown>} Spec
  *
- * @typedef {object} Scope the two-clause task
- * @property {[number, number]} ends the labels for bad and for good
- * @property {{gap: number, sentences: [text: string, isPositive: boolean][]}[]} pairs
- * @property {Spec} chart
- * @property {string[]} findings
+ * @typedef {object} Preset
+ * @property {string} name
+ * @property {boolean} [isFound] by the model, in real texts
+ * @property {string | null} [leans] the right answer
+ * @property {Record<string, string>} settings its text, words and fillers
  *
  * @typedef {object} Card
  * @property {number} filter
- * @property {boolean} matters
  * @property {number} fires in this share of texts
- * @property {number | null} favours a label
+ * @property {string | null} favours a label
  * @property {Record<number, [offset: number, texts: number][]>} moves by dynamic tap
  * @property {string[]} words those that its taps score highest
  * @property {[words: string, example: string][]} patterns
@@ -56,11 +55,14 @@ import { Tokenizer } from "./tokens.js";
  * @property {() => Promise<Model | null>} twin unpacks it, if there is one
  * @property {string} text the one to open on
  * @property {{title: string, settings: string, caption: string}[]} lesson
- * @property {number} leftOut how many of the model's words the page lacks
- * @property {boolean} [isHosted] it is the tour alone, in the app, and lacks the rest:
+ * @property {string} leftOut what the page lacks of the model
+ * @property {boolean} isHosted it is the tour alone, in the app
+ * @property {string[]} examples
+ * @property {string} fillers the stock ones, with | between
+ * @property {Preset[]} presets
+ * @property {Card[]} cards
  * @property {Spec} figure5
- * @property {Scope | null} scope
- * @property {{rule: string, cards: Card[]} | null} atlas
+ * @property {Spec} joints
  */
 
 /** @returns {Promise<Contents>} */
@@ -96,24 +98,22 @@ export async function unpack() {
   }
 
   const [first, second] = await Promise.all([0, 1].map(table));
-  const twin = async () =>
+  const openTwin = async () =>
     networks[1] ? modelOf(networks[1], await Promise.all([2, 3].map(table))) : null;
+  /** @type {Promise<Model | null> | undefined} */
+  let opened;
+  const twin = () => (opened ??= openTwin());
   return { ...exhibits, model: modelOf(networks[0], [first, second]), twin };
 }
 
 /** @param {string} id */
 function unzipped(id) {
   const bytes = fromBase64(document.getElementById(id)?.textContent ?? "");
-  const stream = new ReadableStream({
-    start(controller) {
-      controller.enqueue(bytes);
-      controller.close();
-    },
-  });
-  return new Response(stream.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).arrayBuffer();
 }
 
-/** Browsers have had the quick way since 2025. @param {string} text @returns {Uint8Array} */
+/** Browsers have had the quick way since 2025. @param {string} text @returns {Uint8Array<ArrayBuffer>} */
 function fromBase64(text) {
   const quick = Reflect.get(Uint8Array, "fromBase64");
   if (quick) return quick(text);

@@ -1,17 +1,26 @@
-// What is drawn under the taps: one tap's score for each word, or a filter's activation.
+// What is drawn under the taps: one tap's score for each word, a filter's activation, or the slope
+// that a tap can climb.
 
-import { clamped } from "../model/numbers.js";
-import { shape } from "../view/elements.js";
-import { signed } from "../view/words.js";
-import { peakOf } from "./scene.js";
-import { ROWS } from "./slots.js";
+import { pointerShares } from "../model/network.js";
+import { clamped, rounded } from "../model/numbers.js";
+import {
+  blendOf,
+  counted,
+  element,
+  percent,
+  shape,
+  signed,
+  withTerms,
+  wordAt,
+} from "../views/elements.js";
+import { ROWS } from "./stage.js";
 
 /** @import { FilterPass } from "../model/network.js" */
 /** @import { Scene } from "./scene.js" */
-/** @import { Slots } from "./slots.js" */
+/** @import { Slots } from "./stage.js" */
 
 /** Pixels from the top for a score of the scene's tap. @param {Scene} scene @param {Slots} slots */
-export function scoreScale({ tapScores }, { places }) {
+function scoreScale({ tapScores }, { places }) {
   const scores = places.map((token) => tapScores[token] ?? 0);
   const [low, high] = [Math.min(0, ...scores), Math.max(1, ...scores)];
   const [top, bottom] = [ROWS.filter + 8, ROWS.base - 14];
@@ -25,11 +34,11 @@ export function scoreBars(scene, slots) {
     const score = scene.tapScores[token];
     if (score === undefined) return [];
     const [x, top] = [slots.x(token), Math.min(y(score), y(0))];
-    const here = token === scene.location ? " here" : "";
+    const opacity = token === scene.location ? 1 : 0.35;
     const height = Math.max(1, Math.abs(y(score) - y(0)));
-    const label = { class: `figure${here}`, x, y: score < 0 ? top + height + 14 : top - 5 };
+    const label = { class: "figure centred", x, y: score < 0 ? top + height + 14 : top - 5 };
     return [
-      shape("rect", { class: `bar${here}`, x: x - 11, y: top, width: 22, height, rx: 2 }),
+      shape("rect", { class: "dot", opacity, x: x - 11, y: top, width: 22, height, rx: 2 }),
       shape("text", label, signed(score)),
     ];
   });
@@ -37,7 +46,7 @@ export function scoreBars(scene, slots) {
 }
 
 /** The red line, with the filter's place on it, and its peak. @param {Scene} scene @param {Slots} slots */
-export function activationLine({ own, pass, positions, position, anchor, sums }, slots) {
+export function activationLine({ own, pass, positions, position, anchor }, slots) {
   const highest = Math.max(1, own.activation, pass.activation);
   const top = ROWS.under + 30;
   /** @param {number} at a position @param {FilterPass} of */
@@ -51,30 +60,147 @@ export function activationLine({ own, pass, positions, position, anchor, sums },
   const ends = [positions[positions.length - 1], positions[0]].map((at) => point(at).cx);
   const marks = [
     shape("path", { class: "axis", d: `M0,${ROWS.base}H${slots.width}` }),
-    shape("path", { class: "area", d: `${line(pass)}L${ends[0]},${ROWS.base}H${ends[1]}Z` }),
-    ...(pass === own ? [] : [shape("path", { class: "activation before", d: line(own) })]),
+    shape("path", {
+      class: "red",
+      opacity: 0.12,
+      d: `${line(pass)}L${ends[0]},${ROWS.base}H${ends[1]}Z`,
+    }),
+    ...(pass === own ? [] : [shape("path", { class: "activation guide", d: line(own) })]),
     shape("path", { class: "activation", d: line(pass) }),
-    shape("path", { class: "guide", d: `M${here.cx},${ROWS.under}V${here.cy}` }),
-    shape("circle", { class: "now", ...here, r: 6 }),
+    shape("path", { class: "axis guide", d: `M${here.cx},${ROWS.under}V${here.cy}` }),
+    shape("circle", { class: "red", ...here, r: 6 }),
   ];
-  /** @param {{cx: number, cy: number}} at @param {string} text */
-  const label = ({ cx, cy }, text) => {
-    const isRight = cx < slots.width - 170;
-    const place = { x: cx + (isRight ? 14 : -14), y: clamped(cy - 6, 0, ROWS.base - 9) };
-    return shape(
-      "text",
-      { class: "note", ...place, "text-anchor": isRight ? "start" : "end" },
-      text,
-    );
-  };
   const peak = pass.firstPosition + pass.peak;
-  const hasPeak = pass.activation > 0 && positions.includes(peak);
-  if (hasPeak) {
-    marks.push(shape("circle", { class: "peak", ...point(peak), r: 10 }));
-    marks.push(label(point(peak), `${peakOf(pass)}, the highest`));
-  }
-  // Beside the peak there is no room for a second label.
-  if (!hasPeak || Math.abs(point(peak).cx - here.cx) > 190)
-    marks.push(label(here, sums.activation.toFixed(2)));
-  return marks;
+  if (!pass.activation || !positions.includes(peak)) return marks;
+  const { cx, cy } = point(peak);
+  const [dx, end] = cx < slots.width - 170 ? [14, "start"] : [-14, "end"];
+  const label = { class: "note", x: cx, dx, y: cy - 6, "text-anchor": end };
+  const ring = shape("circle", { class: "activation", cx, cy, r: 10 });
+  return [...marks, ring, shape("text", label, `${pass.activation.toFixed(2)}, the highest`)];
+}
+
+const STRIDE = 0.1; // words. The paper's is 0.001, which nobody would want to watch.
+
+/**
+ * The ramp that the tap is on, between two tokens. On a word, it is the steeper way up, and the
+ * slope is 0 if both ways lead down.
+ * @param {Scene} scene
+ */
+export function rampOf({ location, tapScores, first, last }) {
+  /** @param {number} token */
+  const from = (token) => {
+    const scores = [token, token + 1].map((each) => rounded(tapScores[each] ?? 0, 2));
+    const score = scores[0] + (location - token) * (scores[1] - scores[0]);
+    return { token, scores, score, slope: scores[1] - scores[0] };
+  };
+  const right = from(Math.floor(location));
+  if (!Number.isInteger(location)) return right;
+  const left = from(location - 1);
+  const [up, down] = [location < last ? right.slope : 0, location > first ? -left.slope : 0];
+  if (Math.max(up, down) <= 0) return { ...right, slope: 0 };
+  return up >= down ? right : left;
+}
+
+/** Eq. 9: only the slope's sign counts. A step ends early on a word. @param {Scene} scene */
+export function afterAStep(scene) {
+  const { token, slope } = rampOf(scene);
+  return rounded(clamped(scene.location + STRIDE * Math.sign(slope), token, token + 1), 2);
+}
+
+/** Three words from the tap's best, on the side of its regular place. @param {Scene} scene */
+export function farStart({ bestWord, towardsHome, first, last, typed }) {
+  const starts = [3 * towardsHome, -3 * towardsHome].map((away) => bestWord + away);
+  return clamped(starts.find((start) => start in typed.words) ?? starts[0], first, last);
+}
+
+/** Where the slope leads, in words. @param {Scene} scene */
+export function outlookOf(scene) {
+  const { location, bestWord, typed } = scene;
+  const { slope } = rampOf(scene);
+  const best = wordAt(typed.words, bestWord, 16);
+  if (slope) return `Uphill is to the ${slope > 0 ? "right" : "left"}`;
+  if (location === bestWord) return `At the top, on ${best}`;
+  return `Stuck, ${counted(rounded(Math.abs(location - bestWord), 1), "word")} from ${best}`;
+}
+
+/**
+ * @param {Scene} scene @param {Slots} slots @param {number[]} trail where steps have taken the tap
+ */
+export function scoreLine(scene, slots, trail) {
+  const { tapScores, location } = scene;
+  const y = scoreScale(scene, slots);
+  /** @param {number} at */
+  const point = (at) => {
+    const { score } = rampOf({ ...scene, location: at });
+    return { cx: slots.x(at), cy: y(score) };
+  };
+  const corners = slots.places.map((token) => [slots.x(token), y(tapScores[token] ?? 0)]);
+  const { token, slope } = rampOf(scene);
+  const here = point(location);
+  const ramp = [token, token + 1].map((at) => Object.values(point(at)));
+  const side = (slope > 0 && here.cx > 110) || here.cx > slots.width - 110 ? -1 : 1;
+  const anchor = side < 0 ? "end" : "start";
+  const label = { x: here.cx + 14 * side, y: here.cy - 8, "text-anchor": anchor };
+  return [
+    ...(scene.showsPointer ? pointerColumns(scene, slots) : []),
+    shape("path", { class: "axis", d: `M0,${y(0)}H${slots.width}` }),
+    shape("path", { class: "ink", d: `M${corners.join("L")}` }),
+    ...(slope ? [shape("path", { class: "ink", "stroke-width": 4, d: `M${ramp.join("L")}` })] : []),
+    ...trail.map((at) => shape("circle", { class: "dot", ...point(at), r: 4 })),
+    shape("path", { class: "axis guide", d: `M${here.cx},${ROWS.tap + 16}V${here.cy}` }),
+    shape("circle", { class: "dot", ...here, r: 7 }),
+    shape("text", { class: "note", ...label }, slope ? `slope ${signed(slope, 2)}` : "no way up"),
+  ];
+}
+
+/** How much the pointer wants each place in its reach. @param {Scene} scene @param {Slots} slots */
+function pointerColumns({ own, taps, tap, trace, first, last }, slots) {
+  const { pointer, spacing } = own.filter.taps[tap];
+  if (!pointer) return [];
+  const shares = pointerShares(pointer, taps[tap].base, Math.sign(spacing), trace.project);
+  return shares
+    .filter(({ token }) => token >= first && token <= last)
+    .flatMap(({ token, share: part }) => {
+      const { x, width } = slots.box(token);
+      const height = Math.max(3, part * (ROWS.base - 14 - ROWS.filter));
+      const label = { class: "note centred", x: slots.x(token), y: ROWS.base + 5 };
+      return [
+        shape("rect", { class: "dot", opacity: 0.3, x, width, y: ROWS.base - 12 - height, height }),
+        shape("text", label, percent(part)),
+      ];
+    });
+}
+
+/** Eq. 5, 6 and 9 in the scene's own numbers. @param {Scene} scene */
+export function learningPanel(scene) {
+  const { location, typed, own, tap } = scene;
+  const { token, scores, score, slope } = rampOf(scene);
+  const [one, other] = scores.map((each) => `(${signed(each, 2)})`);
+  const weights = [token + 1 - location, location - token].map((each) => each.toFixed(2));
+  /** @param {string} prose @param {string} sum */
+  const line = (prose, sum) => [
+    element("p", {}, ...withTerms(prose)),
+    element("p", { class: "equation" }, sum),
+  ];
+  const ending = own.filter.taps[tap].pointer
+    ? "So the paper's taps get stuck on the nearest bump. This model departs from it: a " +
+      "**pointer** weighs every word in reach at once, and puts the tap at their average place."
+    : "So a tap gets stuck on the nearest bump, and never learns of a better word further off.";
+  return [
+    element("h3", {}, "Three of the paper's equations"),
+    ...line("**Eq. 6** weighs the two nearest words.", blendOf(location, typed.words, 14)),
+    ...line(
+      "**Eq. 5** blends them, and so their scores.",
+      `${weights[0]}×${one} + ${weights[1]}×${other} = ${signed(score, 2)}`,
+    ),
+    ...line(
+      "The **slope** is their difference. No other word has any part in it.",
+      slope ? `${other} − ${one} = ${signed(slope, 2)}` : "Neither way leads up: 0",
+    ),
+    ...line(
+      "**Eq. 9** keeps only the slope's sign.",
+      `a step is ${STRIDE} × (${signed(Math.sign(slope), 0)}) words`,
+    ),
+    element("p", {}, ...withTerms(ending)),
+  ];
 }

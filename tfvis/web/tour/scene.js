@@ -1,18 +1,125 @@
-// What a step of the tour shows: which filter and tap, where they stand, and what then follows.
+// The tour's steps, and what one shows: which filter and tap, where they are, and what follows.
 
-import { isSkip, leadFiring } from "../explain/ledger.js";
-import { rankedWords } from "../explain/naming.js";
-import { clamped, largest, range, rounded, sum } from "../model/numbers.js";
-import { rules } from "../model/rules.js";
+import { argmax, clamped, largest, range, sum } from "../model/numbers.js";
+import { LEAST_MOVE } from "../model/pairs.js";
+import {
+  ALL_OFFSETS,
+  isSkip,
+  largestFirst,
+  leadFiring,
+  NO_OFFSETS,
+  rankedWords,
+  STATIC_OFFSETS,
+} from "../model/trace.js";
+import { correctionsOf } from "../views/account.js";
 
-/** @import { Trace } from "../explain/trace.js" */
-/** @import { FilterPass } from "../model/network.js" */
-/** @import { TypedText } from "../model/typed.js" */
-/** @import { Settings } from "../view/address.js" */
-/** @import { Step } from "./steps.js" */
+/** @import { FilterPass, Switches } from "../model/network.js" */
+/** @import { TypedText } from "../model/tokens.js" */
+/** @import { Trace } from "../model/trace.js" */
+/** @import { Settings } from "../views/settings.js" */
+
+/**
+ * @typedef {object} Step
+ * @property {string} title
+ * @property {Switches} offsets
+ * @property {(scene: Scene) => string} prose
+ * @property {boolean} [needsFiring] it opens on a filter that fires with these offsets
+ * @property {boolean} [isOneTap] the rest of the filter is not drawn
+ * @property {boolean} [dilates]
+ * @property {"static" | "dynamic"} [drags] taps can be dragged, and it opens on one of this kind
+ * @property {boolean} [addsUp] it shows all the filters, and no stage
+ * @property {boolean} [learns]
+ */
+
+/** @type {Step[]} */
+export const STEPS = [
+  {
+    title: "A word and a tap",
+    offsets: NO_OFFSETS,
+    needsFiring: true,
+    isOneTap: true,
+    prose: ({ trace: { model } }) =>
+      `The model swaps each word for a **vector** of ${model.dimensions} numbers. A **tap** has ` +
+      `${model.dimensions} weights. It multiplies them by the vector above it, and adds up the ` +
+      "products: that is its **score**. Drag the blue tap along, and see which words it likes.",
+  },
+  {
+    title: "A filter slides",
+    offsets: NO_OFFSETS,
+    needsFiring: true,
+    prose: ({ taps }) =>
+      `A **filter** is a row of ${taps.length} taps. It adds their scores to a **bias**, and a sum ` +
+      "below zero becomes 0. What is left is its **activation**. Slide the filter, and it traces " +
+      "the red line. **Max pooling** then keeps only the line's highest point.",
+  },
+  {
+    title: "Dilation",
+    offsets: NO_OFFSETS,
+    dilates: true,
+    prose: () =>
+      "Words that belong together, such as “not” and “good”, may be too far apart for one filter. " +
+      "A **dilated** filter spreads its taps, to reach further. Each button is a distance, " +
+      "with its highest activation. A fixed distance suits one gap and misses the others.",
+  },
+  {
+    title: "Static offsets",
+    offsets: STATIC_OFFSETS,
+    needsFiring: true,
+    drags: "static",
+    prose: () =>
+      "A **transformable** filter learns where to put its taps. Each round tap has a **static " +
+      "offset**: one shift, the same for every text. A tap that lands between two words " +
+      "reads a **blend** of their vectors. Drag the blue tap, and watch the blend.",
+  },
+  {
+    title: "Dynamic offsets",
+    offsets: ALL_OFFSETS,
+    drags: "dynamic",
+    prose: ({ trace: { model } }) =>
+      "Each square tap has a **dynamic offset**, which the model works out afresh from the words " +
+      `nearby. So it can leave the filter, and fetch a word up to ${model.reach} places away. ` +
+      "Drag the blue tap off its word, and see what the answer loses.",
+  },
+  {
+    title: "The answer",
+    offsets: ALL_OFFSETS,
+    addsUp: true,
+    prose: ({ trace: { passes } }) =>
+      `All ${passes.length} filters do the same, and each passes on its highest activation. That ` +
+      "times a learned **weight** is the filter's **effect**. The effects and a **baseline** add " +
+      "up to the answer. Filters that read the same words make one **reason**.",
+  },
+  {
+    title: "How a tap learns",
+    offsets: ALL_OFFSETS,
+    isOneTap: true,
+    drags: "dynamic",
+    learns: true,
+    prose: () =>
+      "The line is the score that this tap would get at each position. A blend makes it a row of " +
+      "straight ramps, so it has a **slope**, and training can move the tap uphill. Take some " +
+      "**gradient steps**. Then start three words away, and try again.",
+  },
+];
+
+/** The small print under a step. @param {Scene} scene */
+export function remarksOn({ step, trace, typed: { words }, own, filter, first, last }) {
+  if (step.addsUp) return correctionsOf(trace);
+  const [from, to] = [Math.max(0, first) + 1, Math.min(words.length, last + 1)];
+  const isPlain = step.drags && own.filter.taps[0].kind === "fixed";
+  const remarks = [
+    isPlain && `Filter ${filter} is a plain one, with no offsets. You can still drag a tap.`,
+    correctionsOf(trace),
+    to - from + 1 < words.length &&
+      `This is an excerpt: tokens ${from} to ${to} of ${words.length}.`,
+  ];
+  return remarks.filter(Boolean).join(" ");
+}
+
 /** @typedef {ReturnType<typeof sceneOf>} Scene */
 
 export const WIDEST_SPACING = 8;
+const STRONG_SHARE = 0.2; // of what the taps score together, for one to count
 const PADDING_SHOWN = 2; // places at each end
 const HALF_WINDOW = 20; // of a long text, this many tokens are shown on each side of the filter
 
@@ -21,7 +128,7 @@ export function sceneOf(whole, step, settings) {
   const trace = whole.with(step.offsets);
   const { typed } = trace;
   const picked = settings.number("filter", 0, trace.passes.length);
-  const filter = picked ?? (step.needsFiring ? firingFilter(whole, trace) : followedFilter(whole));
+  const filter = picked ?? followedFilter(whole, step.needsFiring ? trace : whole);
   const dilation = step.dilates ? (settings.number("dilation", 1, WIDEST_SPACING + 1) ?? 2) : 1;
   /** The filter before any drag. */
   const own = step.dilates ? trace.passes[filter].dilated(dilation) : trace.passes[filter];
@@ -31,15 +138,13 @@ export function sceneOf(whole, step, settings) {
   const [first, last] = placesShown(typed, own.firstPosition + home, dilation > 1 ? [] : atHome);
 
   // The activation is drawn under one tap that stays in its place, so the peak is by its word.
-  const staying = atHome.filter(({ offset }) => Math.abs(offset) < rules.leastMove);
+  const staying = atHome.filter(({ offset }) => Math.abs(offset) < LEAST_MOVE);
   const anchor = step.isOneTap || !staying.length ? tap : bestTap(staying, typed).tap;
   const spacings = own.filter.taps.map((each) => each.spacing);
-  const isNarrow = step.hasEdges && settings.text("edges") === "narrow";
   const all = range(own.firstPosition, own.firstPosition + own.activations.length);
   const shown = all.filter((at) => at + spacings[anchor] >= first && at + spacings[anchor] <= last);
-  const inside = isNarrow ? spacings : step.isOneTap ? [spacings[tap]] : [];
-  const fitting = shown.filter((at) => inside.every((spacing) => at + spacing in typed.words));
-  const positions = fitting.length ? fitting : shown;
+  const onWords = shown.filter((at) => at + spacings[tap] in typed.words);
+  const positions = step.isOneTap && onWords.length ? onWords : shown;
   const slid = step.learns ? null : settings.number("slide", -Infinity, Infinity);
   const position = clamped(slid ?? own.firstPosition + home, positions[0], positions.at(-1) ?? 0);
   const output = position - own.firstPosition;
@@ -59,67 +164,26 @@ export function sceneOf(whole, step, settings) {
     ...{ step, trace, typed, filter, picked, dilation, own, pass, tap, anchor, first, last },
     ...{ positions, position, output, undragged, drag, tapScores, bestWord, towardsHome },
     showsPointer: Boolean(step.learns) && settings.text("pointer") === "on",
-    isTooNarrow: Boolean(isNarrow) && !fitting.length,
     location: step.drags ? location : undragged,
     taps: pass.tapsAt(output, pass.scores),
-    sums: printedSums(pass, output),
+    byTable: pass.scores.map((table) => pass.tapsAt(output, [table]).map((each) => each.score)),
+    activation: pass.activations[output],
     answer: trace.answerWith(filter, pass),
   };
 }
 
 /**
- * Eq. 10 at one output, from scores that are already rounded, so that what is printed adds up.
- * @param {FilterPass} pass @param {number} output
- */
-function printedSums(pass, output) {
-  const bias = rounded(pass.filter.bias, 2);
-  const tables = pass.scores.map((table) => {
-    const scores = pass.tapsAt(output, [table]).map((tap) => rounded(tap.score, 2));
-    return { scores, total: sum(scores) + bias };
-  });
-  const scores = pass.filter.taps.map((_, tap) => sum(tables.map((each) => each.scores[tap])));
-  return { bias, tables, scores, activation: sum(tables.map(({ total }) => Math.max(0, total))) };
-}
-
-/** Its highest activation, as printed. @param {FilterPass} pass */
-export function peakOf(pass) {
-  return printedSums(pass, pass.peak).activation.toFixed(2);
-}
-
-/**
- * The filter behind a skip capture, or else a strong one, best of all if a dynamic tap scores for it.
- * @param {Trace} whole
- */
-function followedFilter(whole) {
-  const capture = whole.shown.find(isSkip);
-  if (capture) return leadFiring(capture).filter;
-  return strongestFilter(whole, (pass) => {
-    const moving = pass.tapsAt(pass.peak).filter((tap) => tap.kind === "dynamic");
-    return 0.25 + sum(moving.map((tap) => (readsAWord(tap, whole.typed) ? tap.share : 0)));
-  });
-}
-
-/**
- * The followed filter, unless it is silent with these offsets: a flat line would teach nothing.
+ * The filter behind a skip capture, unless it is silent in `trace`: a flat line would teach nothing.
+ * Or else the strongest that fires on a word, or the one that comes closest.
  * @param {Trace} whole @param {Trace} trace
  */
-function firingFilter(whole, trace) {
-  const followed = followedFilter(whole);
-  return trace.firings[followed].tokens.length ? followed : strongestFilter(trace, () => 1);
-}
-
-/**
- * Of the filters that fire on a word. If none does, the one that comes closest.
- * @param {Trace} trace @param {(pass: FilterPass) => number} preference
- */
-function strongestFilter({ firings, passes, typed }, preference) {
-  const worded = firings.filter(({ tokens, effect }) => tokens.length && effect);
-  if (worded.length) {
-    return largest(worded, (each) => Math.abs(each.effect) * preference(passes[each.filter]))
-      .filter;
-  }
-  const closeness = passes.map((pass) => highestSum(pass, openingOutput(pass, typed)));
-  return largest(firings, ({ filter }) => closeness[filter]).filter;
+function followedFilter(whole, { firings, passes, typed }) {
+  const capture = whole.shown.find(isSkip);
+  const own = capture ? [firings[leadFiring(capture).filter]] : [];
+  const worded = [...own, ...largestFirst(firings)].find(({ tokens }) => tokens.length);
+  return (
+    worded?.filter ?? argmax(passes.map((pass) => highestSum(pass, openingOutput(pass, typed))))
+  );
 }
 
 /**
@@ -145,12 +209,12 @@ function highestSum({ sums }, output) {
  */
 function bestTap(taps, typed, kind) {
   const reading = taps.filter((tap) => readsAWord(tap, typed));
-  const wanted = reading.filter((tap) => tap.kind === kind && tap.share >= rules.strongShare);
+  const wanted = reading.filter((tap) => tap.kind === kind && tap.share >= STRONG_SHARE);
   return largest([wanted, reading].find((some) => some.length) ?? taps, (tap) => tap.score);
 }
 
 /** @param {{location: number}} tap @param {TypedText} typed */
-export function readsAWord({ location }, typed) {
+function readsAWord({ location }, typed) {
   return Boolean(typed.nameable[Math.round(location)]);
 }
 

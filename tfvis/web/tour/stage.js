@@ -1,11 +1,92 @@
 // The tour's picture: words, their vectors, taps that can be dragged, and a filter that slides.
 
-import { clamped, range } from "../model/numbers.js";
-import { byId, element, shape, withAttributes } from "../view/elements.js";
-import { blendOf, percent, signed, wordAt } from "../view/words.js";
-import { ROWS, Slots, wordRow } from "./slots.js";
+import { clamped, interpolated, range, sum } from "../model/numbers.js";
+import {
+  blendOf,
+  byId,
+  clipped,
+  element,
+  percent,
+  shape,
+  signed,
+  withAttributes,
+  wordAt,
+} from "../views/elements.js";
 
 /** @import { Scene } from "./scene.js" */
+
+/** Pixels from the stage's top. */
+export const ROWS = { vector: 30, wire: 78, tap: 128, filter: 168, under: 204, base: 296 };
+const HEIGHT = 304;
+const NARROWEST_SLOT = 42; // pixels, so that half a word is an easy drag for a finger
+const MOST_STRETCH = 2;
+const VECTOR_HALF_WIDTH = 8; // pixels
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** Each token's slot is as wide as its word needs. A position between two lies between them. */
+export class Slots {
+  /** @param {Scene} scene @param {number} room pixels to fill */
+  constructor({ typed, first, last }, room) {
+    this.first = first;
+    this.places = range(first, last + 1);
+    this.words = this.places.map((token) => clipped(typed.words[token] ?? "", 16));
+    this.fontSize = room < 500 ? 14 : 16;
+    if (ruler) ruler.font = `600 ${this.fontSize}px sans-serif`;
+    const needed = this.words.map((word) =>
+      Math.max(NARROWEST_SLOT, 8 + (ruler?.measureText(word).width ?? 0)),
+    );
+    const stretch = clamped(room / sum(needed), 1, MOST_STRETCH);
+    this.widths = needed.map((width) => width * stretch);
+    this.width = Math.floor(sum(this.widths));
+    this.middles = this.widths.map((width, slot) => sum(this.widths.slice(0, slot)) + width / 2);
+  }
+
+  /** Pixels from the left. @param {number} position */
+  x(position) {
+    return interpolated(position, this.places, this.middles);
+  }
+
+  /** The other way round. @param {number} x */
+  position(x) {
+    return interpolated(x, this.middles, this.places);
+  }
+
+  /** A token's word and vectors, as a rectangle. @param {number} token */
+  box(token) {
+    const width = this.widths[token - this.first] - 4;
+    return { x: this.x(token) - width / 2, y: 1, width, height: ROWS.wire - 1, rx: 7 };
+  }
+}
+
+/** The words, each over its two vectors. @param {Scene} scene @param {Slots} slots */
+function wordRow({ trace: { model, rows, known } }, slots) {
+  return slots.places.flatMap((token, slot) => {
+    const x = slots.x(token);
+    if (!(token in rows)) {
+      const zeros = shape("path", { class: "axis", d: `M${x},${ROWS.vector}V${ROWS.wire - 4}` });
+      return [shape("text", { class: "figure unknown centred", x, y: 20 }, "pad"), zeros];
+    }
+    const vectors = model.vectors(rows[token]);
+    const scale =
+      VECTOR_HALF_WIDTH / (Math.max(...vectors.flatMap((v) => [...v]).map(Math.abs)) || 1);
+    const pitch = (ROWS.wire - 4 - ROWS.vector) / model.dimensions;
+    const bars = vectors.flatMap((vector, table) =>
+      [...vector].map((value, at) => {
+        const axis = x + (2 * table - 1) * (VECTOR_HALF_WIDTH + 1);
+        return `M${axis.toFixed(1)},${(ROWS.vector + at * pitch).toFixed(2)}h${(value * scale).toFixed(1)}`;
+      }),
+    );
+    return [
+      shape(
+        "text",
+        { class: `centred ${known[token] ? "word" : "unknown"}`, x, y: 21 },
+        slots.words[slot],
+      ),
+      shape("path", { class: "ink", d: bars.join(""), "stroke-width": Math.max(0.6, pitch) }),
+    ];
+  });
+}
+
 /** @typedef {{base: number, location: number}[]} Pose where each tap is drawn */
 /** @typedef {(scene: Scene, slots: Slots) => SVGElement[]} Plot */
 
@@ -26,7 +107,7 @@ export class Stage {
   };
   #picture = shape(
     "svg",
-    { "aria-hidden": true, height: ROWS.end },
+    { class: "drawn", "aria-hidden": true, height: HEIGHT },
     ...Object.values(this.#layers),
   );
   #body = element("div", { class: "filter", role: "slider", tabindex: 0 });
@@ -105,7 +186,7 @@ export class Stage {
   }
 
   /** What the filter and the taps are, for eyes and for a screen reader. @param {Scene} scene */
-  #describe({ step, typed, taps, tap: chosen, anchor, positions, position, first, last, sums }) {
+  #describe({ step, typed, taps, tap: chosen, anchor, positions, position, first, last }) {
     this.#body.hidden = Boolean(step.isOneTap);
     withAttributes(this.#body, {
       "aria-label": "Slide the filter",
@@ -114,7 +195,7 @@ export class Stage {
       "aria-valuenow": position,
       "aria-valuetext": `tap ${anchor} at ${wordAt(typed.words, taps[anchor].base)}`,
     });
-    this.#body.replaceChildren(...sums.scores.map((score) => element("span", {}, signed(score))));
+    this.#body.replaceChildren(...taps.map(({ score }) => element("span", {}, signed(score))));
     for (const tap of range(this.#handles.length, taps.length)) this.#addHandle(tap);
     this.#handles.forEach((handle, tap) => {
       handle.hidden = !(tap in taps) || (Boolean(step.isOneTap) && tap !== chosen);
@@ -122,25 +203,22 @@ export class Stage {
       const { kind, location } = taps[tap];
       const moves = Boolean(step.drags || step.isOneTap);
       const look = step.drags ? kind : "fixed";
-      /** @param {string | number} value */
-      const ifMoving = (value) => (moves ? value : null);
+      handle.className = `tap ${look}${moves && tap === chosen ? " chosen" : ""}`;
       withAttributes(handle, {
-        class: `tap ${look}${moves && tap === chosen ? " chosen" : ""}`,
-        role: ifMoving("slider"),
-        tabindex: ifMoving(0),
-        "aria-hidden": moves ? null : true,
-        "aria-label": ifMoving(`Drag tap ${tap}${step.drags ? ` (${kind})` : ""}`),
-        "aria-valuemin": ifMoving(first),
-        "aria-valuemax": ifMoving(last),
-        "aria-valuenow": ifMoving(clamped(location, first, last).toFixed(2)),
-        "aria-valuetext": ifMoving(blendOf(location, typed.words)),
+        role: "slider",
+        "aria-label": `Drag tap ${tap} (${look})`,
+        "aria-valuemin": first,
+        "aria-valuemax": last,
+        "aria-valuenow": clamped(location, first, last).toFixed(2),
+        "aria-valuetext": blendOf(location, typed.words),
       });
+      handle.inert = !moves;
     });
   }
 
   /** @param {number} tap */
   #addHandle(tap) {
-    const handle = element("div", {}, String(tap));
+    const handle = element("div", { tabindex: 0 }, String(tap));
     this.#handles.push(handle);
     this.#floor.append(handle);
     this.#movable(
@@ -163,49 +241,35 @@ export class Stage {
     const wires = [];
     const left = slots.x(pose[0].base) - CELL / 2;
     const width = slots.x(pose[pose.length - 1].base) + CELL / 2 - left;
-    Object.assign(this.#body.style, {
-      left: `${left}px`,
-      width: `${width}px`,
-      top: `${ROWS.filter}px`,
-    });
+    this.#body.style.cssText = `left:${left}px;width:${width}px;top:${ROWS.filter}px`;
 
     pose.forEach(({ base, location }, tap) => {
       if (step.isOneTap && tap !== chosen) return;
       const isChosen = tap === chosen && Boolean(step.drags || step.isOneTap);
       const strength = isChosen ? 1 : 0.25 + (0.75 * Math.abs(taps[tap].score)) / strongest;
       // A tap that has wandered far into the padding waits at the edge.
-      const isBeyond = Math.abs(location - clamped(location, first, last)) > 0.5;
       const x = slots.x(step.drags ? clamped(location, first, last) : location);
-      const cell = this.#body.children[tap];
-      withAttributes(cell, {
-        style: `left:${slots.x(base) - CELL / 2 - left}px;--strength:${strength}`,
-      });
-      withAttributes(this.#handles[tap], {
-        style: `left:${x}px;top:${ROWS.tap}px;--strength:${strength}`,
-      });
-      if (!step.isOneTap) {
-        const d = curveBetween(x, ROWS.tap + 14, slots.x(base), ROWS.filter);
-        wires.push(shape("path", { class: "wire", d, opacity: strength, "stroke-width": 2 }));
-      }
-      for (const token of isBeyond ? [] : [Math.floor(location), Math.floor(location) + 1]) {
+      const cell = `left:${slots.x(base) - CELL / 2 - left}px;--strength:${strength}`;
+      this.#body.children[tap].setAttribute("style", cell);
+      this.#handles[tap].style.cssText = `left:${x}px;top:${ROWS.tap}px;--strength:${strength}`;
+      if (!step.isOneTap)
+        wires.push(wire(x, ROWS.tap + 14, slots.x(base), ROWS.filter, 2, strength));
+      for (const token of [Math.floor(location), Math.floor(location) + 1]) {
         const weight = 1 - Math.abs(location - token);
         if (weight < 0.005 || token < first || token > last) continue;
-        const d = curveBetween(slots.x(token), ROWS.wire, x, ROWS.tap - 14);
-        wires.push(
-          shape("path", { class: "wire", d, opacity: strength, "stroke-width": 0.5 + 6 * weight }),
-        );
-        if (token in typed.words) {
-          lit.push(
-            shape("rect", { class: "lit", ...slots.box(token), opacity: weight * strength ** 2 }),
-          );
-        }
+        wires.push(wire(slots.x(token), ROWS.wire, x, ROWS.tap - 14, 0.5 + 6 * weight, strength));
+        const wash = { class: "dot", opacity: 0.3 * weight * strength ** 2 };
+        if (token in typed.words) lit.push(shape("rect", { ...wash, ...slots.box(token) }));
         if (!isChosen || !step.drags) continue;
-        const side = token <= location ? -1 : 1;
-        const place = { x: slots.x(token) + 7 * side, y: ROWS.wire + 15 };
-        const anchor = side < 0 ? "end" : "start";
-        wires.push(
-          shape("text", { class: "share", ...place, "text-anchor": anchor }, percent(weight)),
-        );
+        const [dx, end] = token <= location ? [-7, "end"] : [7, "start"];
+        const label = {
+          class: "note",
+          x: slots.x(token),
+          dx,
+          y: ROWS.wire + 15,
+          "text-anchor": end,
+        };
+        wires.push(shape("text", label, percent(weight)));
       }
     });
     this.#layers.lit.replaceChildren(...lit);
@@ -267,8 +331,9 @@ export class Stage {
   }
 }
 
-/** An S from one point down to another. @param {number[]} ends */
-function curveBetween(...ends) {
-  const [x1, y1, x2, y2] = ends;
-  return `M${x1},${y1}C${x1},${(y1 + y2) / 2} ${x2},${(y1 + y2) / 2} ${x2},${y2}`;
+/** An S from one point down to another. @param {number[]} figures its ends, width and opacity */
+function wire(...figures) {
+  const [x1, y1, x2, y2, width, opacity] = figures;
+  const d = `M${x1},${y1}C${x1},${(y1 + y2) / 2} ${x2},${(y1 + y2) / 2} ${x2},${y2}`;
+  return shape("path", { class: "wire", d, opacity, "stroke-width": width });
 }

@@ -1,6 +1,6 @@
 // A Vega-Lite chart that follows its element's width, and the page's text colour.
 
-import { byId } from "./elements.js";
+import { byId, element } from "./elements.js";
 
 /** @import { Spec } from "../model/unpack.js" */
 
@@ -11,7 +11,7 @@ import { byId } from "./elements.js";
  * @property {(name: string, rows: object[]) => void} data
  * @property {(pixels: number) => VegaView} width
  * @property {() => Promise<unknown>} runAsync
- * @property {() => void} finalize
+ * @property {(type: "svg") => Promise<string>} toImageURL
  * @property {(type: "click", handle: (event: Event, item?: {datum?: Spec}) => void) => void}
  *   addEventListener
  *
@@ -34,46 +34,52 @@ const EMBEDDING = {
 };
 
 export class Chart {
-  #place;
-  #onClick;
-  /** @type {{spec: Spec, view: VegaView} | undefined} */
-  #drawn;
+  #embed;
+  #latest = {};
+  /** @type {VegaView | undefined} */
+  #view;
   /** @type {Promise<unknown>} */
   #turn = Promise.resolve();
 
-  /** @param {string} id @param {(datum: Spec) => void} [onClick] */
-  constructor(id, onClick) {
+  /** @param {string} id @param {Spec} spec without its data @param {(datum: Spec) => void} [onClick] */
+  constructor(id, spec, onClick) {
     const place = byId(id, HTMLElement);
-    this.#place = place;
-    this.#onClick = onClick;
-    const fit = async () => this.#drawn?.view.width(place.clientWidth).runAsync();
-    new ResizeObserver(() => place.clientWidth && this.#inTurn(fit)).observe(place);
-  }
-
-  /**
-   * The same `spec` again costs only its new data.
-   * @param {Spec} spec @param {Datasets} datasets
-   */
-  draw(spec, datasets = {}) {
-    return this.#inTurn(async () => {
-      if (this.#drawn?.spec === spec) {
-        for (const [name, rows] of Object.entries(datasets)) this.#drawn.view.data(name, rows);
-        return this.#drawn.view.runAsync();
-      }
-      this.#drawn?.view.finalize();
+    /** @param {Datasets} datasets */
+    this.#embed = async (datasets) => {
       /** @type {Embed} */
       const embed = Reflect.get(window, "vegaEmbed");
       const all = Object.assign({}, spec.datasets, datasets);
-      const whole = { ...spec, datasets: all, width: this.#place.clientWidth };
-      const { view } = await embed(this.#place, whole, EMBEDDING);
-      view.addEventListener("click", (_, item) => item?.datum && this.#onClick?.(item.datum));
-      this.#drawn = { spec, view };
+      const { view } = await embed(
+        place,
+        { ...spec, datasets: all, width: place.clientWidth },
+        EMBEDDING,
+      );
+      view.addEventListener("click", (_, item) => item?.datum && onClick?.(item.datum));
+      this.#view = view;
+    };
+    const fit = async () => this.#view?.width(place.clientWidth).runAsync();
+    new ResizeObserver(() => place.clientWidth && this.#inTurn(fit)).observe(place);
+  }
+
+  /** After the first time, this costs only the latest data. @param {Datasets} datasets */
+  draw(datasets) {
+    this.#latest = datasets;
+    this.#inTurn(async () => {
+      if (datasets !== this.#latest) return;
+      if (!this.#view) return this.#embed(datasets);
+      for (const [name, rows] of Object.entries(datasets)) this.#view.data(name, rows);
+      return this.#view.runAsync();
     });
+  }
+
+  /** @param {string} name */
+  async download(name) {
+    const href = await this.#view?.toImageURL("svg");
+    if (href) element("a", { href, download: name }).click();
   }
 
   /** Vega must finish one change before the next. @param {() => Promise<unknown>} change */
   #inTurn(change) {
     this.#turn = this.#turn.then(change).catch(reportError);
-    return this.#turn;
   }
 }

@@ -1,11 +1,10 @@
 // What a tokenizer changes in a text before cutting it up, as in tfvis/text/rewrites.py.
 
-import { textRules } from "./rules.js";
-
 /**
  * @typedef {{start: number, end: number}} Span
  * @typedef {{text: string, spans: Span[]}} Mapped a text, and where each character was typed
- * @typedef {[string, (found: string) => string]} Rewrite a pattern for `spansOf`, and the new text
+ * @typedef {Record<"foldings" | "entities", Record<string, string>> & {lowEntities: string[]}} Tables
+ * @typedef {[pattern: string, replace: (found: string, tables: Tables) => string]} Rewrite
  */
 
 const WORD_CHARACTER = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]`;
@@ -23,8 +22,14 @@ const ENTITY = "&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z0-9]{2,32});";
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"]
   .map((script) => String.raw`\p{Script=${script}}`)
   .join("");
+// "<3 days" and "<3.5" are amounts.
+const NO_AMOUNT =
+  "(?!\\w|[.,:/-][0-9]| ?[%$€£]| (?:sec|second|min|minute|hr|hour|day|week|month|yr|year" +
+  "|star|time|mile|km|cm|mm|kg|lb|mb|gb|inch|inche|feet|dollar|buck|euro|pound)s?(?!\\w))";
 const STYLE_OR_SKIN_TONE = String.raw`(?:\ufe0e|\ufe0f|\p{Emoji_Modifier})`;
 
+/** Plain lower-case text is left as it is, which spares most of the search. @type {Rewrite} */
+export const NORMALISING = [String.raw`(?<cluster>[^a-z ]|[a-z ](?=\P{ASCII}))`, normalised];
 /** @type {Rewrite[]} */
 export const MARKUP = [
   [ENTITY, entity],
@@ -44,7 +49,7 @@ export const TYPING = [
 export const HASTY_TYPING = [
   [String.raw`(?<=[a-z][a-mo-z])'t(?!\w)`, () => "n't"],
   [String.raw`</3+(?!\w)`, () => "💔"],
-  [`(?<![0-24-9])<3+${textRules.noAmount}`, () => "❤"],
+  [`(?<![0-24-9])<3+${NO_AMOUNT}`, () => "❤"],
 ];
 
 /**
@@ -72,14 +77,14 @@ export function asTyped({ spans }, start, end) {
   return { start: spans[start].start, end: spans[end - 1].end };
 }
 
-/** @param {Mapped} mapped @param {Rewrite} rewrite @returns {Mapped} */
-export function rewritten(mapped, [pattern, replace]) {
+/** @param {Mapped} mapped @param {Rewrite} rewrite @param {Tables} tables @returns {Mapped} */
+export function rewritten(mapped, [pattern, replace], tables) {
   const pieces = [];
   const spans = [];
   let done = 0;
   for (const { start, end } of spansOf(mapped.text, pattern)) {
     const found = mapped.text.slice(start, end);
-    const replacement = replace(found);
+    const replacement = replace(found, tables);
     if (pattern === ENTITY && replacement === found) continue; // a name that HTML does not have
     pieces.push(mapped.text.slice(done, start), replacement);
     spans.push(mapped.spans.slice(done, start));
@@ -92,23 +97,19 @@ export function rewritten(mapped, [pattern, replace]) {
   };
 }
 
-/** In lower case, with plain quotes, dashes and letter forms. @param {Mapped} mapped */
-export function normalised(mapped) {
+/** In lower case, with plain quotes, dashes and letter forms. @param {string} cluster @param {Tables} tables */
+function normalised(cluster, { foldings }) {
   /** @param {string} text */
   const plain = (text) => [...text].map((each) => PLAIN_FORMS.get(each) ?? each).join("");
-  /** @param {string} text */
-  const folded = (text) => [...text].map((each) => textRules.foldings[each] ?? each.toLowerCase());
-  /** @param {string} cluster */
-  const normal = (cluster) => plain(folded(plain(cluster).normalize("NFKC")).join(""));
-  // Plain lower-case text is left as it is, which spares most of the search for clusters.
-  return rewritten(mapped, [String.raw`(?<cluster>[^a-z ]|[a-z ](?=\P{ASCII}))`, normal]);
+  const letters = [...plain(cluster).normalize("NFKC")];
+  return plain(letters.map((each) => foldings[each] ?? each.toLowerCase()).join(""));
 }
 
-/** @param {string} found */
-function entity(found) {
-  if (found[1] !== "#") return textRules.entities[found.slice(1)] ?? found;
+/** @param {string} found @param {Tables} tables */
+function entity(found, { entities, lowEntities }) {
+  if (found[1] !== "#") return entities[found.slice(1)] ?? found;
   const number = Number(`0${found.slice(2, -1)}`);
   if (number > 0x10ffff || (number >= 0xd800 && number <= 0xdfff)) return "\ufffd";
-  const character = textRules.lowEntities[number] ?? String.fromCodePoint(number);
+  const character = lowEntities[number] ?? String.fromCodePoint(number);
   return character.replace(/\p{Noncharacter_Code_Point}/u, "");
 }
