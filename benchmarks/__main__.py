@@ -6,7 +6,7 @@ import click
 
 from benchmarks.deletion import deletion_table
 
-_TIMED = ("kernel", "training", "prediction", "scaling", "browser", "web_page", "classroom")
+_TIMED = ("kernel", "prediction", "scaling", "browser", "web_page", "classroom")
 _NAMES = (*_TIMED, "deletion")
 
 

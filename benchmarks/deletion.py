@@ -1,6 +1,7 @@
 """The deletion test: does the answer fall when the lead reason's words are taken out?"""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,8 +12,7 @@ from tfvis.explain.trace import Trace
 from tfvis.model import Model, load
 from tfvis.negation.sweep import sweep_sentences
 from tfvis.networks.record import Edit
-from tfvis.research.added_text.reviews import product_sentences
-from tfvis.research.datasets.readers import load_dataset
+from tfvis.research.datasets import load_dataset
 
 MODELS = ("sentiment-tf-mccnn", "sst2-tf-dcnn", "sst2-tf-mccnn")
 _TEXTS = 400
@@ -38,7 +38,8 @@ def deletion_table(models: Sequence[str] = MODELS, count: int = _TEXTS) -> Itera
 
 def _products() -> list[str]:
     reviews = [row for name in ("electronics", "kitchen") for row in load_dataset(name).dev]
-    return [row.text for row in product_sentences(reviews)]
+    parts = (part for row in reviews for part in re.split(r"(?<=[.!?]) ", row.text))
+    return [part for part in parts if 2 <= len(part.split()) <= 30]
 
 
 def _falls(model: Model, texts: Sequence[str]) -> pd.DataFrame:

@@ -9,10 +9,8 @@ import pandas as pd
 
 import tfvis
 from tfvis.corpus.baseline import baseline_answers
-from tfvis.research.datasets.everyday import goemotions
-from tfvis.research.datasets.readers import load_dataset
-from tfvis.research.datasets.sources import find
-from tfvis.text.labelled import Labelled
+from tfvis.research.datasets import everyday_rows, find, load_dataset
+from tfvis.text.labelled import THREE_WAY_SENTIMENT, Dataset, Labelled
 
 _TUNED_ON = 4_500  # the first of Banking77's shuffled texts, which chose the default settings
 
@@ -22,9 +20,10 @@ def _tasks() -> Iterator[tuple[str, list[Labelled], list[Labelled]]]:
     requests = list(map(Labelled, table["text"], pd.factorize(table["category"])[0].tolist()))
     random.Random(1).shuffle(requests)
     yield "Banking77", requests[_TUNED_ON:][:1_500], requests[_TUNED_ON:][1_500:]
+    train, test = everyday_rows("train")["GoEmotions"], everyday_rows("dev")["GoEmotions"]
     for name, dataset, size in (
         ("TREC", load_dataset("trec"), 1_500),
-        ("GoEmotions", goemotions(), 1_500),
+        ("GoEmotions", Dataset(THREE_WAY_SENTIMENT, train, [], test), 1_500),
         ("Kitchen", load_dataset("kitchen"), 500),
     ):
         yield name, random.Random(0).sample(dataset.train, size), dataset.test

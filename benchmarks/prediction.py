@@ -12,7 +12,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import tfvis
 from benchmarks.compare import Figure, tensor_peak, timed
-from tfvis.research.datasets.readers import load_dataset
+from tfvis.research.datasets import load_dataset
 
 # Each with its targets: how many times faster than DistilBERT, and `explain` against `predict`.
 _MODELS = {"sentiment-tf-mccnn": (100, 2), "sst2-tf-dcnn": (30, 3), "sst2-tf-mccnn": (30, 3)}

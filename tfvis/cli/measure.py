@@ -16,6 +16,6 @@ from tfvis.cli import options
 def measure(model: str, overwrite: bool, data_dir: Path | None) -> None:
     """Compute a shipped model's figures again, from the public datasets, and print its card."""
     from tfvis.cards import card
-    from tfvis.research.training import measure_again
+    from tfvis.research.measure import measure_again
 
     click.echo(card(measure_again(model, data_dir, overwrite)))

@@ -97,7 +97,7 @@ def _on_rows(
 def _on_public_data(
     source: str, out: Path, device: str, overwrite: bool, given: dict[str, Any]
 ) -> "dict[Path, Model]":
-    from tfvis.research.training import recipe_path, train_recipe
+    from tfvis.research.train import recipe_path, train_recipe
     from tfvis.training import RECIPES, read_recipe
 
     path = RECIPES.get(source) or recipe_path(source)  # a mistyped name is reported first
@@ -116,13 +116,14 @@ def _on_public_data(
 @click.argument("name", required=False)
 def recipe(name: str | None) -> None:
     """Print a built-in recipe, to copy and edit. With no NAME, list them."""
-    from tfvis.research.training import recipe_names, recipe_path
+    from tfvis.research.train import RECIPES as PUBLIC_RECIPES
+    from tfvis.research.train import recipe_path
     from tfvis.training import RECIPES
 
     if name:
         click.echo((RECIPES.get(name) or recipe_path(name)).read_text("utf-8").rstrip())
     else:
-        click.echo("\n".join([*RECIPES, *recipe_names()]))
+        click.echo("\n".join([*RECIPES, *PUBLIC_RECIPES]))
 
 
 @click.command()
@@ -151,7 +152,7 @@ def atlas(
     elif dataset == "file":
         raise TfvisError(f"Name the file that {checkpoint.name} was trained on.")
     else:
-        from tfvis.research.training import atlas_texts
+        from tfvis.research.measure import atlas_texts
 
         texts = atlas_texts(checkpoint, data_dir)
     built = build_atlas(checkpoint, texts)

@@ -1,8 +1,1 @@
-"""How the shipped models and the Evidence page are made.
-
-Loading a model and explaining with it import none of this.
-"""
-
-from tfvis.research.datasets.samples import SAMPLES, Sample
-
-__all__ = ["SAMPLES", "Sample"]
+"""Plain scripts that make the shipped models and the paper's results. The app imports none."""

@@ -82,7 +82,7 @@ def top_three_share(model: Model, texts: list[str]) -> float:
 
 def probe_figures(model: Model, wording: probes.Wording = probes.REPORTED) -> dict[str, Any]:
     negation, scope = probes.negation_sentences(wording), probes.scope_sentences(wording)
-    tasks = {"Negation": (negation, "all"), "Scope": (scope, "all")}
+    tasks: dict[str, Any] = {"Negation": (negation, "all"), "Scope": (scope, "all")}
     if model.has_offsets:
         tasks["Negation, with dynamic offsets off"] = (negation, "static")
     by_gap = {
@@ -91,8 +91,8 @@ def probe_figures(model: Model, wording: probes.Wording = probes.REPORTED) -> di
     }
     others = probes.construction_sentences(wording)
     by_frame = probes.is_right(model, others).groupby(others["frame"], sort=False).agg(_percent)
-    figures = {"by_gap": pd.DataFrame(by_gap).to_dict(), "by_frame": by_frame.to_dict()}
-    figures["lead_holds_both"] = round(probes.lead_holds_both(model, wording), 1)
+    figures: dict[str, Any] = {"lead_holds_both": round(probes.lead_holds_both(model, wording), 1)}
+    figures |= {"by_gap": pd.DataFrame(by_gap).to_dict(), "by_frame": by_frame.to_dict()}
     if model.network.config.neutral:
         people = model.predict(probes.people_sentences(wording))
         figures["people_neutral"] = _percent(people["label"] == "neutral")

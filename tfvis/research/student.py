@@ -22,7 +22,7 @@ from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN
 from tfvis.research import datasets
 from tfvis.research.all_taps import AllTaps
-from tfvis.research.datasets import DataSettings
+from tfvis.research.datasets import DataSettings, letters
 from tfvis.research.rules import Rules
 from tfvis.research.teacher import read_answers
 from tfvis.research.texts import as_typed
@@ -57,11 +57,10 @@ def read_lessons(recipe: Recipe, vocabulary: Vocabulary, data_dir: Path | None) 
         "repeats": list(chain(*people.values())) if data.dataset == "everyday" else people["SST"],
         "phrases": datasets.three_way(datasets.sst_phrases(data_dir)),
     }
-    columns = ["text", "side", "neutral"]
-    tables = {
-        key: pd.DataFrame([(as_typed(text), *_CERTAIN[n]) for text, n in rows], columns=columns)
-        for key, rows in labelled.items()
-    }
+    columns, held_out, tables = ["text", "side", "neutral"], datasets.held_out(data_dir), {}
+    for key, found in labelled.items():
+        kept = [(as_typed(t), *_CERTAIN[n]) for t, n in found if letters(t) not in held_out]
+        tables[key] = pd.DataFrame(kept, columns=columns)
     for key, is_real in (("teacher_sentences", True), ("teacher_edits", False)):
         own = answers[(answers["edit"] == "real") == is_real]
         tables[key] = own.sample(min(getattr(data, key) * epochs, len(own)), random_state=0)

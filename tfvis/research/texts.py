@@ -48,11 +48,9 @@ def real_sentences(data_dir: Path | None) -> dict[str, list[str]]:
         "dynasent": [row.text for row in datasets.everyday_rows("train", data_dir)["DynaSent"]],
         "plain": bank + datasets.subj("plot", data_dir) + train_texts("trec"),
     }
-    scored = load_dataset("everyday", data_dir)
-    rows = scored.dev + scored.test + datasets.phone_reviews(data_dir)
-    held_out = {letters(as_typed(row.text)) for row in rows}
+    held_out = datasets.held_out(data_dir)
     return {
-        source: [t for t in dict.fromkeys(map(as_typed, texts)) if letters(t) not in held_out]
+        source: list(dict.fromkeys(as_typed(t) for t in texts if letters(t) not in held_out))
         for source, texts in found.items()
     }
 

@@ -1,6 +1,8 @@
 """From a recipe for a public dataset to a checkpoint."""
 
 import random
+import shutil
+import subprocess
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -55,7 +57,7 @@ def train_recipe(
 ) -> dict[Path, Model]:
     """The same call again resumes an interrupted one. Each model is saved before it is measured."""
     recipe = read_recipe(recipe_path(name_or_path)).overridden(seed, epochs, vectors)
-    name = _checked_data(recipe).dataset
+    name, commit = _checked_data(recipe).dataset, _commit() if name_or_path in RECIPES else {}
     recipes = dict(zip(destinations(folder, twin), (recipe, recipe.plain_twin()), strict=False))
     with training_into(recipes, device, overwrite):
         dataset = datasets.load_dataset(name, data_dir)
@@ -64,6 +66,7 @@ def train_recipe(
             for place, own in recipes.items()
         }
         for place, model in models.items():
+            model.metrics.update(commit)
             model.save(place, overwrite)
     for place, model in models.items():
         models[place] = measured(model, data_dir)
@@ -102,6 +105,16 @@ def train_on(
     return fit(
         model, recipe.training, examples, dev, device=device, work_folder=work_folder, title=title
     )
+
+
+def _commit() -> dict[str, str]:
+    """Of the checkout that this runs from, if it does."""
+    root = Path(__file__).parents[2]
+    if not ((root / ".git").exists() and shutil.which("git")):
+        return {}
+    command = ["git", "-C", str(root), "describe", "--always", "--dirty", "--exclude=*"]
+    found = subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+    return {"commit": found} if found else {}
 
 
 def _checked_data(recipe: Recipe) -> DataSettings:

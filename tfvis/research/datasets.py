@@ -24,7 +24,7 @@ DatasetName = Literal[
     "sst1", "sst2", "imdb", "subj", "trec", "books", "electronics", "dvds", "kitchen", "everyday"
 ]
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
-SOURCES = Path(__file__).parents[1] / "sources.csv"
+SOURCES = Path(__file__).with_name("sources.csv")
 AMAZON = {"books": "books", "electronics": "electronics"}
 AMAZON |= {"dvds": "dvd", "kitchen": "kitchen_housewares"}
 _GRADES = ("very negative", "negative", "neutral", "positive", "very positive")
@@ -102,6 +102,12 @@ def everyday_rows(split: Literal["train", "dev"], data_dir: Path | None = None) 
     }
 
 
+def held_out(data_dir: Path | None) -> set[str]:
+    """The `letters` of every row that a model with a teacher is scored on."""
+    scored = load_dataset("everyday", data_dir)
+    return {letters(row.text) for row in scored.dev + scored.test + phone_reviews(data_dir)}
+
+
 def sst_trees(split: str, data_dir: Path | None = None) -> list[Rows]:
     """Each sentence's phrases, graded 0 to 4. The whole sentence comes last."""
     trees = []
@@ -127,8 +133,8 @@ def sst_sentences(split: str, data_dir: Path | None = None) -> Rows:
 def sst_phrases(data_dir: Path | None = None) -> Rows:
     """The train split's distinct phrases, graded 0 to 4, but for any that is a held-out text."""
     grades = dict(phrase for tree in sst_trees("train", data_dir) for phrase in tree[:-1])
-    held_out = {letters(text) for s in ("dev", "test") for text, _ in sst_sentences(s, data_dir)}
-    return [Labelled(text, n) for text, n in grades.items() if letters(text) not in held_out]
+    scored = {letters(text) for s in ("dev", "test") for text, _ in sst_sentences(s, data_dir)}
+    return [Labelled(text, n) for text, n in grades.items() if letters(text) not in scored]
 
 
 def three_way(graded: Rows) -> Rows:
