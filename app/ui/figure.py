@@ -30,6 +30,8 @@ def draw(
     """
     key = f"chart_{name}"
     spec = to_spec(chart) | _EMBEDDING
+    if alt:
+        spec.pop("description", None)
     # Straight to Arrow: Streamlit would go through pandas, which costs more than the model.
     spec["datasets"] = {part: pa.Table.from_pylist(rows) for part, rows in spec["datasets"].items()}
     if on_pick is None:

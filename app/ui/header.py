@@ -1,5 +1,6 @@
 """The top row of a page: the text or a title, the model menu, and the model's card."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote_plus
 
@@ -11,9 +12,9 @@ from tfvis.cards import card
 from tfvis.library import DEFAULT_MODEL, Library
 from tfvis.serving import Serving
 from tfvis.text import literal
+from tfvis.web import wording
 from ui import link
 
-EXAMPLE = "The characters are not, for one moment, boring."
 _LONGEST_LINK = 7_500  # proxies commonly accept 8,000 characters
 _PURPOSES = {
     DEFAULT_MODEL: "everyday sentiment, one layer",
@@ -31,7 +32,9 @@ def row() -> DeltaGenerator:
 
 @dataclass(frozen=True)
 class _Top:
+    page: DeltaGenerator
     above: DeltaGenerator
+    row: DeltaGenerator
     beside: DeltaGenerator
     model: Model
     library: Library
@@ -40,11 +43,12 @@ class _Top:
 
 def draw(has_text: bool) -> None:
     """The entry script draws this row: only its widgets keep their settings between pages."""
-    above = st.container(gap="xsmall")
-    with row():
-        beside = st.container() if not has_text else above
+    page = st.container(gap="xsmall")
+    above = page.container(gap=None)
+    with page, (line := row()):
+        beside = above if has_text else st.container()
         text = _text_box() if has_text else ""
-        st.session_state.top = _Top(above, beside, *_model_menu(), text)
+        st.session_state.top = _Top(page, above, line, beside, *_model_menu(), text)
 
 
 def with_title(title: str, subtitle: str) -> tuple[Model, Library]:
@@ -63,6 +67,21 @@ def above() -> DeltaGenerator:
     return st.session_state.top.above
 
 
+def below() -> DeltaGenerator:
+    """The place under the row, with tighter gaps than the page's own."""
+    return st.session_state.top.page
+
+
+def end_of_row() -> DeltaGenerator:
+    return st.session_state.top.row
+
+
+def terms(*names: str, notes: Sequence[str] = ()) -> None:
+    """Defines these terms in a caption."""
+    defined = (f"**{name.capitalize()}:** {wording.TERMS[name]}." for name in names)
+    st.caption(" ".join([*defined, *map(literal, notes)]))
+
+
 def headline(text: str) -> None:
     """A finding in one sentence, which may quote a user's words."""
     st.markdown(f"**{literal(' '.join(text.split()))}**", anchors=False)
@@ -76,10 +95,12 @@ def _text_box() -> str:
     fits = len(quote_plus(state.get("text", ""))) <= _LONGEST_LINK
     return st.text_input(
         "Type a sentence" if fits else "Type a sentence (this text is too long for a link)",
-        EXAMPLE,
+        wording.EXAMPLES[0],
         key="text",
         live="120ms",
         autocomplete="off",
+        placeholder="Type a sentence, or paste a review",
+        label_visibility="collapsed" if fits else "visible",
         on_change=link.outdate,
         args=("text",),
         bind="query-params" if fits else None,
@@ -88,7 +109,7 @@ def _text_box() -> str:
 
 
 def _model_menu() -> tuple[Model, Library]:
-    state, library = st.session_state, Library(Serving.from_environment().shelves)
+    state, library = st.session_state, Library(Serving.from_environment().folders)
     if given := link.handed_over("model"):
         state.model = given
     linked = st.query_params.get("model")
@@ -103,8 +124,9 @@ def _model_menu() -> tuple[Model, Library]:
         "Model",
         names,
         key="model",
-        help="\n".join(f"- `{name}`: {use}" for name, use in _PURPOSES.items() if name in names),
-        width=230,
+        label_visibility="collapsed",
+        icon=":material/network_node:",
+        width=250,
         on_change=link.outdate,
         args=("model",),
         bind="query-params",
@@ -113,6 +135,8 @@ def _model_menu() -> tuple[Model, Library]:
     about = st.popover("Card", icon=":material/info:", key="card", on_change="rerun")
     if about.open:
         about.markdown(f"#### {literal(model.name)}\n{card(model)}", anchors=False)
+        uses = (f"- `{name}`: {use}" for name, use in _PURPOSES.items() if name in names)
+        about.markdown("\n".join(["#### The models in the menu", *uses]), anchors=False)
     if library.problems:
         with st.popover(f"{len(library.problems)} damaged", icon=":material/warning:"):
             for problem in library.problems:

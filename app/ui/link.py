@@ -146,13 +146,5 @@ def _spell(value: object) -> str:
     return f"{value + 0.0:g}" if isinstance(value, float) else str(value)
 
 
-def texts(name: str, limit: int) -> list[str]:
-    return []
-
-
-def settle(settings: object) -> None:
-    pass
-
-
 def discard(name: str, problem: str) -> None:
     refuse(name)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 from urllib.request import urlopen
 
+import pyarrow as pa
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
@@ -26,6 +27,11 @@ class App(AppTest):
 
     def charts(self):
         return [json.loads(element.proto.spec) for element in self.get("vega_lite_chart")]
+
+    def chart_data(self, number):
+        """That chart's tables, by name."""
+        datasets = self.get("vega_lite_chart")[number].proto.datasets
+        return {each.name: pa.ipc.open_stream(each.data.data).read_pandas() for each in datasets}
 
     def tables(self):
         return [element.value for element in self.dataframe]
@@ -126,7 +132,8 @@ def settle(page):
         expect(page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-script-state", "notRunning"
         )
-        expect(page.locator("[data-stale=true]")).to_have_count(0)
+        expect(page.locator("[data-stale=true], [data-testid=stSkeleton]")).to_have_count(0)
+        assert not page.get_by_test_id("stException").count()
 
     return wait
 

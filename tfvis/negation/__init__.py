@@ -1,6 +1,15 @@
 """Does a model tie “not” to its word? Frames with a growing gap, and tests on many sentences."""
 
-from tfvis.negation.apart import FILLERS, PRESETS, Preset, Pulled, joint_table, pull_apart, summary
+from tfvis.negation.apart import (
+    FILLERS,
+    PRESETS,
+    Preset,
+    Pulled,
+    joint_table,
+    opening_pair,
+    pull_apart,
+    summary,
+)
 from tfvis.negation.frames import compare_curves, fill, find_carrier, gap_curves
 from tfvis.negation.scope_summary import TWO_PLAIN_LAYERS, scope_report, typical_pair, view_of_not
 from tfvis.negation.sweep import GAPS
@@ -18,6 +27,7 @@ __all__ = [
     "find_carrier",
     "gap_curves",
     "joint_table",
+    "opening_pair",
     "pull_apart",
     "scope_report",
     "summary",

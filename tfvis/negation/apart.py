@@ -110,6 +110,22 @@ class Pulled:
     moved: bool = False  # and a tap of it moved to do so
 
 
+def opening_pair(trace: Trace) -> Pair | None:
+    """The pair that a page opens with: a skip capture, or else the main reasons' words.
+
+    Those are the ends of the first reason, or a word from each of the first two. They count only
+    if they do act together, as "not good" does.
+    """
+    if captured := trace.captured_pair():
+        return trace.pair(*captured)
+    reasons = [reason.tokens for reason in trace.shown_reasons]
+    words = reasons[0] if reasons and len(reasons[0]) > 1 else sum(reasons[:2], ())
+    if len(set(words)) < 2:
+        return None
+    pair = trace.pair(min(words), max(words))
+    return pair if pair.together else None
+
+
 def pull_apart(
     model: Model,
     text: str,
@@ -118,18 +134,19 @@ def pull_apart(
     fillers: Sequence[str] = FILLERS,
     offsets: Offsets = "all",
     label: str | None = None,
+    mute: Sequence[tuple[str, int]] = (),
 ) -> list[Pulled]:
     """The text as typed, then with each filler after the first word, the smallest gap first.
 
     Every joint effect counts towards `label`, which is by default the side that the text takes.
     """
-    bare = model.trace(text, offsets)
+    bare = model.trace(text, offsets, mute)
     bare = bare.towards(label or bare.side)
     pair = bare.pair(first, second)
     rows = [Pulled(pair.second - pair.first - 1, text, bare, pair)]
     for filler in _checked(fillers):
         filled, shift = _filled(bare.typed, pair, filler)
-        trace = model.trace(filled, offsets).towards(bare.side)
+        trace = model.trace(filled, offsets, mute).towards(bare.side)
         places = {token.start: index for index, token in enumerate(trace.typed.located)}
         one = places.get(bare.typed.located[pair.first].start)
         other = places.get(bare.typed.located[pair.second].start + shift)

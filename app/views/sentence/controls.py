@@ -1,98 +1,70 @@
-"""The controls that choose a filter, switch things off, and choose a class to compare with."""
+"""The controls of Figure 5: which filter it draws, and what is switched off."""
 
 import streamlit as st
 
-from tfvis.explain.views import RANKS, rank_filters
-from tfvis.text import literal
-from ui import header, link
-from views.sentence.view import THE_OTHERS, TOP, View
+from tfvis.explain.views import rank_filters
+from ui import link
+from views.sentence.view import BY_ACTIVATION, BY_PAIR, BY_REASON, View
 
-_RANK_HELP = (
-    "Reason: the filter behind the first reason comes first. Activation: the most active, as in "
-    "the paper. Effect: the one that moves the answer most, either way."
-)
-
-
-def draw_controls(view: View) -> None:
-    is_changed = view.mute.value or view.against.value or view.trace.change.offsets != "all"
-    st.session_state.setdefault("controls", bool(is_changed))
-    panel = st.expander("Choose a filter, or turn offsets off", key="controls", on_change="rerun")
-    if panel.open:
-        with panel:
-            with header.row():
-                _filter(view)
-            with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-                _switches(view)
+_RANKS = {
+    BY_PAIR: "The two words' filter",
+    BY_REASON: "The main reason's filter",
+    BY_ACTIVATION: "The most active filter",
+}
 
 
-def draw_comparison(view: View) -> None:
-    if view.can_compare:
-        names = {THE_OTHERS: "Compared with the other classes"}
-        answer = view.trace.side
-        names |= {label: f"Compared with {label}" for label in view.model.labels if label != answer}
-        st.selectbox(
-            "The class to compare with",
-            names,
-            format_func=names.__getitem__,
-            label_visibility="collapsed",
-            width=280,
-            **view.against.widget(),
-        )
+def draw_apart_switch(view: View) -> None:
+    apart = link.Setting("apart", view.is_apart).widget(view.pull_apart)
+    st.toggle("**Pull apart**", disabled=view.pair is None, **apart)
 
 
-def draw_readers(view: View) -> None:
-    """A deeper filter reads no word itself, so offer the filters that read them for it."""
-    if not view.readers:
-        return
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        layer = view.readers[0].layer
-        st.caption(f"This reason's words were first read in {layer}, by", width="content")
-        for number, reader in enumerate(view.readers, 1):
-            st.button(
-                f"filter {reader.filter}: {literal(view.trace.typed.spell(reader.tokens)[:40])}",
-                key=f"reader_{number}",
-                type="primary" if number == view.reader else "secondary",
-                size="small",
-                on_click=link.update,
-                args=({"reader": number},),
-            )
-
-
-def _filter(view: View) -> None:
-    layer, index = view.shown.layer, view.shown.filter
-    if len(view.trace.layers) > 1:
-        shown = link.Setting("layer", layer)
-        st.segmented_control("Layer", view.trace.layers, required=True, **shown.widget())
+def draw_choice(view: View) -> None:
     st.segmented_control(
-        "Rank filters by", RANKS, required=True, help=_RANK_HELP, **view.rank.widget()
+        "Draw",
+        view.ranks,
+        format_func=_RANKS.__getitem__,
+        label_visibility="collapsed",
+        size="small",
+        **link.Setting("rank", view.rank).widget(view.pick_rank),
     )
+    menu = st.popover("Any filter", size="small", key="filters", on_change="rerun")
+    if menu.open:
+        with menu.container(width=340):
+            _any_filter(view)
 
-    measure = "activation" if view.rank.value == "activation" else "effect"
-    ranked = rank_filters(view.unmuted, layer, measure)
-    names = {TOP: "The top-ranked filter"}
-    for each, pattern, value in ranked[["filter", "pattern", measure]].to_numpy(object).tolist():
-        figure = f"{abs(value):.1f}"
-        if measure == "effect" and float(figure):
-            figure += f" {view.unmuted.favoured(value)}"
-        names[each] = f"Filter {each} · {figure} · {pattern[:50] or 'no word'}"
-    if view.is_picked:
-        # A label that followed the text would be out of date whenever typing ran ahead.
-        names[index] = f"Filter {index} (shown)"
-    # A picked reason can show a layer that the link does not name.
-    picker = link.Setting("filter", index if view.is_picked else TOP).widget(
-        lambda value: link.update({"layer": layer, "filter": value})
+
+def draw_muted(view: View) -> None:
+    for layer, index in view.muted:
+        name = f"{layer} filter {index}" if len(view.trace.layers) > 1 else f"filter {index}"
+        label = f"Turn {name} back on"
+        st.button(label, size="small", on_click=view.turn, args=(layer, index, False))
+
+
+def _any_filter(view: View) -> None:
+    shown, layers = view.shown, view.trace.layers
+    if len(layers) > 1:
+        layer = link.Setting("layer", shown.layer).widget(
+            lambda layer: view.pick_filter(
+                {"layer": layer, "filter": view.trace.view(layer).filter, "position": None}
+            )
+        )
+        st.segmented_control("Layer", layers, required=True, **layer)
+
+    ranked = rank_filters(view.trace, shown.layer)[["filter", "activation", "pattern"]]
+    names = {
+        index: f"Filter {index} · {activation:.1f} · {pattern[:40] or 'no word'}"
+        for index, activation, pattern in ranked.to_numpy(object).tolist()
+    }
+    index = link.Setting("filter", shown.filter).widget(
+        lambda index: view.pick_filter({"filter": index, "position": None}), relabelled=True
     )
-    st.selectbox("Filter", list(names), format_func=names.__getitem__, width=340, **picker)
-    first, last = view.positions[0], view.positions[-1]
-    st.slider("Its centre (or click the chart)", first, last, **view.position.widget())
-
-
-def _switches(view: View) -> None:
-    if view.model.has_offsets:
-        dynamic = view.dynamic.widget(lambda value: view.switch("dynamic", value))
-        static = view.static.widget(lambda value: view.switch("static", value))
-        st.toggle("Dynamic offsets", help="Moves that depend on the text.", **dynamic)
-        st.toggle("Static offsets", help="Moves that are the same for every text.", **static)
-    else:
-        st.caption("A plain model: no tap moves.", width="content")
-    st.toggle("Turn this filter off", **view.mute.widget(view.turn_off))
+    st.selectbox("Filter, the most active first", list(names), format_func=names.get, **index)
+    if len(shown.positions) > 1:
+        position = link.Setting("position", shown.position).widget(
+            lambda position: view.pick_filter({"position": position})
+        )
+        st.select_slider("Its position (or click the figure)", shown.positions, **position)
+    off = link.Setting("is_off", shown.is_off).widget(
+        lambda off: view.turn(shown.layer, shown.filter, off)
+    )
+    st.toggle("Turn this filter off", **off)

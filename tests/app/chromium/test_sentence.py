@@ -1,3 +1,5 @@
+"""What only a browser can show of the Sentence page: clicks, keys, the address and files."""
+
 import io
 import re
 import subprocess
@@ -10,161 +12,157 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import tfvis
-from tfvis.explain.views import lead_firing
+from tfvis.folders import DEFAULT_MODEL
 
-TEXT = "The acting is not, in truth, very convincing"
-
-
-def chart(page):
-    return page.locator(".st-key-chart_figure5 svg.marks")
+TEXT = "The plot isn't very convincing, but the acting is superb"
+DCNN = "sst2-tf-dcnn"
 
 
-def words(page):
-    return chart(page).locator(".role-mark text[font-style]")
+@pytest.fixture
+def visit(page, address, settle):
+    def go(**settings):
+        page.goto(f"{address}/?{urlencode(settings)}")
+        expect(chart(page, "network").locator("svg.marks")).to_be_attached()
+        settle()
+
+    return go
 
 
-def click_above(page, word):
-    expect(page.get_by_role("button", name="Download the figure")).to_be_visible()
-    mark = words(page).filter(has_text=word)
+def chart(page, name="figure5"):
+    return page.locator(f".st-key-chart_{name}")
+
+
+def drawn_word(page, word, name="figure5"):
+    return chart(page, name).get_by_text(word, exact=True)
+
+
+def word(page, name):
+    return page.get_by_role("toolbar", name="Pick two words").get_by_role("button", name=name)
+
+
+def click_on(page, mark):
+    """A transparent mark lies over each word and box, and takes the click."""
     mark.scroll_into_view_if_needed()
     box = mark.bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 20)
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
-def expect_the_dot_over(page, word):
-    expect(page).to_have_url(re.compile("position="))
-    # Both are looked up afresh, since the words move when the chart is drawn again.
-    page.wait_for_function(
-        """word => {
-            const marks = [...document.querySelectorAll(".st-key-chart_figure5 .role-mark > *")];
-            const x = mark => mark?.getAttribute("transform")?.split(",")[0].slice(0, 13);
-            const dots = marks.filter(mark => mark.matches("path[fill='#e0452b'][transform]"));
-            return dots.map(x).includes(x(marks.find(mark => mark.textContent === word)));
-        }""",
-        arg=word,
-    )
+def expect_setting(page, name, value):
+    expect(page).to_have_url(re.compile(rf"[?&]{re.escape(urlencode({name: value}))}(&|$)"))
 
 
-def headline(page):
-    return page.locator(".st-key-headline")
+def expect_verdict(page, first, second):
+    verdict = tfvis.load(DEFAULT_MODEL).trace(TEXT).pair(first, second).verdict
+    expect(page.locator(".verdict")).to_contain_text(verdict)
 
 
-def test_typing_redraws_the_chart_with_taps_where_the_model_read(page, address):
-    page.goto(f"{address}/?model=sst2-tf-dcnn&rank=activation")
-    expect(words(page).first).to_have_text("The")
-    box = page.get_by_label("Type a sentence")
+def test_typing_redraws_the_figure_and_markup_stays_text(page, visit):
+    visit()
+    text, box = "$5 and $10 *stars* <b>wow</b> 🎬", page.get_by_label("Type a sentence")
     box.fill("")
-    box.press_sequentially(TEXT, delay=60)
-    expect(words(page)).to_have_text(re.findall(r"\w+|,", TEXT))
-    expect(box).to_have_value(TEXT)
-
-    def x(mark):
-        return float(re.match(r"translate\(([^,]+)", mark.get_attribute("transform"))[1])
-
-    first, second = (x(words(page).nth(index)) for index in (0, 1))
-    arrows = chart(page).locator("line[stroke='#2f86d6']").all()
-    heads = [x(arrow) + float(arrow.get_attribute("x2")) for arrow in arrows]
-    taps = tfvis.load("sst2-tf-dcnn").trace(TEXT).view().taps
-    drawn = [(head - first) / (second - first) for head in heads]
-    assert drawn == pytest.approx(list(taps["location"]), abs=0.01)
+    box.press_sequentially(text, delay=60)
+    expect(drawn_word(page, "🎬")).to_be_visible()
+    expect(box).to_have_value(text)
+    expect(page.get_by_role("toolbar", name="Pick two words")).to_have_text(text)
+    expect(page.locator(".katex")).to_have_count(0)
 
 
-def test_markup_stays_text(page, address):
-    page.goto(f"{address}/?{urlencode({'text': '$5 and $10 *stars* <b> 🎬', 'details': 'on'})}")
-    expect(words(page)).to_have_text("$ 5 and $ 10 * stars * < b > 🎬".split())
-    expect(page.get_by_text("The answer, beside others")).to_be_visible()
-    expect(page.locator(".katex, [data-testid=stMain] :is(b, em)")).to_have_count(0)
+def test_two_clicked_words_are_pulled_apart_and_a_reload_restores_them(page, visit):
+    visit(text=TEXT)
+    word(page, "superb").click()
+    expect(page.locator(".verdict")).to_have_text("Now pick a second word.")
+    word(page, "isn't").click()
+    expect_verdict(page, 3, 11)
+    page.get_by_text("Pull apart", exact=True).click()
+    expect_setting(page, "apart", "on")
+    page.reload()
+    expect(drawn_word(page, "superb", "apart")).to_have_count(6)
+    expect_verdict(page, 3, 11)
 
 
-def test_a_click_on_the_chart_moves_the_filter(page, address):
-    page.goto(f"{address}/?{urlencode({'text': TEXT})}")
-    click_above(page, "acting")
-    expect_the_dot_over(page, "acting")
+def test_words_are_picked_by_keyboard_and_are_one_stop_for_tab(page, visit):
+    visit(text=TEXT)
+    word(page, "plot").focus()
+    for key in ("Enter", "Escape", "Home", "Space", "End", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect_verdict(page, 0, 10)
+    expect(page.locator("[data-token='10']")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.locator("[data-reason='0']")).to_be_focused()
 
 
-def test_a_reason_opens_its_filter_by_click_or_key_until_the_text_changes(page, address):
-    long = "We went on a Tuesday. " * 30 + "The ending was not good at all. " + "Then we left. " * 9
-    page.goto(f"{address}/?{urlencode({'text': long, 'model': 'sst2-tf-dcnn'})}")
-    _, layer, index, *_ = lead_firing(tfvis.load("sst2-tf-dcnn").trace(long).shown_reasons[0])
-    pooled = page.get_by_text(f"{layer} reads pooled positions")
-    reason = page.locator("[data-reason='0']")
-    expect(reason).to_contain_text("not good")
+def test_a_click_on_a_word_of_the_figure_moves_the_filter_and_back_undoes_it(page, visit):
+    visit(text=TEXT, model="sst2-mccnn", rank="activation")
+    view = tfvis.load("sst2-mccnn").trace(TEXT).view()
+    click_on(page, drawn_word(page, "The"))
+    expect_setting(page, "filter", view.filter)
+    switch = page.get_by_role("radio", name="The most active filter")
+    expect(switch).not_to_be_checked()
+    page.go_back()
+    expect(switch).to_be_checked()
+
+
+def test_a_reason_lights_its_path_and_a_firing_draws_its_taps(page, visit):
+    visit(text=TEXT, model=DCNN)
+    dimmed = chart(page, "network").locator("text[opacity='0.5']")
+    expect(dimmed).to_have_count(0)
+    reason = page.locator("[data-reason='1']")
     reason.press("Enter")
-    expect(pooled).to_be_visible()
-    expect(headline(page)).to_contain_text(f"Filter {index} reads")
     expect(reason).to_have_attribute("aria-pressed", "true")
     expect(reason).to_be_focused()
-    page.locator(".st-key-reader_1 button:visible").click()
-    expect(pooled).to_be_hidden()
-    expect(words(page).filter(has_text="good")).to_have_count(1)
-    reason.click()
-    expect(pooled).to_be_visible()
-    page.get_by_label("Type a sentence").fill(TEXT)
-    expect(pooled).to_be_hidden()
+    expect(dimmed.first).to_be_attached()
+
+    box = chart(page, "network").get_by_text(re.compile(r"^filter \d+$")).first
+    index = box.text_content().split()[1]
+    click_on(page, box)
+    expect_setting(page, "filter", index)
+    expect(page.get_by_role("strong").filter(has_text=f"Filter {index} ")).to_be_visible()
 
 
-def test_a_click_on_a_pinned_row_brings_it_into_the_box(page, address):
-    page.goto(f"{address}/?{urlencode({'text': 'It is dull', 'pin': TEXT})}")
-    click_above(page, "acting")
+def test_the_text_and_the_model_carry_over_between_pages(page, visit, settle):
+    visit(text=TEXT, model=DCNN)
+    page.get_by_role("link", name="Negation").click()
+    expect(chart(page, "joint")).to_contain_text(DCNN)
+    settle()
+    page.get_by_role("link", name="Sentence").click()
     expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
-    expect_the_dot_over(page, "acting")
-    expect(chart(page)).to_contain_text("dull")
+    expect_setting(page, "text", TEXT)
+    expect_setting(page, "model", DCNN)
 
 
-def test_a_link_restores_the_view_in_a_new_tab(page, address):
-    page.goto(f"{address}/?model=sst2-tf-dcnn-paper&filter=7")
-    page.get_by_label("Type a sentence").fill(TEXT)
-    expect(words(page).last).to_have_text("convincing")
-    page.get_by_text("Choose a filter, or turn offsets off").click()
-    page.get_by_text("Static offsets", exact=True).click()
-    expect(page).to_have_url(re.compile("static=off"))
-    expect(page.get_by_text("with static offsets off")).to_be_visible()
-    other = page.context.new_page()
-    other.goto(page.url)
-    expect(headline(other)).to_contain_text("Filter 7")
-    expect(headline(page)).to_have_text(headline(other).text_content())
-    expect(other.get_by_text("with static offsets off")).to_be_visible()
+def test_a_preset_opens_on_the_sentence_page_with_a_link_of_its_own(page, address):
+    page.goto(f"{address}/negation?model={DCNN}")
+    page.get_by_role("button", name="Change this sentence").click()
+    expect_setting(page, "text", "The film is not good.")
+    page.reload()
+    expect(word(page, "not")).to_have_attribute("aria-pressed", "true")
+    expect(chart(page, "joint")).to_contain_text(DCNN)
 
 
-def test_the_text_and_the_model_carry_over_between_pages(page, address):
-    page.goto(f"{address}/?{urlencode({'text': TEXT, 'model': 'sst2-tf-mccnn'})}")
-    expect(words(page).last).to_have_text("convincing")
-    signs = {
-        "How it works": page.get_by_title("The tour"),
-        "Sentence": page.get_by_text("Pin to compare", exact=True),
-    }
-    for title, sign in signs.items():
-        page.get_by_role("link", name=title).click()
-        expect(sign).to_be_visible()
-        expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
-        expect(page.get_by_role("combobox", name="Model")).to_have_value(
-            re.compile("^sst2-tf-mccnn")
-        )
-
-
-def test_downloads_open(page, address):
-    page.goto(f"{address}/?{urlencode({'model': 'sst2-tf-dcnn', 'text': TEXT, 'filter': 3})}")
-    page.wait_for_function("window.tfvis")  # the script that looks after the focus
-    page.get_by_role("button", name="Download the figure").press("Enter")
-    expect(page.get_by_role("button", name="SVG", exact=True)).to_be_focused()
+def test_downloads_open(page, visit):
+    visit(model=DCNN, text=TEXT, filter=3)
+    page.get_by_role("button", name="Download").press("Enter")
+    expect(page.get_by_text("A live page")).to_be_visible()
     files = {}
     for kind in ("SVG", "PNG", "PDF", "CSV"):
         with page.expect_download() as download:
-            page.get_by_role("button", name=kind, exact=True).click()
+            page.get_by_role("button", name=kind, exact=True).first.press("Enter")
         files[kind] = download.value.path().read_bytes()
     assert b"sst2-tf-dcnn, with all offsets on" in files["SVG"]
     assert Image.open(io.BytesIO(files["PNG"])).convert("RGB").getpixel((0, 0)) == (255, 255, 255)
     assert files["PDF"].startswith(b"%PDF")
-    taps = tfvis.load("sst2-tf-dcnn").trace(TEXT).view(filter=3).taps
+    taps = tfvis.load(DCNN).trace(TEXT).view(filter=3).taps
     numbers = pd.read_csv(io.BytesIO(files["CSV"]))
     assert numbers["location"].dropna().tolist() == pytest.approx(list(taps["location"]), abs=1e-4)
 
 
-def test_an_embedded_page_stays_embedded(page, address):
-    page.goto(f"{address}/?embed=true&embed_options=dark_theme")
-    expect(page).to_have_url(re.compile(r"model=.*&embed=true&embed_options=dark_theme$"))
-    page.get_by_label("Type a sentence").fill("Fine")
-    expect(page).to_have_url(re.compile(r"(?=.*text=Fine)(?=.*embed=true)"))
+def test_the_figure_is_on_the_first_screen_and_an_embedded_page_stays_so(page, visit):
+    visit()
+    expect(drawn_word(page, "boring")).to_be_in_viewport(ratio=1)
+    visit(embed="true")
+    page.get_by_text("Static offsets").click()
+    expect_setting(page, "static", "off")
+    expect_setting(page, "embed", "true")
 
 
 def test_a_wheel_runs_from_another_folder(page, serve, root, tmp_path):
@@ -173,5 +171,5 @@ def test_a_wheel_runs_from_another_folder(page, serve, root, tmp_path):
     check = "import sys, tfvis.cli.main as m; assert 'site' in m.__file__.split('/'); m.main()"
     with serve(command=[sys.executable, "-c", check], cwd=site) as url:
         page.goto(url)
-        expect(words(page).first).to_have_text("The")
+        expect(drawn_word(page, "The")).to_be_visible()
     assert (site / "tfvis/app/.streamlit/config.toml").exists()
