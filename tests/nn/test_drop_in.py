@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from torch import nn
 
 from tfvis.nn import TransformableConv1d, TransformableMaxPool1d, transformable_conv1d
-from tfvis.nn.sampling import interpolate_taps
+from tfvis.nn.sampling import sum_taps
 
 pytestmark = pytest.mark.filterwarnings("ignore:Using padding='same' with even kernel")
 predictors = st.sampled_from(["conv", "pointer"])
@@ -70,8 +70,8 @@ def test_the_taps_scores_add_up_to_the_output(shaken, case, predictor, offsets, 
     trace = conv.trace(torch.randn(2, conv.in_channels, length).double(), offsets=offsets)
     bias = 0 if conv.bias is None else conv.bias[:, None]
     moved = trace.offsets.permute(0, 3, 2, 1)
-    scores = interpolate_taps(conv.projections(trace), moved, conv.read_layout)
-    torch.testing.assert_close(scores.sum(2).mT + bias, trace.output)
+    scores = sum_taps(conv.projections(trace), moved, conv.read_layout, training=False)
+    torch.testing.assert_close(scores.mT + bias, trace.output)
     assert not trace.offsets[:, moving:].any()
 
 

@@ -6,21 +6,29 @@ import sys
 import pytest
 import torch
 from torch.nn.functional import conv1d, max_pool1d, pad
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from tfvis.nn import (
     TransformableConv1d,
     TransformableMaxPool1d,
     normalised_step,
+    paths,
     transformable_conv1d,
 )
-from tfvis.nn.geometry import TapLayout
-from tfvis.nn.products import project
-from tfvis.nn.sampling import interpolate_taps, sum_taps
 
-DEVICES = [
-    "cpu",
-    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
-]
+CUDA = pytest.param(
+    "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+)
+
+
+@pytest.fixture(params=["loops", "torch", "torch, in parts", CUDA])
+def device(request, monkeypatch):
+    """Each way to compute the sums. A GPU takes torch's, and splits a large batch."""
+    if request.param.startswith("torch"):
+        monkeypatch.setattr(paths, "_has_numba", lambda: False)
+    if request.param == "torch, in parts":
+        monkeypatch.setattr(paths, "_AT_ONCE_ON_A_CPU", 1)
+    return "cuda" if request.param == "cuda" else "cpu"
 
 
 def kernel(locations, length):
@@ -47,8 +55,7 @@ def assert_same_values_and_gradients(ours, reference, inputs):
     )
 
 
-@pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_convolution_matches_the_equations(seed, device):
     torch.manual_seed(seed)
     batch, channels, filters, width = torch.randint(1, 7, (4,)).tolist()
@@ -70,28 +77,6 @@ def test_convolution_matches_the_equations(seed, device):
         )
 
 
-def test_a_large_batch_matches_the_equations():
-    sizes = [(23, 3, 90), (70, 3, 5), (23, 70, 5, 90), (70,)]
-    inputs = [torch.randn(size).double().requires_grad_() for size in sizes]
-    assert_same_values_and_gradients(
-        transformable_conv1d(*inputs, 2), dense_conv(*inputs, 2), inputs
-    )
-
-
-def test_large_products_in_float32_equal_those_in_float64():
-    """They take another route, and a batch this long is split."""
-    sizes = [(9, 96, 200), (30, 96, 5), (9, 30, 5, 200), (30,)]
-    inputs = [torch.randn(size).requires_grad_() for size in sizes]
-    upstream = torch.randn(9, 30, 200)
-
-    def results(dtype):
-        given = [each.to(dtype) for each in inputs]
-        outputs = [transformable_conv1d(*given, 2), project(*given[:2]).sum(-2).mT]
-        return [(out.float(), *torch.autograd.grad(out, inputs[:2], upstream)) for out in outputs]
-
-    torch.testing.assert_close(results(torch.float32), results(torch.float64), atol=2e-3, rtol=1e-4)
-
-
 @pytest.mark.parametrize("padding", [0, 2, 4])
 def test_zero_offsets_equal_conv1d_and_still_get_a_gradient(padding):
     x, weight, bias = torch.randn(2, 3, 9), torch.randn(4, 3, 5), torch.randn(4)
@@ -105,8 +90,9 @@ def test_zero_offsets_equal_conv1d_and_still_get_a_gradient(padding):
     torch.testing.assert_close(offsets.grad[..., 0], expected)
 
 
-def test_a_tap_far_outside_reads_zero():
-    offsets = torch.tensor([-1e30, 50.5, 1e30])[:, None]
+@pytest.mark.parametrize("training", [False, True])
+def test_a_tap_far_outside_reads_zero(training):
+    offsets = torch.tensor([-1e30, 50.5, 1e30], requires_grad=training)[:, None]
     assert not transformable_conv1d(torch.randn(1, 2, 6), torch.randn(3, 2, 3), offsets).any()
 
 
@@ -142,33 +128,76 @@ def dense_pointer(conv, x, number):
     pointer, layout, tap = conv.predictor, conv.layout, conv.layout.dynamic[number]
     starts = layout.stride * torch.arange(layout.output_length(x.shape[-1])) - layout.padding
     steps = torch.arange(pointer.reach + 1) * (-1 if tap < layout.centre else 1)
-    reached = 20 + starts[:, None] + tap * layout.dilation + steps
-    keys = pad(4 * pointer.keys[number] @ x, (20, 20))[..., reached].clamp(-15, 15)
-    scores = pad(conv.weight[..., tap] @ x, (20, 20))[..., reached]
+    reached = 40 + starts[:, None] + tap * layout.dilation + steps
+    keys = pad(4 * pointer.keys[number] @ x, (40, 40))[..., reached].clamp(-15, 15)
+    scores = pad(conv.weight[: pointer.filters, :, tap] @ x, (40, 40))[..., reached]
     return (keys + pointer.prior[number, :, None]).softmax(-1), scores
 
 
-@pytest.mark.parametrize(("stride", "dilation"), [(1, 1), (2, 2)])
-def test_the_pointer_is_the_mean_step_under_a_softmax(shaken, stride, dilation):
-    settings = {"predictor": "pointer", "at_rest": False}
-    conv = shaken(TransformableConv1d(3, 2, 5, stride, 4, dilation, **settings)).train()
-    x = torch.randn(2, 3, 9).double().requires_grad_()
-    left, right = (dense_pointer(conv, x, n)[0] @ torch.arange(4.0).double() for n in (0, 1))
+POINTERS = pytest.mark.parametrize(
+    ("width", "stride", "dilation"), [(2, 1, 1), (5, 2, 2), (6, 1, 3), (7, 1, 1), (10, 3, 1)]
+)
+
+
+def pointing(shaken, device, width, stride, dilation):
+    settings = {"transformable": 2, "predictor": "pointer", "at_rest": False}
+    conv = TransformableConv1d(3, 3, width, stride, width - 1, dilation, **settings)
+    return shaken(conv).to(device), torch.randn(2, 3, 9).double().to(device).requires_grad_()
+
+
+@POINTERS
+def test_the_pointer_is_the_mean_step_under_a_softmax_and_keeps_the_taps_in_order(
+    shaken, device, width, stride, dilation
+):
+    conv, x = pointing(shaken, device, width, stride, dilation)
+    layout, distances = conv.layout, {}
+    for tap in sorted(layout.dynamic, key=lambda tap: abs(tap - layout.centre)):
+        softmax, _ = dense_pointer(conv, x, layout.dynamic.index(tap))
+        distances[tap] = softmax @ torch.arange(4).to(x)
+        if (inner := tap + (1 if tap < layout.centre else -1)) in distances:
+            distances[tap] = distances[tap].maximum(distances[inner].detach())
+    expected = [distances[tap] * (-1 if tap < layout.centre else 1) for tap in layout.dynamic]
     assert_same_values_and_gradients(
-        conv.trace(x).offsets[:, :, [0, 4]],
-        torch.stack([-left, right], 2),
+        conv.train().trace(x).offsets[:, :2, layout.dynamic],
+        torch.stack(expected, 2),
         [x, *conv.predictor.parameters()],
     )
 
 
-def test_the_hint_adds_the_gradient_of_each_taps_mean_score_over_its_reach(shaken):
-    conv = shaken(TransformableConv1d(3, 2, 5, padding=4, predictor="pointer", at_rest=False))
-    x = torch.randn(2, 3, 9).double().requires_grad_()
-    inputs, upstream = [x, *conv.parameters()], torch.randn(2, 2, 13).double()
-    taps = [dense_pointer(conv, x, number) for number in (0, 1)]
+@POINTERS
+def test_the_hint_adds_the_gradient_of_each_taps_mean_score_over_its_reach(
+    shaken, device, width, stride, dilation
+):
+    conv, x = pointing(shaken, device, width, stride, dilation)
+    taps = [dense_pointer(conv, x, number) for number in range(len(conv.layout.dynamic))]
     mean_scores = sum((softmax * scores.detach()).sum(-1) for softmax, scores in taps)
-    expected = torch.autograd.grad(conv.eval()(x) + mean_scores, inputs, upstream)
-    torch.testing.assert_close(torch.autograd.grad(conv.train()(x), inputs, upstream), expected)
+    hint = pad(mean_scores - mean_scores.detach(), (0, 0, 0, 1))
+    expected = conv.eval()(x) + hint
+    assert_same_values_and_gradients(conv.train()(x), expected, [x, *conv.parameters()])
+
+
+def test_word_tables_share_the_offsets_that_their_sum_has(shaken, device):
+    conv, _ = pointing(shaken, device, 7, 1, 1)
+    tables = torch.randn(2, 3, 3, 9).double().to(device).requires_grad_()
+    ours, summed = conv.train()(tables).sum(0), conv(tables.sum(0)) + conv.bias[:, None]
+    assert_same_values_and_gradients(ours, summed, [tables, *conv.parameters()])
+
+
+def test_a_wider_filter_takes_no_more_operations():
+    class Counter(TorchDispatchMode):
+        count = 0
+
+        def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+            self.count += not operation.is_view
+            return operation(*args, **kwargs or {})
+
+    def operations(width):
+        conv = TransformableConv1d(4, 3, width, predictor="pointer")
+        with Counter() as counter:
+            conv(torch.randn(2, 4, 20, requires_grad=True)).sum().backward()
+        return counter.count
+
+    assert operations(15) == operations(7)
 
 
 def test_the_hint_tells_a_tap_of_a_word_that_it_is_not_beside():
@@ -183,13 +212,6 @@ def test_the_hint_tells_a_tap_of_a_word_that_it_is_not_beside():
     assert pull(training=True) > 0
 
 
-def test_the_pointers_training_hint_changes_no_value(shaken):
-    conv = shaken(TransformableConv1d(3, 4, 7, predictor="pointer"))
-    x = torch.randn(2, 3, 12).double()
-    torch.testing.assert_close(conv.eval()(x), conv.train()(x))
-
-
-@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(("size", "length"), [(7, 20), (7, 3), (5, 15), (2, 5)])
 def test_pooling_matches_the_equations(shaken, size, length, device):
     pool = shaken(TransformableMaxPool1d(3, size)).to(device)
@@ -227,30 +249,6 @@ def test_wrong_shapes_are_named():
 def test_a_package_imports_only_what_it_needs(package, unwanted):
     code = f"import sys, tfvis.{package}; print(*set({unwanted.split()}) & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
-
-
-def test_a_batch_of_long_texts_equals_each_alone():
-    x, weight = torch.randn(5, 2, 4000), torch.randn(16, 2, 3)
-    offsets = 3 * torch.randn(5, 16, 3, 3998)
-    alone = [transformable_conv1d(x[[i]], weight, offsets[[i]]) for i in range(5)]
-    torch.testing.assert_close(transformable_conv1d(x, weight, offsets), torch.cat(alone))
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_compiled_loop_equals_the_torch_path_that_other_devices_take(seed):
-    torch.manual_seed(seed)
-    batch, length, positions, taps, filters, padding = torch.randint(1, 8, (6,)).tolist()
-    values = torch.randn(*[2] * (seed % 2), batch, length, taps, filters, requires_grad=True)
-    offsets = (12 * torch.randn(batch, positions, taps, filters)).round() / 4  # some are whole
-    offsets.view(-1)[0] = 1e30
-    ours, reference = (
-        read.relu()
-        for read in (
-            sum_taps(values, offsets.requires_grad_(), TapLayout(taps, padding), training=True),
-            interpolate_taps(values, offsets, TapLayout(taps, padding)).sum(-2),
-        )
-    )
-    assert_same_values_and_gradients(ours, reference, [values, offsets])
 
 
 def test_the_layers_have_the_same_gradients_in_training_and_out_of_it(shaken):

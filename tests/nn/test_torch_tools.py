@@ -1,4 +1,4 @@
-"""Autocast, the compilers, other ways to differentiate, threads, and life without numba."""
+"""Autocast, the compilers, other ways to differentiate, forks, and life without numba."""
 
 import copy
 import subprocess
@@ -15,7 +15,7 @@ from tfvis.nn import (
     TransformableConv1d,
     TransformableMaxPool1d,
     loops,
-    sampling,
+    paths,
     transformable_conv1d,
 )
 
@@ -23,7 +23,7 @@ from tfvis.nn import (
 @pytest.fixture
 def network(shaken):
     layers = nn.Sequential(
-        TransformableConv1d(3, 4, 3, padding=1, predictor="pointer"),
+        TransformableConv1d(3, 4, 7, padding=3, predictor="pointer"),
         TransformableMaxPool1d(4, 3),
         TransformableConv1d(4, 2, 3, stride=2, padding=2, dilation=2, transformable=1),
     )
@@ -168,71 +168,43 @@ def test_symbolic_tracing_needs_the_layers_as_leaves(network):
     torch.testing.assert_close(graph(x), network(x))
 
 
-@pytest.mark.parametrize("openmp", [True, False])
-def test_several_threads_give_what_one_gives(in_training, openmp, monkeypatch):
-    x = torch.randn(5, 3, 14).requires_grad_()
-
-    def with_threads(count):
-        before = torch.get_num_threads()
-        torch.set_num_threads(count)
-        try:
-            output = in_training(x)
-            return output, torch.autograd.grad(output.square().sum(), x)
-        finally:
-            torch.set_num_threads(before)
-
-    if not openmp:
-        monkeypatch.setattr(loops, "_torchs_openmp", lambda: None)
-    torch.testing.assert_close(with_threads(3), with_threads(1))
-
-
-def test_an_interrupt_on_a_thread_reaches_the_caller(monkeypatch):
-    def loop(part, setting):
-        if part == (1, 2):
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
-    with pytest.raises(KeyboardInterrupt):
-        loops.run_loop(loop, None)
-
-
 FORKING = """
-import os, signal, sys, torch
+import os, sys, torch
 from tfvis.nn import TransformableConv1d
 
-def gradient():
-    return torch.autograd.grad(conv(x).square().sum(), conv.static_offsets)[0]
-
 torch.set_num_threads(2)
-conv, x = TransformableConv1d(32, 32, 5, predictor="pointer"), torch.randn(16, 32, 40)
-expected = gradient()
+TransformableConv1d(3, 4, 5, predictor="pointer")(torch.randn(2, 3, 9)).sum().backward()
 if os.fork() == 0:
-    signal.alarm(60)
-    os._exit(0 if torch.allclose(gradient(), expected, rtol=1e-3, atol=1e-2) else 1)
-print(os.wait()[1], torch.get_num_threads(), "numba.np.ufunc.omppool" in sys.modules)
+    os._exit(torch.get_num_threads())
+print(os.waitstatus_to_exitcode(os.wait()[1]), "numba.np.ufunc.omppool" in sys.modules)
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
-def test_a_forked_child_trains_and_numba_starts_no_openmp():
+def test_a_forked_child_keeps_its_threads_and_numba_starts_no_openmp():
     printed = subprocess.check_output([sys.executable, "-c", FORKING], text=True)
-    assert printed.split() == ["0", "2", "False"]
+    assert printed.split() == ["2", "False"]
 
 
 def test_training_without_numba(network, monkeypatch):
     x = torch.randn(2, 3, 14)
     expected = results(network.train(), network, x)
-    for name in ("numba", "tfvis.nn.fused"):
+    for name in ("numba", "tfvis.nn.loops"):
         monkeypatch.setitem(sys.modules, name, None)  # importing it now fails
-    monkeypatch.setattr(sampling, "_has_numba", sampling._has_numba.__wrapped__)
+    monkeypatch.setattr(paths, "_has_numba", paths._has_numba.__wrapped__)
     torch.testing.assert_close(results(network, network, x), expected)
 
 
 def test_a_loop_compiles_where_no_cache_folder_is_writable(monkeypatch):
     from numba.core.caching import _CacheLocator
 
+    def add(number, total):
+        total[0] += number
+
     def refuse(self):
         raise PermissionError
 
     monkeypatch.setattr(_CacheLocator, "ensure_cache_path", refuse)
-    assert loops._compiled(loops.sum_rows.py_func).stats.cache_path is None
+    total = torch.zeros(1)
+    loops._compiled(add)(3, total)
+    assert total.tolist() == [3]

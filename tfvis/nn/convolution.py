@@ -11,8 +11,7 @@ from torch.nn.functional import conv2d, pad
 
 from tfvis.nn.geometry import TapLayout
 from tfvis.nn.predictors import Pointer, WindowPredictor
-from tfvis.nn.products import project
-from tfvis.nn.sampling import Offsets, as_batch, sum_taps, switched_on, zero_past
+from tfvis.nn.sampling import Offsets, as_batch, project, sum_taps, switched_on, zero_past
 
 Predictor = Literal["conv", "pointer"]
 Size = int | tuple[int]
@@ -123,6 +122,7 @@ class TransformableConv1d(nn.Conv1d):
         kernel, bias = self.kernel, self.bias
         moving = self._filters_to_interpolate(offsets)
         if moving:
+            padded = padded.mT.contiguous().mT  # once, for the projection and the predictor
             projected = project(padded, kernel[:moving], self.groups)
             moved, output = self._read_moved(padded, projected, bias, size, offsets)
         else:
@@ -199,12 +199,12 @@ class TransformableConv1d(nn.Conv1d):
         if dynamic_on and self.predictor is not None:
             # Word vectors have their channels last in memory, and `x.sum(0)` would reorder them.
             together = x if x.dim() == 3 else x.mT.sum(0).mT
-            dynamic, hint = self.predictor(together, projected)
+            left, right, hint = self.predictor(together, projected)
         else:
-            dynamic = x.new_zeros(*size[:2], len(self.layout.dynamic), self.transformable)
-            hint = None
-        left, right = dynamic.to(static.dtype).tensor_split([self.layout.static.start], -2)
-        return torch.cat([left, static.expand(*size[:2], -1, -1), right], -2), hint
+            at_rest = x.new_zeros(*size[:2], len(self.layout.dynamic), self.transformable)
+            (left, right), hint = at_rest.split(self.layout.sides, -2), None
+        taps = left.to(static.dtype), static.expand(*size[:2], -1, -1), right.to(static.dtype)
+        return torch.cat(taps, -2), hint
 
     def extra_repr(self) -> str:
         return f"{super().extra_repr()}, transformable={self.transformable}"

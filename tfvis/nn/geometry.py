@@ -6,6 +6,7 @@ from typing import Self
 from torch import Tensor
 
 MARGIN = 2  # zeros at each end, so that a location outside has a zero on both sides
+FAR = 2**30  # outside any text, and safe to turn into an integer
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,11 @@ class TapLayout:
     @property
     def dynamic(self) -> list[int]:
         return [tap for tap in range(self.width) if tap not in self.static]
+
+    @property
+    def sides(self) -> list[int]:
+        """How many dynamic taps there are on the left, and on the right."""
+        return [self.static.start, self.width - self.static.stop]
 
     @property
     def centre(self) -> int:

@@ -1,254 +1,139 @@
-"""The loops that numba compiles, for `fused.py`.
+"""The sums that numba compiles, for training on a CPU.
 
-`sum_filters` is `SumTaps`, in its shapes. `sum_rows` is the same sum for `Convolve`, of values
-(filter, tap, batch, length) at offsets (batch, filter, tap, out_length).
-
-They run on torch's own threads, each of which does a part. numba's threads would bring a second
-OpenMP runtime, which can crash beside torch's and kills a forked child. Any other pool has to
-compete with torch's threads, which spin between operations.
+Each passes over its arrays once, where torch would a dozen times. The backward ones skip every zero
+gradient, as most are behind a ReLU and a maximum. They run on the caller's thread: numba's own
+threads would bring a second OpenMP runtime, which can crash beside torch's.
 """
 
-import ctypes
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 
 import numpy as np
-import torch
 from numba import njit
+from numpy import ndarray
 from torch import Tensor
 
-from tfvis.nn.geometry import MARGIN
+from tfvis.nn.geometry import FAR, MARGIN
 
 Grid = tuple[int, int, int]  # padding, stride, dilation
-Part = tuple[int, int]  # which one, and of how many
-Loop = Callable[..., None]
 
-_FAR = 2**30  # outside any text, and safe to turn into an integer
-_Task = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+_FAR = np.float32(FAR)
 
 
-def run_loop(loop: Loop, setting: Grid | int, *tensors: Tensor) -> None:
-    """Calls `loop((number, parts), setting, *arrays)` for each part, with a part a thread."""
-    arrays, parts = [tensor.detach().numpy() for tensor in tensors], torch.get_num_threads()
-    if parts == 1:
-        return loop((0, 1), setting, *arrays)
-    waiting, errors = iter(range(parts)), []
-
-    def work(_: object) -> None:
-        try:
-            for number in waiting:
-                loop((number, parts), setting, *arrays)
-        except BaseException as error:  # even Ctrl-C, which could not pass through OpenMP
-            errors.append(error)
-
-    if on_each_thread := _torchs_openmp():
-        on_each_thread(_Task(work), None, parts, 0)
-    else:
-        with ThreadPoolExecutor(parts) as pool:
-            pool.map(work, range(parts))
-    if errors:
-        raise errors[0]
-
-
-@cache
-def _torchs_openmp() -> Callable[..., object] | None:
-    """What `#pragma omp parallel` calls, in the runtime that torch links to. Windows has none."""
-    start = getattr(ctypes.CDLL(torch._C.__file__), "GOMP_parallel", None)
-    if start is not None and hasattr(os, "register_at_fork"):
-        # A child has none of these threads, and torch would wait for them for ever.
-        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
-    return start
-
-
-def _compiled(loop: Loop) -> Loop:
+def _compiled(loop: Callable[..., None]) -> Callable[..., None]:
+    """The loop as a function of a setting and contiguous tensors. It adds to the last of them."""
     try:
-        return njit(nogil=True, error_model="numpy", cache=True)(loop)
+        fast = njit(nogil=True, error_model="numpy", cache=True)(loop)
     except RuntimeError:  # no folder that numba could cache in is writable
-        return njit(nogil=True, error_model="numpy")(loop)
+        fast = njit(nogil=True, error_model="numpy")(loop)
+
+    def run(setting: Grid | int, *tensors: Tensor) -> None:
+        fast(setting, *(each.detach().numpy() for each in tensors))
+
+    return run
 
 
 @njit(inline="always")
-def _share(part: Part, count: int) -> range:
-    number, parts = part
-    return range(count * number // parts, count * (number + 1) // parts)
-
-
-@njit(inline="always")
-def _locate(offset: float, base: int) -> tuple[np.uint64, np.uint64, float]:
-    """The positions on either side, and the fraction. Unsigned, so -1 is past the end too."""
+def _locate(offset: float, base: int) -> tuple[np.int32, float]:
+    """The position before a tap, and how far past it the tap is."""
     whole = np.floor(offset)
-    left = base + (int(whole) if abs(whole) < _FAR else _FAR)
-    return np.uint64(left), np.uint64(left + 1), offset - whole
+    return np.int32(base + np.int32(whole if abs(whole) < _FAR else _FAR)), offset - whole
 
 
 @_compiled
-def sum_filters(
-    part: Part, grid: Grid, values: np.ndarray, offsets: np.ndarray, output: np.ndarray
-) -> None:
+def sum_taps(grid: Grid, values: ndarray, offsets: ndarray, output: ndarray) -> None:
+    """In steps with no branch, so that each runs on whole vectors."""
     padding, stride, dilation = grid
-    batch, positions, taps, filters = offsets.shape
-    length, zero = np.uint64(values.shape[2]), values.dtype.type(0)
-    for text in _share(part, batch):
-        for table in range(len(values)):
-            own = values[table, text]
-            for position in range(positions):
-                total = output[table, text, position]
+    (tables, batch, length, taps, filters), positions = values.shape, offsets.shape[1]
+    row, last = taps * filters, np.int32(length + MARGIN)
+    bases = (np.arange(row) // filters * dilation - padding + MARGIN).astype(np.int32)
+    lefts, fractions = np.empty(row, np.uint32), np.empty(row, offsets.dtype)
+    flat = np.zeros((tables, (length + 2 * MARGIN) * row), values.dtype)
+    reads = np.empty(row, values.dtype)
+    for text in range(batch):
+        for table in range(tables):
+            source, inside = values[table, text].ravel(), flat[table, MARGIN * row :]
+            for n in range(len(source)):
+                inside[n] = source[n]
+        for position in range(positions):
+            moves = offsets[text, position].ravel()
+            for n in range(row):
+                left, fractions[n] = _locate(moves[n], bases[n] + np.int32(position * stride))
+                lefts[n] = min(max(left, np.int32(0)), last) * row + n
+            for table in range(tables):
+                own, total = flat[table], output[table, text, position]
+                for n in range(row):
+                    before, after = own[lefts[n]], own[lefts[n] + np.uint32(row)]
+                    reads[n] = before + fractions[n] * (after - before)
                 for tap in range(taps):
-                    moves = offsets[text, position, tap]
+                    of_tap = reads[tap * filters :]
                     for f in range(filters):
-                        base = position * stride + tap * dilation - padding
-                        i, j, fraction = _locate(moves[f], base)
-                        left = own[i, tap, f] if i < length else zero
-                        right = own[j, tap, f] if j < length else zero
-                        total[f] += left + fraction * (right - left)
+                        total[f] += of_tap[f]
 
 
 @_compiled
-def sum_filters_backward(
-    part: Part,
+def sum_taps_backward(
     grid: Grid,
-    values: np.ndarray,
-    offsets: np.ndarray,
-    upstream: np.ndarray,
-    for_values: np.ndarray,
-    for_offsets: np.ndarray,
+    values: ndarray,
+    offsets: ndarray,
+    upstream: ndarray,
+    for_values: ndarray,
+    for_offsets: ndarray,
 ) -> None:
     padding, stride, dilation = grid
-    batch, positions, taps, filters = offsets.shape
-    length, zero = np.uint64(values.shape[2]), values.dtype.type(0)
-    for text in _share(part, batch):
-        for table in range(len(values)):
-            own, for_own = values[table, text], for_values[table, text]
-            for position in range(positions):
-                for f in range(filters):
-                    gradient = upstream[table, text, position, f]
-                    if gradient == 0:  # as most are, behind a ReLU and a maximum
-                        continue
-                    for tap in range(taps):
-                        offset = offsets[text, position, tap, f]
-                        base = position * stride + tap * dilation - padding
-                        i, j, fraction = _locate(offset, base)
-                        slope = zero
-                        if i < length:
-                            for_own[i, tap, f] += gradient - gradient * fraction
-                            slope -= own[i, tap, f]
-                        if j < length:
-                            for_own[j, tap, f] += gradient * fraction
-                            slope += own[j, tap, f]
-                        for_offsets[text, position, tap, f] += gradient * slope
-
-
-@njit(inline="always")
-def _bases(grid: Grid, taps: int, positions: int, length: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each tap at each position: its base in a row with margins, and where that row starts."""
-    padding, stride, dilation = grid
-    bases, starts = np.empty(taps * positions, np.int32), np.empty(taps * positions, np.int32)
-    for tap in range(taps):
-        for position in range(positions):
-            bases[tap * positions + position] = (
-                position * stride + tap * dilation - padding + MARGIN
-            )
-            starts[tap * positions + position] = tap * (length + 2 * MARGIN)
-    return bases, starts
-
-
-@njit(inline="always")
-def _locate_all(
-    offsets: np.ndarray,
-    bases: np.ndarray,
-    starts: np.ndarray,
-    length: int,
-    lefts: np.ndarray,
-    fractions: np.ndarray,
-) -> None:
-    """`_locate` for one filter on one text. With no branch, it runs on whole vectors at once."""
-    far = offsets.dtype.type(_FAR)
-    for n in range(len(lefts)):
-        whole = np.floor(offsets[n])
-        fractions[n] = offsets[n] - whole
-        left = bases[n] + np.int32(whole if abs(whole) < far else far)
-        lefts[n] = starts[n] + min(max(left, 0), length + MARGIN)
+    (tables, batch, length, taps, filters), positions = values.shape, offsets.shape[1]
+    for text, table, position in np.ndindex(batch, tables, positions):
+        own, for_own = values[table, text], for_values[table, text]
+        for f in range(filters):
+            gradient = upstream[table, text, position, f]
+            if gradient == 0:
+                continue
+            for tap in range(taps):
+                base = position * stride + tap * dilation - padding
+                left, fraction = _locate(offsets[text, position, tap, f], base)
+                slope = values.dtype.type(0)
+                if 0 <= left < length:
+                    for_own[np.uint32(left), tap, f] += gradient - gradient * fraction
+                    slope -= own[np.uint32(left), tap, f]
+                if 0 <= left + 1 < length:
+                    for_own[np.uint32(left + 1), tap, f] += gradient * fraction
+                    slope += own[np.uint32(left + 1), tap, f]
+                for_offsets[text, position, tap, f] += gradient * slope
 
 
 @_compiled
-def sum_rows(
-    part: Part,
-    grid: Grid,
-    values: np.ndarray,
-    offsets: np.ndarray,
-    output: np.ndarray,
-    slopes: np.ndarray,
-) -> None:
-    batch, filters, taps, positions = offsets.shape
-    length = values.shape[3]
-    bases, starts = _bases(grid, taps, positions, length)
-    offsets, slopes = offsets.reshape(batch, filters, -1), slopes.reshape(batch, filters, -1)
-    for f in _share(part, filters):
-        rows = np.zeros((taps, length + 2 * MARGIN), values.dtype)
-        lefts, reads = np.empty(len(bases), np.uint32), np.empty((taps, positions), values.dtype)
-        row, read = rows.reshape(-1), reads.reshape(-1)
-        for text in range(batch):
-            for tap in range(taps):
-                for word in range(length):
-                    rows[tap, MARGIN + word] = values[f, tap, text, word]
-            _locate_all(offsets[text, f], bases, starts, length, lefts, read)
-            for n in range(len(lefts)):
-                left = row[lefts[n]]
-                slope = row[lefts[n] + np.uint32(1)] - left
-                slopes[text, f, n], read[n] = slope, left + read[n] * slope
-            for tap in range(taps):
-                for position in range(positions):
-                    output[text, f, position] += reads[tap, position]
-
-
-@_compiled
-def sum_rows_backward(
-    part: Part, grid: Grid, offsets: np.ndarray, upstream: np.ndarray, for_values: np.ndarray
-) -> None:
-    batch, filters, taps, positions = offsets.shape
-    length = for_values.shape[3]
-    bases, starts = _bases(grid, taps, positions, length)
-    offsets = offsets.reshape(batch, filters, -1)
-    for f in _share(part, filters):
-        rows = np.empty((taps, length + 2 * MARGIN), offsets.dtype)
-        lefts, fractions = np.empty(len(bases), np.uint32), np.empty(len(bases), offsets.dtype)
-        row = rows.reshape(-1)
-        for text in range(batch):
-            row.fill(0)
-            _locate_all(offsets[text, f], bases, starts, length, lefts, fractions)
-            # Taps innermost: their rows differ, so no sum waits for the one before it.
-            for position in range(positions):
-                gradient = upstream[text, f, position]
-                for tap in range(taps):
-                    n = np.uint64(tap * positions + position)
-                    left, share = lefts[n], gradient * fractions[n]
-                    row[left] += gradient - share
-                    row[left + np.uint32(1)] += share
-            for tap in range(taps):
-                for word in range(length):
-                    for_values[f, tap, text, word] = rows[tap, MARGIN + word]
-
-
-@_compiled
-def sum_windows_backward(
-    part: Part,
+def means_backward(
     stride: int,
-    values: np.ndarray,
-    kernel: np.ndarray,
-    upstream: np.ndarray,
-    for_values: np.ndarray,
-    for_kernel: np.ndarray,
+    appeal: ndarray,
+    odds: ndarray,
+    steps: ndarray,
+    scores: ndarray,
+    rows: ndarray,
+    of_distances: ndarray,
+    of_hint: ndarray,
+    for_appeal: ndarray,
+    for_odds: ndarray,
 ) -> None:
-    batch, positions, filters = upstream.shape
-    for text in _share(part, batch):
-        for position in range(positions):
-            for f in range(filters):
-                gradient = upstream[text, position, f]
-                if gradient == 0:
-                    continue
-                for step in range(kernel.shape[1]):
-                    read = position * stride + step
-                    for_values[text, read, f] += gradient * kernel[f, step]
-                    for_kernel[text, f, step] += gradient * values[text, read, f]
+    """A step's gain is what the loss makes of its length and its scores. Both are means under the
+    softmax, so a step's weight has the gradient (its gain - the mean gain) / the total weight."""
+    batch, positions, taps, filters = of_distances.shape
+    gains = np.empty(odds.shape[2], appeal.dtype)
+    for text, position, tap in np.ndindex(batch, positions, taps):
+        first, hints = position * stride, of_hint[:, text, position]
+        for f in range(filters):
+            gradient = of_distances[text, position, tap, f]
+            is_needed = gradient != 0
+            for table in range(len(hints)):
+                is_needed |= hints[table, f] != 0
+            if not is_needed:
+                continue
+            total = mean = appeal.dtype.type(0)
+            for step in range(len(gains)):
+                gains[step], row = gradient * steps[tap, 0, step], rows[first + step, tap]
+                for table in range(len(hints) if row >= 0 else 0):
+                    gains[step] += hints[table, f] * scores[table, text, row, f]
+                weight = appeal[text, first + step, tap, f] * odds[tap, f, step]
+                total, mean = total + weight, mean + weight * gains[step]
+            for step in range(len(gains)):
+                for_weight = (gains[step] - mean / total) / total
+                for_appeal[text, first + step, tap, f] += for_weight * odds[tap, f, step]
+                for_odds[tap, f, step] += for_weight * appeal[text, first + step, tap, f]

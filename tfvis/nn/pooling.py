@@ -69,8 +69,7 @@ class TransformableMaxPool1d(nn.Module):
                 moved = moved.detach()
             # Each sample is read as a filter of one tap would read it.
             one_tap = x.mT[:, :, None], moved.flatten(1, 2)[:, :, None], TapLayout(width=1)
-            read = sum_taps(*one_tap, self.training)
-            samples = read.unflatten(1, (chunks, size))
+            samples = sum_taps(*one_tap, self.training).unflatten(1, (chunks, size))
         if lengths is not None:
             lengths = (lengths + size - 1) // size
         output = zero_past(samples.max(2).values.mT, lengths)

@@ -1,19 +1,24 @@
 """Ways to predict dynamic offsets from a layer's input.
 
-A convolution's takes x (batch, channels, length) and gives (batch, out_length, dynamic tap,
-filter). A user's initialiser must leave the taps at rest. So no predictor holds a `Conv1d` or a
-`Linear`, has "Conv" or "Linear" in its name, or calls a parameter "weight" or "bias".
+A user's initialiser must leave the taps at rest. So no predictor holds a `Conv1d` or a `Linear`,
+has "Conv" or "Linear" in its name, or calls a parameter "weight" or "bias".
 """
 
+from functools import partial
+from itertools import repeat
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv1d, conv2d, linear, pad
+from torch.nn.functional import conv1d, linear, pad
+from torch.utils.checkpoint import checkpoint
 
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.products import product
-from tfvis.nn.sampling import worth_fusing
+from tfvis.nn.paths import loops_apply, runs_eagerly, texts_at_once, without_autocast
+from tfvis.nn.windows import Windows
+
+# The left and the right taps' offsets, each (batch, out_length, tap, filter), and any hint.
+Predicted = tuple[Tensor, Tensor, Tensor | None]
 
 
 class WindowPredictor(nn.Module):
@@ -39,12 +44,14 @@ class WindowPredictor(nn.Module):
         _rename(state, prefix, stored)
         super()._load_from_state_dict(state, prefix, *rest)
 
-    def forward(self, x: Tensor, projected: Tensor) -> tuple[Tensor, Tensor | None]:
+    def forward(self, x: Tensor, projected: Tensor) -> Predicted:
         layout, hidden = self.layout, linear(x.mT, self.projection).mT
         if layout.end_padding > layout.padding:
             hidden = pad(hidden, (0, layout.end_padding - layout.padding))
         raw = conv1d(hidden, self.kernel, self.shift, layout.stride, layout.padding + self.reach)
-        return self.reach * raw.mT.unflatten(-1, (len(layout.dynamic), self.filters)).tanh(), None
+        offsets = self.reach * raw.mT.unflatten(-1, (len(layout.dynamic), self.filters)).tanh()
+        left, right = offsets.split(layout.sides, -2)
+        return left, right, None
 
 
 class ChunkPredictor(nn.Module):
@@ -102,80 +109,65 @@ class Pointer(nn.Module):
             state.setdefault(f"{prefix}roam", torch.ones_like(state[f"{prefix}prior"][..., :1]))
         super()._load_from_state_dict(state, prefix, *rest)
 
-    def forward(self, x: Tensor, projected: Tensor) -> tuple[Tensor, Tensor | None]:
-        """The offsets and, in training, a zero whose gradient tells of every word in reach.
+    def forward(self, x: Tensor, projected: Tensor) -> Predicted:
+        """The left and right taps' offsets and, in training, the hint.
 
-        Eq. 6's own gradient sees only the two words beside a tap.
+        That is a zero whose gradient tells of every word in reach. Eq. 6's own gradient sees only
+        the two words beside a tap.
         """
         # exp(KEY_LIMIT) overflows float16, so this runs in float32 at least.
         x = x.to(torch.promote_types(x.dtype, torch.float32))
-        if not x.is_meta and torch.is_autocast_enabled(x.device.type):
-            with torch.autocast(x.device.type, enabled=False):
-                return self._point(x, projected)
-        return self._point(x, projected)
-
-    def _point(self, x: Tensor, projected: Tensor) -> tuple[Tensor, Tensor | None]:
-        steps = torch.arange(self.reach + 1, dtype=x.dtype, device=x.device)
-        all_odds, distances, mean_scores = self._odds(x.dtype), {}, []
-        all_keys = product(x.mT, self.KEY_SCALE * self.keys.to(x.dtype).flatten(0, 1).T)
-        all_keys = all_keys.clamp(-self.KEY_LIMIT, self.KEY_LIMIT).split(self.filters, -1)
-        for number, tap in enumerate(self.layout.dynamic):
-            appeal, odds = self._align(all_keys[number], tap).exp(), all_odds[number]
-            total = self._sum_over_reach(appeal, odds, tap)
-            distances[tap] = self._sum_over_reach(appeal, odds * steps, tap) / total
-            if self.training and torch.is_grad_enabled():
-                scores = self._align(projected[..., tap, : self.filters].detach(), tap)
-                mean_scores.append(self._sum_over_reach(appeal * scores, odds, tap) / total)
-        hint = _gradient_only(sum(mean_scores[1:], mean_scores[0])) if mean_scores else None
-        return self._keep_order(distances), hint
+        with without_autocast(x):
+            keys = linear(x.mT, self.KEY_SCALE * self.keys.to(x.dtype).flatten(0, 1))
+            keys, odds = keys.unflatten(-1, self.keys.shape[:2]), self._odds(x.dtype)
+            scores = projected.detach() if self.training and torch.is_grad_enabled() else None
+            is_whole = not runs_eagerly() or (scores is not None and loops_apply(keys))
+            if is_whole or (count := texts_at_once(keys)) >= len(keys):
+                return self._point(keys, odds, scores)
+            return self._point_in_parts(keys, odds, scores, count)
 
     def _odds(self, dtype: torch.dtype) -> Tensor:
         """Of each step, before any key: (dynamic tap, filter, step)."""
         odds = self.prior.to(dtype).exp()
         if self.roam is None:
             return odds
-        roam = torch.where(self.roam < 0, -self.roam, self.roam)  # `abs` has no gradient at zero
-        return torch.cat([odds[..., :1], roam * odds[..., 1:]], -1)
+        roam = self.roam * (1 - 2 * (self.roam < 0))  # `abs` has no gradient at zero
+        return odds * pad(roam.expand(-1, -1, self.reach), (1, 0), value=1)
 
-    def _is_left(self, tap: int) -> bool:
-        return tap < self.layout.static.start
+    def _point(self, keys: Tensor, odds: Tensor, scores: Tensor | None) -> Predicted:
+        """All taps at once, from keys (batch, length, dynamic tap, filter)."""
+        windows = Windows(self.layout, self.reach, keys)
+        odds = odds.gather(-1, windows.steps.expand_as(odds))
+        appeal = windows.lined_up(
+            keys.clamp(-self.KEY_LIMIT, self.KEY_LIMIT), windows.numbers
+        ).exp()
+        distances, hint = windows.means(appeal, odds, scores)
+        left, right = _in_order(distances, self.layout).split(self.layout.sides, -2)
+        return -left, right, hint
 
-    def _align(self, values: Tensor, tap: int) -> Tensor:
-        """Pad (..., length, filter) so that window t holds the tap's reach at output position t."""
-        layout = self.layout
-        before, after = layout.padding, layout.end_padding
-        if self._is_left(tap):
-            before += self.reach
-        else:
-            after += self.reach
-        padded = pad(values, (0, 0, before, after))
-        taps_after = layout.width - 1 - tap
-        end = padded.shape[-2] - taps_after * layout.dilation
-        return padded[..., tap * layout.dilation : end, :]
+    def _point_in_parts(
+        self, keys: Tensor, odds: Tensor, scores: Tensor | None, count: int
+    ) -> Predicted:
+        """`count` texts at a time. The backward pass repeats each part, and so keeps only keys."""
+        point = self._point
+        if torch.is_grad_enabled():
+            point = partial(checkpoint, point, use_reentrant=False, preserve_rng_state=False)
+        own_scores = repeat(None) if scores is None else scores.split(count, -4)
+        parts = map(point, keys.split(count), repeat(odds), own_scores)
+        lefts, rights, hints = zip(*parts, strict=True)
+        return torch.cat(lefts), torch.cat(rights), None if scores is None else torch.cat(hints, -3)
 
-    def _sum_over_reach(self, values: Tensor, by_step: Tensor, tap: int) -> Tensor:
-        """values (..., length, filter), weighted by (filter, step) in each window."""
-        kernel, stride = by_step.flip(-1) if self._is_left(tap) else by_step, self.layout.stride
 
-        def plain(values: Tensor, kernel: Tensor) -> Tensor:
-            # As a channels-last image, which has the fast depthwise kernels.
-            image = values.flatten(0, -3).unsqueeze(1).permute(0, 3, 1, 2)
-            summed = conv2d(image, kernel[:, None, None], stride=(1, stride), groups=self.filters)
-            return summed.permute(0, 2, 3, 1).squeeze(1).unflatten(0, values.shape[:-2])
-
-        if not (self.training and worth_fusing(values, kernel)):
-            return plain(values, kernel)
-        from tfvis.nn.fused import SumWindows
-
-        return SumWindows.apply(values.contiguous(), kernel.contiguous(), stride, plain)
-
-    def _keep_order(self, distances: dict[int, Tensor]) -> Tensor:
-        """An outer tap moves at least as far as the one inside it, so the two never meet."""
-        for tap in sorted(distances, key=lambda tap: abs(tap - self.layout.centre)):
-            inner = tap + 1 if self._is_left(tap) else tap - 1
-            if inner in distances:
-                distances[tap] = torch.maximum(distances[tap], distances[inner].detach())
-        return torch.stack([-d if self._is_left(tap) else d for tap, d in distances.items()], -2)
+def _in_order(distances: Tensor, layout: TapLayout) -> Tensor:
+    """Each tap moves at least as far as those inside it, so that no two meet."""
+    others = max(layout.sides) - 1
+    if others < 1:
+        return distances
+    left, right = distances.detach().split(layout.sides, -2)
+    # Each tap's window starts at its inner neighbour, and runs on past the filter's middle.
+    padded = pad(left, (0, 0, -1, others), value=-1), pad(right, (0, 0, others, -1), value=-1)
+    bounds = [side.unfold(-2, others, 1).amax(-1) for side in padded]
+    return torch.maximum(distances, torch.cat(bounds, -2))
 
 
 def _rename(state: dict[str, Tensor], prefix: str, names: dict[str, str]) -> None:
@@ -183,27 +175,3 @@ def _rename(state: dict[str, Tensor], prefix: str, names: dict[str, str]) -> Non
     for stored, name in names.items():
         if prefix + stored in state:
             state[prefix + name] = state.pop(prefix + stored)
-
-
-def _gradient_only(value: Tensor) -> Tensor:
-    """Zero, with the gradient of `value`.
-
-    That is no derivative of the layer's output, so a pass that is differentiated twice drops it.
-    """
-    zero = value - value.detach()
-    twice = False
-
-    def drop_if_twice(gradient: Tensor) -> Tensor:
-        nonlocal twice
-        twice = twice or torch.is_grad_enabled()  # in a backward pass, only with `create_graph`
-        return torch.zeros_like(gradient) if twice else gradient
-
-    if torch.compiler.is_compiling():
-        return zero
-    # `torch.func` always asks for `create_graph`, but it tells how many derivatives it is taking.
-    if transforms := torch._C._functorch.get_interpreter_stack():
-        derivatives = sum(each.key().name in ("Grad", "Jvp") for each in transforms)
-        return zero.detach() if derivatives > 1 else zero
-    if zero.requires_grad:
-        zero.register_hook(drop_if_twice)
-    return zero

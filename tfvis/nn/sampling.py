@@ -1,15 +1,19 @@
-"""Reading a sequence between its positions, and the switches that say which offsets apply."""
+"""Reading a sequence between its positions, and the switches that say which offsets apply.
 
-from functools import cache
-from importlib import import_module
-from typing import Literal, get_args
+Interpolation is linear, so each tap's dot product with every position is taken first, and those
+scalars are interpolated. They are laid out as (batch, position, tap, filter): sentences are short,
+so the filters make the better innermost axis.
+"""
+
+from functools import partial
+from typing import Any, Literal, get_args
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
+from torch.nn.functional import linear, pad
 
-from tfvis.nn.geometry import MARGIN, TapLayout
-from tfvis.nn.products import runs_eagerly
+from tfvis.nn.geometry import FAR, MARGIN, TapLayout
+from tfvis.nn.paths import loops_apply, runs_eagerly, texts_at_once
 
 Offsets = Literal["all", "static", "dynamic", "none"]
 
@@ -21,56 +25,141 @@ def switched_on(offsets: Offsets) -> tuple[bool, bool]:
     return offsets in ("all", "static"), offsets in ("all", "dynamic")
 
 
-def interpolate_taps(values: Tensor, offsets: Tensor, layout: TapLayout) -> Tensor:
-    """x(p) = Σ_q max(0, 1 - |p - q|) · x(q), at p = the tap's base + its offset (Eq. 5-6).
-
-    values is (..., batch, length, tap, filter), and offsets (batch, out_length, tap, filter).
-    At a whole p the derivative is x(p + 1) - x(p).
-    """
-    positions, taps = (torch.arange(size, device=offsets.device) for size in offsets.shape[1:3])
-    base = positions[:, None, None] * layout.stride + taps[:, None] * layout.dilation
-    padded = pad(values, (0, 0, 0, 0, MARGIN, MARGIN))
-    # The offset is split before the base is added, so long texts lose no precision.
-    whole = offsets.detach().floor()
-    index = whole.long().add_(base - layout.padding + MARGIN).clamp(0, padded.shape[-3] - 2)
-    index = index.expand(*values.shape[:-4], *index.shape)
-    left, right = padded.gather(-3, index), padded[..., 1:, :, :].gather(-3, index)
-    return left.lerp(right, (offsets - whole).to(values.dtype))
+def project(x: Tensor, weight: Tensor, groups: int = 1) -> Tensor:
+    """Every tap's dot product with every position: (..., batch, length, tap, filter)."""
+    filters, channels, width = weight.shape
+    if groups > 1:
+        by_group = x.unflatten(-2, (groups, channels)), weight.unflatten(0, (groups, -1))
+        return torch.einsum("...gcl,gfct->...ltgf", *by_group).flatten(-2)
+    rows = weight.permute(2, 0, 1).flatten(0, 1)
+    return linear(x.mT, rows).unflatten(-1, (width, filters))
 
 
 def sum_taps(values: Tensor, offsets: Tensor, layout: TapLayout, training: bool) -> Tensor:
-    """`interpolate_taps`, summed over the taps: (..., batch, out_length, filter)."""
+    """Σ_tap x(p), with x(p) = Σ_q max(0, 1 - |p - q|) · x(q) and p = base + offset (Eq. 4-6).
 
-    def plain(values: Tensor, offsets: Tensor) -> Tensor:
-        return interpolate_taps(values, offsets, layout).sum(-2, dtype=values.dtype)
-
-    if not (training and worth_fusing(values, offsets)):
-        return plain(values, offsets)
-    from tfvis.nn.fused import SumTaps
-
-    return SumTaps.apply(values.contiguous(), offsets.to(values.dtype).contiguous(), layout, plain)
-
-
-def worth_fusing(*inputs: Tensor) -> bool:
-    """Only for a gradient: the compiled loops are slow to load, so callers import them late."""
-    return (
-        runs_eagerly(*inputs)
-        and torch.is_grad_enabled()
-        and any(each.requires_grad for each in inputs)
-        and inputs[0].is_cpu
-        and inputs[0].dtype in (torch.float32, torch.float64)
-        and not torch.is_autocast_enabled("cpu")
-        and _has_numba()
+    values is (..., batch, length, tap, filter), offsets (batch, out_length, tap, filter), and the
+    result (..., batch, out_length, filter). At a whole p the derivative is x(p + 1) - x(p).
+    """
+    if not runs_eagerly():
+        return _interpolate(values, offsets, _bases(offsets, layout))
+    # The loops are slow to load, which only training repays.
+    learns = (
+        training and torch.is_grad_enabled() and (values.requires_grad or offsets.requires_grad)
     )
+    if learns and values.dtype == offsets.dtype and loops_apply(values):
+        return _SumTapsInLoops.apply(values.contiguous(), offsets.contiguous(), layout)
+    return _SumTaps.apply(values, offsets, layout)
 
 
-@cache
-def _has_numba() -> bool:
-    try:
-        import_module("numba")
-    except ImportError:
-        return False
-    return True
+def _bases(offsets: Tensor, layout: TapLayout) -> Tensor:
+    """Where each tap at rest reads a text's `_flat` values: (out_length, tap, filter)."""
+    _, outputs, taps, filters = offsets.shape
+    row, arange = taps * filters, partial(torch.arange, device=offsets.device)
+    first = (MARGIN - layout.padding) * row
+    in_a_row = arange(first, first + filters).add(
+        arange(taps)[:, None], alpha=layout.dilation * row + filters
+    )
+    return in_a_row.add(arange(outputs)[:, None, None], alpha=layout.stride * row)
+
+
+def _flat(values: Tensor) -> Tensor:
+    """A row for each text, with margins. torch gathers three times faster along a last axis."""
+    return pad(values, (0, 0, 0, 0, MARGIN, MARGIN)).flatten(-3)
+
+
+def _locate(values: Tensor, offsets: Tensor, bases: Tensor) -> tuple[Tensor, Tensor]:
+    """The index in `_flat(values)` of the position before each tap, and how far past it that is."""
+    offsets, row = offsets.contiguous(), values.shape[-2] * values.shape[-1]
+    # The offset is split before the base is added, so long texts lose no precision.
+    whole, far = offsets.detach().floor(), min(FAR, torch.finfo(offsets.dtype).max)
+    index = bases.add(whole.clamp(-far, far).long(), alpha=row)
+    index = index.clamp(0, (values.shape[-3] + MARGIN) * row).flatten(1)
+    return index.expand(*values.shape[:-3], -1), (offsets - whole).to(values.dtype)
+
+
+def _interpolate(values: Tensor, offsets: Tensor, bases: Tensor) -> Tensor:
+    index, fraction = _locate(values, offsets, bases)
+    flat, row = _flat(values), values.shape[-2] * values.shape[-1]
+    read = flat.gather(-1, index).lerp(flat[..., row:].gather(-1, index), fraction.flatten(1))
+    return read.unflatten(-1, offsets.shape[1:]).sum(-2, dtype=values.dtype)
+
+
+class _SumTaps(torch.autograd.Function):
+    """`_interpolate`, a few texts at a time, keeping only its inputs.
+
+    Autograd would also keep the 64-bit indices, the fractions and both gathered values. The
+    backward pass is made of differentiable operations, so second derivatives are exact.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, offsets: Tensor, layout: TapLayout) -> Tensor:
+        ctx.save_for_backward(values, offsets)
+        ctx.layout, bases, count = layout, _bases(offsets, layout), texts_at_once(offsets)
+        parts = zip(values.split(count, -4), offsets.split(count), strict=True)
+        return torch.cat([_interpolate(*part, bases) for part in parts], -3)
+
+    @staticmethod
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, None]:
+        values, offsets = ctx.saved_tensors
+        batch, bases, count = len(offsets), _bases(offsets, ctx.layout), texts_at_once(offsets)
+        if count >= batch:
+            return *_gradients(values, offsets, bases, upstream), None
+        for_values = upstream.new_empty(values.shape)
+        for_offsets = upstream.new_empty(offsets.shape, dtype=offsets.dtype)
+        for first in range(0, batch, count):
+            texts = first, min(count, batch - first)
+            given = values.narrow(-4, *texts), offsets.narrow(0, *texts), bases
+            of_values, of_offsets = _gradients(*given, upstream.narrow(-3, *texts))
+            for_values.narrow(-4, *texts).copy_(of_values)
+            for_offsets.narrow(0, *texts).copy_(of_offsets)
+        return for_values, for_offsets, None
+
+
+def _gradients(
+    values: Tensor, offsets: Tensor, bases: Tensor, upstream: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Of `_interpolate`, for its values and for its offsets."""
+    index, fraction = _locate(values, offsets, bases)
+    flat, (*texts, length, taps, filters) = _flat(values), values.shape
+    row, upstream = taps * filters, upstream.contiguous().unsqueeze(-2)
+    by_tap = (*texts, *offsets.shape[1:])
+    for_offsets = (flat[..., row:] - flat[..., :-row]).gather(-1, index).view(by_tap) * upstream
+    to_right, for_flat = upstream * fraction, upstream.new_zeros(flat.shape)
+    del flat, fraction
+    for_flat.scatter_add_(-1, index, (upstream - to_right).reshape(index.shape))
+    for_flat[..., row:].scatter_add_(-1, index, to_right.reshape(index.shape))
+    for_values = for_flat.narrow(-1, MARGIN * row, length * row).view(values.shape)
+    return for_values, for_offsets.sum_to_size(offsets.shape)
+
+
+class _SumTapsInLoops(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, offsets: Tensor, layout: TapLayout) -> Tensor:
+        from tfvis.nn import loops
+
+        ctx.save_for_backward(values, offsets)
+        ctx.layout, ctx.grid = layout, (layout.padding, layout.stride, layout.dilation)
+        output = values.new_zeros(*values.shape[:-3], offsets.shape[1], offsets.shape[3])
+        loops.sum_taps(ctx.grid, by_table(values, 4), offsets, by_table(output, 3))
+        return output
+
+    @staticmethod
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, None]:
+        from tfvis.nn import loops
+
+        if torch.is_grad_enabled() or not loops_apply(upstream):  # as with `create_graph`
+            return _SumTaps.backward(ctx, upstream)
+        values, offsets = ctx.saved_tensors
+        for_values, for_offsets = torch.zeros_like(values), torch.zeros_like(offsets)
+        given = by_table(values, 4), offsets, by_table(upstream.contiguous(), 3)
+        loops.sum_taps_backward(ctx.grid, *given, by_table(for_values, 4), for_offsets)
+        return for_values, for_offsets, None
+
+
+def by_table(tensor: Tensor, axes: int) -> Tensor:
+    """A view with one axis before the last `axes`."""
+    return tensor[None].flatten(0, -axes - 1)
 
 
 def zero_past(x: Tensor, lengths: Tensor | None) -> Tensor:
