@@ -1,10 +1,11 @@
 """Reasons, and Figures 5 and 6, for a network of your own."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Set
 
 import numpy as np
 import pandas as pd
 from torch import Tensor, nn
+from torch.utils._pytree import tree_map_only
 
 from tfvis.arguments import checked_text
 from tfvis.errors import TfvisError
@@ -13,8 +14,13 @@ from tfvis.networks.foreign.effects import Classifier
 from tfvis.networks.foreign.recorder import Recorder
 from tfvis.networks.record import Intervention, Record
 from tfvis.networks.shapes import bank_shapes
+from tfvis.nn.conversion import copy_of
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.text.typed import TypedText
+
+Inputs = tuple[object, ...]
+
+_KNOWN_DEVICES = "cpu", "cuda"
 
 
 def trace(
@@ -26,12 +32,13 @@ def trace(
     then has reasons. Without them, it only tells where the transformable layers' taps read.
     """
     words, name = _checked_tokens(tokens, inputs), type(module).__name__
+    module, inputs = _on_a_known_device(_checked_module(module), inputs)
     typed, known = TypedText.of_words(words), [True] * len(words)
     if labels is None:
         record = _record_of_taps(module, inputs, len(words))
-        return Trace(name, (), typed, known, lambda _: record, Intervention())
+        return Trace(name, (), typed, known, lambda _: [record], Intervention())
     names = _checked_labels(labels)
-    classifier = Classifier(_checked_module(module), inputs, len(words), len(names))
+    classifier = Classifier(module, inputs, len(words), len(names))
     traced = Trace(name, names, typed, known, classifier.rerun, Intervention(ledger=True))
     _ = traced.ledger  # finding reasons runs the module again, so do it before that can change
     return traced
@@ -42,7 +49,14 @@ def shapes(module: nn.Module) -> pd.DataFrame:
     return bank_shapes((name, 0, conv) for name, conv in _transformable_layers(module).items())
 
 
-def _record_of_taps(module: nn.Module, inputs: Sequence[object], tokens: int) -> Record:
+def _on_a_known_device(module: nn.Module, inputs: Inputs) -> tuple[nn.Module, Inputs]:
+    """Other devices, such as MPS, have operations of their own, so a copy runs on the CPU."""
+    if all(each.device.type in _KNOWN_DEVICES for each in module.parameters()):
+        return module, inputs
+    return copy_of(module).cpu(), tree_map_only(Tensor, Tensor.cpu, inputs)
+
+
+def _record_of_taps(module: nn.Module, inputs: Inputs, tokens: int) -> Record:
     _transformable_layers(module, " For a plain network's reasons, pass labels=[...].")
     recorder = Recorder(module, inputs, tokens)
     convs = {name: conv for name, conv in recorder.convs.items() if name not in recorder.plain}

@@ -38,8 +38,12 @@ def traced(network):
     return tfvis.trace(transform(network), IDS, tokens=WORDS)
 
 
+def knows_words(view):
+    return not any("cannot be traced to words" in note for note in view.notes)
+
+
 def words_under_the_centre(view):
-    return view.units.set_index("position")["words"][view.position]
+    return view.words.loc[view.words["position"] == view.position, "word"].tolist()
 
 
 @pytest.mark.parametrize(
@@ -82,7 +86,7 @@ def test_the_words_are_right_where_positions_do_not_start_at_the_first(settings)
 )
 def test_after_the_users_own_mixing_it_shows_positions_and_says_so(mix):
     late = traced(Stack(between=mix, padding=1))
-    assert late.view().knows_words
+    assert knows_words(late.view())
     for view in (late.view("second"), traced(Stack(before=mix)).view()):
         assert words_under_the_centre(view) == [str(view.position)]
         assert "cannot be traced to words" in json.dumps(sampling_chart(view).to_dict())
@@ -93,7 +97,7 @@ def test_a_filter_that_fires_once_or_never_does_not_hide_pooling(bias):
     for between, known in ((nn.ReLU(), True), (nn.Sequential(nn.ReLU(), nn.MaxPool1d(2)), False)):
         network = Stack(between=between)
         network.first.bias.data.fill_(bias)
-        assert traced(network).view("second").knows_words == known
+        assert knows_words(traced(network).view("second")) == known
 
 
 class Branches(nn.Module):
@@ -115,7 +119,7 @@ def test_the_table_holds_what_the_network_computed(predictor):
     trace, (kim, last) = tfvis.trace(network, IDS, tokens=WORDS), network(IDS)
     taps = trace.taps()
     assert list(taps["layer"].unique()) == ["kim.0", "kim.1", "twice", "twice (call 2)"]
-    assert all(trace.view(name).knows_words for name in taps["layer"].unique())
+    assert all(knows_words(trace.view(name)) for name in taps["layer"].unique())
     for name, output in (("kim.1", kim[1][..., 0]), ("twice (call 2)", last)):
         filters = taps[taps["layer"] == name].groupby("filter")
         peaks = output[0].relu().amax(-1).tolist()

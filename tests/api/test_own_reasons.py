@@ -26,6 +26,10 @@ def ready(network, predictor=None):
     return network.eval()
 
 
+def knows_words(view):
+    return not any("cannot be traced to words" in note for note in view.notes)
+
+
 def against_the_others(values, label):
     own = values[LABELS.index(label)]
     return (own - (values.sum() - own) / 2).item()
@@ -172,10 +176,17 @@ EXACT = {
     "sideways": Custom(nn.Conv2d(1, 6, (6, 3)), conv=lambda x, n: n.extra(x[:, None])[:, :, 0]),
     "end to end": Custom(nn.Conv1d(1, 6, 18, 6), conv=lambda x, n: n.extra(x.mT.reshape(1, 1, -1))),
     "(3, 1)": Custom(nn.Conv2d(6, 6, (3, 1)), after=lambda x, n: n.extra(x[..., None])[..., 0]),
+    "two layers": Custom(nn.Conv1d(6, 6, 3, bias=False), after=lambda x, n: n.extra(x.relu())),
     "twice": Custom(after=lambda x, n: n.conv(x.relu() + n.words).relu()),
     "one-hot": Custom(
         nn.Conv1d(13, 6, 3), conv=lambda _, n: n.extra(functional.one_hot(n.ids, 13).float().mT)
     ),
+    "indexed": Custom(nn.Embedding(13, 6), before=lambda _, n: n.extra.weight[n.ids].mT),
+    "clamped ids": Custom(nn.Embedding(9, 6), before=lambda _, n: n.extra(n.ids.clamp(max=8)).mT),
+    "frozen": Custom(before=lambda x, _: torch.no_grad()(lambda: 2 * x)()),
+    "positions": Custom(nn.Embedding(12, 6), before=lambda x, n: x + n.extra(torch.arange(12)).T),
+    "a low mask": Custom(after=lambda x, n: x.relu().masked_fill(~is_word(n), -1)),
+    "a limit not reached": Custom(after=lambda x, _: x.relu().minimum(torch.tensor(99.0))),
     "probabilities too": Custom(last=lambda x, _: {"logits": x, "chances": x.softmax(1)}),
     "a tuple": Custom(last=lambda x, n: (n.words.tanh(), x)),
 }
@@ -190,7 +201,7 @@ def test_other_ways_to_write_a_text_cnn(name):
     trace = tfvis.trace(network, IDS, tokens=WORDS, labels=LABELS)
     check_sums(trace, seen[0], network.output.bias)
     assert trace.reasons()["tokens"].map(len).gt(0).any()
-    assert trace.view().knows_words or name == "reflected"
+    assert knows_words(trace.view()) or name == "reflected"
 
 
 @pytest.mark.parametrize("padding_is_zero", [True, False])
@@ -205,6 +216,10 @@ def test_a_network_that_pads_its_ids_gives_the_reasons_of_the_padded_text(paddin
     outside = tfvis.trace(network, ids, tokens=tokens, labels=LABELS).reasons()
     assert inside["pattern"].tolist() == outside["pattern"].tolist()
     assert inside["effect"].tolist() == pytest.approx(outside["effect"].tolist(), abs=1e-4)
+
+
+def mean(x, near):
+    return x.mean(2)
 
 
 def attend(x, near):
@@ -224,6 +239,15 @@ INEXACT = [
     ("log_softmax", Custom(last=lambda x, _: functional.log_softmax(x, 1))),
     ("divides", Custom(after=lambda x, _: x / x.abs().sum())),
     ("at a limit", Custom(after=lambda x, _: functional.relu6(100 * x))),
+    ("minimum.+at a limit", Custom(after=lambda x, _: x.minimum(torch.tensor(0.01)))),
+    ("at a limit", Custom(after=lambda x, _: (100 * x).maximum(torch.tensor(1e4)))),
+    ("at a limit", Custom(after=lambda x, _: x.masked_fill(x > 0.01, 500))),
+    ("at a limit", Custom(after=lambda x, _: x.masked_fill_(x > 0, -500), pool=mean)),
+    ("at a limit", Custom(after=lambda x, _: torch.where(x > 0.01, 5.0, x))),
+    ("at a limit", Custom(after=lambda x, _: x.index_put((x > 0.01,), torch.tensor(5.0)))),
+    ("at a limit", Custom(after=lambda x, _: x.scatter(2, x.argmax(2, keepdim=True), 50.0))),
+    ("at a limit", Custom(last=lambda x, _: x.clamp(-1e-6, 1e-6))),
+    ("a comparison", Custom(after=lambda x, _: x + 1000 * (x > 0))),
     ("random", Custom(after=lambda x, _: functional.dropout(x))),
     ("no filter on it", Custom(after=lambda x, n: x.relu() + n.words)),
     ("no filter on it", Custom(after=lambda x, n: x.relu() + n.words.detach())),
@@ -249,6 +273,105 @@ def test_a_transformed_network_that_is_refused_reasons_still_has_its_taps():
     with pytest.raises(tfvis.TfvisError, match="tanh"):
         tfvis.trace(network, IDS, tokens=WORDS, labels=LABELS)
     assert len(tfvis.trace(network, IDS, tokens=WORDS).taps()) == 18
+
+
+class Great(nn.Module):
+    """Only id 1, "great", has a vector. The ids, or their vectors, are rearranged on the way."""
+
+    def __init__(self, of_ids=lambda ids: ids, of_vectors=lambda x: x):
+        super().__init__()
+        self.words = nn.Embedding.from_pretrained(torch.eye(9)[:, 1:3])
+        self.conv, self.steps = nn.Conv1d(2, 1, 1, bias=False), (of_ids, of_vectors)
+        self.conv.weight.data = torch.tensor([[[3.0], [0.0]]])
+
+    def forward(self, ids):
+        of_ids, of_vectors = self.steps
+        return self.conv(of_vectors(self.words(of_ids(ids)).mT)).relu().amax(-1)
+
+
+def overwrite(x):
+    x[..., 1:] = x[..., :-1].clone()
+    return x
+
+
+REARRANGE = {
+    "flip": lambda x: x.flip(-1),
+    "roll": lambda x: x.roll(1, -1),
+    "gather": lambda x: x[..., [4, 0, 3, 1, 2]],
+    "start token": lambda x: torch.cat([torch.zeros_like(x[..., :1]), x[..., :-1]], -1),
+    "in place": overwrite,
+}
+GREAT = torch.tensor([[5, 1, 7, 3, 4]]), "a great little oak table".split()
+
+
+@pytest.mark.parametrize(
+    "step",
+    [*REARRANGE.values(), lambda x: x.sort().values, lambda x: torch.tensor([x.tolist()[0][::-1]])],
+)
+def test_ids_that_forward_rearranges_are_refused_and_drawn_as_positions(step):
+    network, (ids, tokens) = transform(Great(of_ids=step)), GREAT
+    with pytest.raises(tfvis.TfvisError, match=r"forward reorders|looked up from the ids"):
+        tfvis.trace(network, ids, tokens=tokens, labels=["no", "yes"])
+    assert not knows_words(tfvis.trace(network, ids, tokens=tokens).view())
+
+
+@pytest.mark.parametrize("freeze", [lambda x: x, torch.detach])
+@pytest.mark.parametrize("name", REARRANGE)
+def test_vectors_that_forward_rearranges_keep_their_words(name, freeze):
+    network, (ids, tokens) = Great(of_vectors=lambda x: REARRANGE[name](freeze(x))), GREAT
+    trace = tfvis.trace(network, ids, tokens=tokens, labels=["no", "yes"])
+    assert trace.reasons()[["pattern", "effect"]].to_numpy().tolist()[0] == ["great", 3]
+    assert trace.pair(0, 1).joint == 0
+    with pytest.raises(tfvis.TfvisError, match="cannot be split"):
+        trace.link(0, 1)
+
+
+def test_a_value_exactly_at_its_limit_is_refused():
+    network, (ids, tokens) = nn.Sequential(Great(), nn.Hardtanh(0, 3)), GREAT
+    with pytest.raises(tfvis.TfvisError, match="at a limit"):
+        tfvis.trace(network, ids, tokens=tokens, labels=["no", "yes"])
+
+
+def hiding(network, tables, hidden, run):
+    """`run(IDS)`, with zeros for some tokens' vectors."""
+    network = copy.deepcopy(network)
+    for name in tables:
+        getattr(network, name).weight.data[IDS[0, list(hidden)]] = 0
+    return run(network, IDS).detach()
+
+
+def joint(network, tables, run):
+    signs = {(): 1, (3,): -1, (5,): -1, (3, 5): 1}
+    return sum(sign * hiding(network, tables, hidden, run) for hidden, sign in signs.items())
+
+
+@each_form
+def test_a_link_has_each_filters_part_of_the_joint_effect(predictor):
+    network = ready(Kim(), predictor)
+    parts = joint(network, ("static", "tuned"), Kim.features) * network.output.weight
+    link = tfvis.trace(network, IDS, tokens=WORDS, labels=LABELS).link(3, 5, "y")
+    found = link.dropna(subset="filter").sort_values(["layer", "filter"])["joint"].tolist()
+    assert found == pytest.approx([against_the_others(part, "y") for part in parts.T], abs=1e-4)
+    assert any(abs(part) > 0.01 for part in found)
+
+
+@pytest.mark.parametrize("name", ["two layers", "no ReLU", "one-hot", "indexed", "frozen"])
+def test_with_no_later_bias_the_first_filters_hold_all_of_a_joint_effect(name):
+    network = ready(EXACT[name])
+    trace = tfvis.trace(network, IDS, tokens=WORDS, labels=LABELS)
+    joints = [trace.pair(first, first + 1).joint for first in range(0, 11, 2)]
+    links = [trace.link(first, first + 1).dropna(subset="filter") for first in range(0, 11, 2)]
+    assert [link["joint"].sum() for link in links] == pytest.approx(joints, abs=1e-4)
+    assert max(map(abs, joints)) > 1e-3
+
+
+def test_on_another_kind_of_device_a_copy_is_traced_on_the_cpu(monkeypatch):
+    network = ready(Kim())
+    expected = tfvis.trace(network, IDS, tokens=WORDS, labels=LABELS).link(3, 5)
+    monkeypatch.setattr("tfvis.modules._KNOWN_DEVICES", ())
+    trace = tfvis.trace(network, IDS, tokens=WORDS, labels=LABELS)
+    network.output.weight.data.zero_()
+    assert trace.link(3, 5).equals(expected)
 
 
 def detector(deep):

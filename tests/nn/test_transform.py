@@ -175,6 +175,23 @@ def test_what_cannot_be_converted_is_left_alone_and_named():
         transform(nn.Linear(2, 2), predictor="attention")
 
 
+@pytest.mark.parametrize("embedding", [nn.Embedding(20, 50), nn.Identity()])
+@pytest.mark.parametrize(
+    "conv",
+    [
+        nn.Conv1d(1, 10, 150, stride=50),
+        nn.Conv1d(2, 10, 50, stride=50),
+        nn.Conv1d(1, 10, 150),
+        nn.Conv2d(1, 10, (150, 1), stride=(50, 1)),
+        nn.Conv2d(1, 10, (1, 150), stride=(1, 50)),
+        nn.Conv2d(1, 10, (50, 3)),
+    ],
+)
+def test_a_filter_whose_taps_would_move_within_a_word_stays_plain(conv, embedding):
+    with pytest.warns(UserWarning, match="within a word's vector"):
+        assert not converted(transform(nn.Sequential(embedding, conv)))
+
+
 def gap_task(count):
     """Is the 1 before the 2, or after it? They are up to six places apart."""
     gaps, labels = torch.randint(1, 7, (count,)), torch.randint(2, (count,))

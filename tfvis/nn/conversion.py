@@ -2,6 +2,7 @@
 
 import copy
 import warnings
+from math import prod
 from typing import TypeVar, cast
 
 from torch import Tensor, nn
@@ -18,6 +19,9 @@ from tfvis.nn.convolution import (
 
 Network = TypeVar("Network", bound=nn.Module)
 
+# For a network whose word vectors are made outside it.
+_MOST_TABLES, _SHORTEST_VECTOR, _WIDEST_FILTER = 2, 5, 24
+
 
 def transform(module: Network, *, predictor: Predictor = "conv", reach: int = 3) -> Network:
     """A copy of `module` whose convolutions are transformable. It gives the same outputs.
@@ -27,7 +31,7 @@ def transform(module: Network, *, predictor: Predictor = "conv", reach: int = 3)
     if not isinstance(module, nn.Module):
         raise TypeError(f"transform takes a torch.nn.Module, not a {type(module).__name__}")
     check_predictor(predictor, reach)
-    module = _copy(module)
+    module = copy_of(module)
     embeddings = {m.embedding_dim for m in module.modules() if isinstance(m, nn.Embedding)}
     left_alone = []
     for name, layer in list(module.named_modules()):
@@ -44,7 +48,7 @@ def transform(module: Network, *, predictor: Predictor = "conv", reach: int = 3)
     return module
 
 
-def _copy(module: Network) -> Network:
+def copy_of(module: Network) -> Network:
     # `deepcopy` refuses a computed tensor, such as the weight that pruning leaves on a layer.
     computed = {
         id(value): value.detach().clone()
@@ -66,9 +70,24 @@ def _obstacle(layer: _ConvNd, embeddings: set[int]) -> str | None:
         return "its forward method was replaced"
     if stored_weight(layer).is_complex():
         return "its weights are complex"
+    if _slides_within_a_word(layer, embeddings):
+        return "its taps would move within a word's vector"
     if kind is nn.Conv2d and not _slides_along_a_text(layer, embeddings):
         return "it is a Conv2d whose kernel is neither (width, embedding) nor (width, 1)"
     return None
+
+
+def _slides_within_a_word(layer: _ConvNd, embeddings: set[int]) -> bool:
+    """As over word vectors that are laid end to end, or that run down an image's height."""
+    width, across = layer.kernel_size[0], prod(layer.kernel_size[1:])
+    if layer.in_channels > _MOST_TABLES or layer.in_channels in embeddings:
+        return False
+    for size, stride in zip(layer.kernel_size, layer.stride, strict=True):
+        is_a_vector = stride in embeddings or stride >= _SHORTEST_VECTOR
+        if is_a_vector and stride > 1 and size % stride == 0 and (size > stride or across == 1):
+            return True
+    is_sideways = width in embeddings and across > 1
+    return across not in embeddings and (is_sideways or width > max(across, _WIDEST_FILTER))
 
 
 def _slides_along_a_text(layer: _ConvNd, embeddings: set[int]) -> bool:

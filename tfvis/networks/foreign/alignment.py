@@ -40,10 +40,6 @@ class Landmark:
     alignment: Alignment | None
 
 
-def word_alignment(tokens: int) -> Alignment:
-    return Alignment(np.arange(tokens + 1), range(tokens))
-
-
 def feeders(x: Tensor, landmarks: Sequence[Landmark]) -> list[Landmark]:
     """The landmarks from which x was computed, with no other in between."""
     if not (x.requires_grad and landmarks):

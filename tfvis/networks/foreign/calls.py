@@ -1,13 +1,12 @@
-"""Runs anyone's network without changing it, and steps in at its calls of torch's functions."""
+"""Runs anyone's network without changing it, and intercepts its calls of torch's functions."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
-from torch.utils._pytree import tree_leaves
 
 from tfvis.nn.convolution import TransformableConv1d
 
@@ -26,40 +25,25 @@ def undisturbed(module: nn.Module) -> Iterator[None]:
             layer.training = was
 
 
-class SteppingIn(TorchFunctionMode):
-    """A function's handler is called in its place, with the function and then its arguments."""
+class Intercepting(TorchFunctionMode):
+    """Calls `handler(function, *arguments)` in the place of each of torch's functions."""
 
-    def __init__(self, handlers: Mapping[Any, Callable[..., Tensor]]) -> None:
+    def __init__(self, handler: Callable[..., Any]) -> None:
         super().__init__()
-        self.handlers = handlers
+        self.handler = handler
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if func in self.handlers:
-            return self.handlers[func](func, *args, **(kwargs or {}))
-        return func(*args, **(kwargs or {}))
+        return self.handler(func, *args, **(kwargs or {}))
 
 
-def look_up(embedding: Any, ids: Tensor, table: Tensor, **settings: Any) -> Tensor:
-    """With `max_norm`, torch would rewrite the table's rows."""
-    return embedding(ids, table.clone() if settings.get("max_norm") else table, **settings)
-
-
-def find_text(ids: Tensor, inputs: Any, tokens: int) -> tuple[int, int] | None:
-    """The axis of these ids that runs along the text, and where on it the first token stands.
-
-    A network may pad the ids that it was given before it looks them up.
-    """
-    if ids.numel() < tokens or ids.numel() not in ids.shape:
-        return None
-    axis = ids.shape.index(ids.numel())
-    if ids.numel() == tokens:
-        return axis, 0
-    windows = ids.flatten().unfold(0, tokens, 1)
-    for given in tree_leaves(inputs):
-        if isinstance(given, Tensor) and given.numel() == tokens:
-            starts = (windows == given.flatten().to(ids.device)).all(1).nonzero()
-            if len(starts):
-                return axis, int(starts[0])
+def find_given(ids: Tensor, given: list[Tensor]) -> tuple[int, int] | None:
+    """If these ids hold some given ones, perhaps padded: the text's axis, and its start on that."""
+    if ids.numel() in ids.shape:
+        for text in (each.flatten().to(ids.device) for each in given):
+            if len(text) <= ids.numel():
+                starts = (ids.flatten().unfold(0, len(text), 1) == text).all(1).nonzero()
+                if len(starts):
+                    return ids.shape.index(ids.numel()), int(starts[0])
     return None
 
 

@@ -1,6 +1,6 @@
 """Records one text's pass through anyone's network."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,9 +13,9 @@ from torch.nn import functional
 from torch.utils._pytree import tree_map_only
 
 from tfvis.errors import TfvisError
-from tfvis.networks.foreign.alignment import Alignment, Landmark, align, feeders, word_alignment
-from tfvis.networks.foreign.calls import SteppingIn, as_filters, find_text, look_up, undisturbed
-from tfvis.networks.foreign.linearity import CUT_OFF, FILTERED, UNFILTERED, Audit
+from tfvis.networks.foreign.alignment import Alignment, Landmark, align, feeders
+from tfvis.networks.foreign.calls import Intercepting, as_filters, find_given, undisturbed
+from tfvis.networks.foreign.linearity import CUT_OFF, FILTERED, MOVED, UNFILTERED, Audit
 from tfvis.networks.layer import BankPass
 from tfvis.networks.record import WORDS, ConvRecord, token_spans
 from tfvis.networks.recording import conv_record
@@ -46,37 +46,58 @@ class Cut:
     norm: Norm | None = None
 
 
-@dataclass(frozen=True)
-class WordVectors:
-    leaf: Tensor
-    axes: list[int]  # the first counts the positions
-    start: int  # the first token's position
-
-
 class Recorder:
-    """Cuts the graph after each layer, so that a layer's input shows what feeds it directly."""
+    """Cuts the graph after each layer, so that a layer's input shows what feeds it directly.
 
-    def __init__(self, module: nn.Module, inputs: Sequence[Any], tokens: int) -> None:
+    The `hidden` tokens get zeros for their word vectors. Where those are as long as the text, an
+    earlier pass's `text_axes` tell which axis is which.
+    """
+
+    def __init__(
+        self,
+        module: nn.Module,
+        inputs: Sequence[Any],
+        tokens: int,
+        hidden: Sequence[int] = (),
+        text_axes: Sequence[int] = (),
+    ) -> None:
         self.tokens, self._inputs = tokens, inputs
+        self._hidden, self._text_axes = torch.tensor(hidden, dtype=torch.long), text_axes
         self.convs: dict[str, ConvRecord] = {}
         self.plain: set[str] = set()  # those of them that are not transformable layers
         self.cuts: list[Cut] = []
-        self.words: list[WordVectors] = []
-        self.input_axes: list[list[int]] = []  # of each input tensor, if it holds word vectors
+        self.words: list[tuple[Landmark, int]] = []  # word vectors, and the first token's position
         self.largest_batch = 1
         self.audit = Audit(self._place)
         self._names = {layer: name for name, layer in module.named_modules()}
-        self._running, self._landmarks = [module], list[Landmark]()
-        handlers: dict[Any, Callable[..., Tensor]] = {
-            functional.embedding: self._embedding,
-            functional.conv1d: self._plain_convolution,
-            functional.conv2d: self._plain_convolution,
-            functional.batch_norm: self._batch_norm,
-        }
+        self._running, self._landmarks, self._given_ids = [module], list[Landmark](), list[Tensor]()
         with undisturbed(module), torch.enable_grad(), self._hooks(module):
             inputs = tree_map_only(Tensor, self._as_input, inputs)
-            with SteppingIn(handlers), self.audit:
+            with Intercepting(self._call), self.audit:
                 self.output = module(*inputs)
+
+    def _call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if self.audit.paused:
+            return function(*args, **kwargs)
+        # Frozen word vectors need a gradient too: it is how their positions are followed.
+        is_detach = function in (torch.detach, Tensor.detach)
+        if (is_detach or not torch.is_grad_enabled()) and self.audit.are_only_words(args):
+            with torch.enable_grad():
+                return args[0] if is_detach else self._call(function, *args, **kwargs)
+        if function is functional.embedding:
+            ids, table = args  # With `max_norm`, torch would rewrite the table's rows.
+            table = table.clone() if kwargs.get("max_norm") else table
+            return self._looked_up(function(ids, table, **kwargs), ids)
+        output = function(*args, **kwargs)
+        if function is functional.one_hot and args:
+            return self._looked_up(output, args[0])
+        if function is Tensor.__getitem__ and self._is_table(*args):
+            return self._looked_up(output, args[1])
+        if function in (functional.conv1d, functional.conv2d):
+            return self._plain_convolution(output, *args, **kwargs)
+        if function is functional.batch_norm and not kwargs.get("training"):
+            return self._batch_norm(output, *args, **kwargs)
+        return output
 
     @contextmanager
     def _hooks(self, module: nn.Module) -> Iterator[None]:
@@ -110,28 +131,40 @@ class Recorder:
     def _as_input(self, value: Tensor) -> Tensor:
         axes = [axis for axis, size in enumerate(value.shape) if size == self.tokens]
         is_mask = value.numel() == self.tokens and len(self._inputs) > 1
-        are_vectors = bool(axes) and value.is_floating_point() and not is_mask
-        self.input_axes.append(axes if are_vectors else [])
-        if are_vectors:
+        if axes and value.is_floating_point() and not is_mask:
             return self._as_words(value, axes)
         value = value.detach().clone()
-        if axes and not value.is_floating_point() and (value > 1).any():  # ids, and not a mask
-            self.audit.mark(value, [UNFILTERED, CUT_OFF])
+        if axes and not value.is_floating_point():
+            self._given_ids += [value.clone()] if value.numel() == self.tokens else []
+            if (value > 1).any():  # and not a mask
+                self.audit.mark(value, [UNFILTERED, CUT_OFF])
         return value
 
-    def _embedding(self, embedding: Any, ids: Tensor, table: Tensor, **settings: Any) -> Tensor:
-        vectors = look_up(embedding, ids, table, **settings)
+    def _is_table(self, table: Tensor, index: Any) -> bool:
+        are_ids = isinstance(index, Tensor) and index.dtype in (torch.int32, torch.int64)
+        return are_ids and table.is_floating_point() and not self.audit.marks_of(table)
+
+    def _looked_up(self, vectors: Tensor, ids: Tensor) -> Tensor:
+        """They are word vectors only if each of the ids is known to stand in its token's place."""
         with self._aside():
-            if (found := find_text(ids, self._inputs, self.tokens)) is None:
+            found, marks = find_given(ids, self._given_ids), self.audit.marks_of(ids)
+            # Ids that were changed one by one, or that forward made from its strings.
+            in_order = MOVED not in marks and (UNFILTERED in marks or not self._given_ids)
+            if found is None and in_order and self.tokens in ids.shape:
+                found = ids.shape.index(self.tokens), 0
+            if found is None:
                 return vectors
-            axis, start = found
-            return self._as_words(vectors, [axis], start)
+            vectors = vectors if vectors.is_floating_point() else vectors.float()
+            return self._as_words(vectors, [found[0]], found[1])
 
     def _as_words(self, vectors: Tensor, axes: list[int], start: int = 0) -> Tensor:
-        leaf = vectors.detach().clone().requires_grad_()
-        alignment = word_alignment(self.tokens).shifted(start, leaf.shape[axes[0]])
-        self._landmarks.append(Landmark(leaf, axes, alignment))
-        self.words.append(WordVectors(leaf, axes, start))
+        if len(axes) > 1 and self._text_axes:
+            axes = [self._text_axes[len(self.words)]]
+        hidden = start + self._hidden.to(vectors.device)
+        leaf = vectors.detach().index_fill(axes[0], hidden, 0).requires_grad_()
+        alignment = Alignment(np.arange(self.tokens + 1), range(self.tokens))
+        self._landmarks.append(Landmark(leaf, axes, alignment.shifted(start, leaf.shape[axes[0]])))
+        self.words.append((self._landmarks[-1], start))
         passed_on = leaf.clone()  # which an in-place operation may change
         self.audit.mark(passed_on, [UNFILTERED])
         return passed_on
@@ -146,10 +179,10 @@ class Recorder:
     def _leave(self, layer: nn.Module, args: Any, kwargs: dict[str, Any], output: Any) -> Any:
         if isinstance(layer, _OURS):
             given = dict(zip(("x", "lengths"), args, strict=False)) | kwargs
-            marks = self.audit.marks_of(given["x"])
-            if not layer.forward.__module__.startswith("tfvis.nn"):
-                marks = [*marks, f"{self._place()} has a forward method of its own"]
             with self._aside():
+                marks = self.audit.marks_of(given["x"])
+                if not layer.forward.__module__.startswith("tfvis.nn"):
+                    marks = [*marks, f"{self._place()} has a forward method of its own"]
                 output = self._our_layer(layer, given["x"], given.get("lengths"), output, marks)
             self.audit.paused = False
         self._running.pop()
@@ -172,10 +205,7 @@ class Recorder:
             )
         return self._filters(layer, x, lengths, output, axis, marks)
 
-    def _plain_convolution(self, convolve: Any, *args: Any, **kwargs: Any) -> Tensor:
-        output: Tensor = convolve(*args, **kwargs)
-        if self.audit.paused:
-            return output
+    def _plain_convolution(self, output: Tensor, /, *args: Any, **kwargs: Any) -> Tensor:
         marks = self.audit.marks_of(output)
         with self._aside():
             if (found := as_filters(output, *args, **kwargs)) is None:
@@ -205,11 +235,6 @@ class Recorder:
         alignment = self._alignment_of(x, marks)
         trace = conv.trace(x.clone(), lengths)
         self.convs[name] = _layer_record(conv, trace, alignment)
-        if alignment and (words := alignment.words) and _is_whole(words, x.shape[-1]):
-            # The words are found again here, so no gradient is needed from them to this layer.
-            leaf = x.detach().clone().requires_grad_()
-            self.words.append(WordVectors(leaf, [-1], words.start))
-            trace, marks = conv.trace(leaf, lengths), [mark for mark in marks if mark != CUT_OFF]
         layout = conv.layout
         if alignment is not None:
             alignment = alignment.resampled(
@@ -222,17 +247,16 @@ class Recorder:
         cut.filters = name
         return cut.passed_on
 
-    def _batch_norm(self, normalise: Any, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        output: Tensor = normalise(x, *args, **kwargs)
+    def _batch_norm(self, output: Tensor, x: Tensor, /, *args: Any, **kwargs: Any) -> Tensor:
         for cut in self.cuts:
             own = cut.passed_on
             is_whole = (x.data_ptr(), x.numel()) == (own.data_ptr(), own.numel())
-            if not (is_whole and x.is_contiguous() and own._version == 0) or kwargs.get("training"):
+            if not (is_whole and x.is_contiguous() and own._version == 0):
                 continue
             if cut.filters and not cut.norm and x.shape[1] == self.convs[cut.filters].filters:
                 with self._aside():
                     ends = torch.stack([x.new_zeros(x.shape[1]), x.new_ones(x.shape[1])])
-                    shift, at_one = normalise(ends, *args, **kwargs).detach()
+                    shift, at_one = functional.batch_norm(ends, *args, **kwargs).detach()
                     probe = torch.zeros_like(output, requires_grad=True)
                     cut.norm = Norm(at_one - shift, shift, output.detach(), probe)
                 return output + probe
@@ -258,11 +282,7 @@ class Recorder:
             if len(source.axes) > 1:  # the text is as long as a word vector
                 fits = {axis: align(x, [replace(source, axes=[axis])]) for axis in source.axes}
                 source.axes[:] = [axis for axis in fits if fits[axis]] or source.axes
-        if sources:
-            return align(x, sources)
-        # No gradient reaches the words, as behind `one_hot` or `no_grad`: only the length tells.
-        is_text = x.shape[-1] == self.tokens and FILTERED not in marks
-        return word_alignment(self.tokens) if is_text else None
+        return align(x, sources) if sources and MOVED not in marks else None
 
 
 def _held_still(predictor: nn.Module, args: Any, offsets: Any) -> Any:
@@ -294,8 +314,5 @@ def _layer_record(
 
 def _holds_only(scores: np.ndarray, words: range) -> bool:
     """Whether a layer's input is the whole text, with nothing but zeros around it."""
-    return _is_whole(words, scores.shape[2]) and not np.delete(scores, words, 2).any()
-
-
-def _is_whole(words: range, length: int) -> bool:
-    return words.start >= 0 and words.stop <= length
+    is_whole = words.start >= 0 and words.stop <= scores.shape[2]
+    return is_whole and not np.delete(scores, words, 2).any()
