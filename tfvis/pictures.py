@@ -147,7 +147,6 @@ class NetworkView:
     """
 
     account: Account
-    against: str  # the class that a negative effect speaks for
     known: Sequence[bool]
     stages: list[Stage]
     flows: list[Flow]

@@ -49,7 +49,7 @@ def network_spec(
 ) -> Spec:
     """The same as a Vega-Lite dict, at a fraction of the cost."""
     account, layout = view.account, _Layout(view)
-    colours = [class_colour(account.labels, label) for label in (account.side, view.against)]
+    colours = [class_colour(account.labels, label) for label in (account.side, account.rival)]
     lit = [flow for flow in view.flows if reason is None or reason in flow.reasons]
     datasets = {
         "ribbons": layout.ribbons(colours, lit, stressed=reason is not None),
@@ -59,7 +59,7 @@ def network_spec(
         "stages": layout.stages,
         "frame": [layout.frame()],
     }
-    labels = (clipped(account.side, 20), clipped(view.against, 20))
+    labels = (clipped(account.side, 20), clipped(account.rival, 20))
     template = network_template(*zip(labels, colours, strict=True))
     return template | {"datasets": datasets, "usermeta": {"print": {"width": 900}}}
 

@@ -36,7 +36,6 @@ def network_view(trace: Trace) -> NetworkView:
     stages = paths.stages()
     return NetworkView(
         account=account,
-        against=trace.favoured(-1),
         known=trace.known,
         stages=stages,
         flows=paths.flows(stages),
