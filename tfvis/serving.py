@@ -1,15 +1,21 @@
-"""What `tfvis app` tells the Streamlit script, through the environment."""
+"""How the app is served, which `tfvis app` tells the Streamlit script through the environment."""
 
 import ipaddress
 import json
 import os
 import socket
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import psutil
 
 from tfvis.files import default_models_folder
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp, Receive, Scope, Send
 
 _VARIABLE = "TFVIS_APP"
 
@@ -46,6 +52,29 @@ class Serving:
 
     def is_private(self, host: str | None) -> bool:
         return is_loopback(host) and not self.proxied
+
+
+class OwnPagesOnly:
+    """Refuses a websocket that another site's page opens.
+
+    Streamlit would refuse it too, but only after asking an outside host for this machine's address.
+    """
+
+    def __init__(self, app: "ASGIApp", origins: Iterable[str]) -> None:
+        self._app = app
+        self._names = {"localhost", "127.0.0.1", *(urlsplit(url).hostname for url in origins)}
+
+    async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
+        headers = dict(scope["headers"]) if scope["type"] == "websocket" else {}
+        origin = urlsplit(headers.get(b"origin", b"//localhost").decode("latin-1"))
+        if origin.hostname in self._names or origin.netloc.encode() == headers.get(b"host"):
+            await self._app(scope, receive, send)
+        else:
+            await send({"type": "websocket.close", "code": 1008})
+
+
+def url_of(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def is_loopback(host: str | None) -> bool:

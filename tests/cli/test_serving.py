@@ -1,39 +1,82 @@
+"""`tfvis app`, as far as the command line that it gives Streamlit."""
+
+import asyncio
 import os
+import runpy
+import signal
 import socket
+import sys
+import tomllib
 from types import SimpleNamespace
 
 import psutil
 import pytest
 from click.testing import CliRunner
-from streamlit import config, net_util
-from streamlit.web import bootstrap
-from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed as accepts
 
 from tfvis.cli.serve import app
-from tfvis.serving import Serving
+from tfvis.files import bundled
+from tfvis.serving import OwnPagesOnly, Serving
 
 
 @pytest.fixture
 def start(monkeypatch):
-    """Runs `tfvis app` as far as Streamlit's reading of its settings, and gives what it printed."""
-    monkeypatch.setattr(bootstrap, "run", lambda *_: None)
+    """Gives what it printed. Streamlit's flags are then in `sys.argv`."""
+    monkeypatch.setattr(runpy, "run_module", lambda *_, **__: None)
     monkeypatch.setattr(os, "environ", dict(os.environ))
-    monkeypatch.setattr(config, "_config_options", None)
-    monkeypatch.setattr(config, "_main_script_path", None)
-    monkeypatch.setattr(net_util, "get_internal_ip", lambda: None)
-    monkeypatch.setattr(net_util, "get_external_ip", lambda: pytest.fail("It asked outside."))
+    monkeypatch.setattr(sys, "argv", [])
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
     return lambda *flags: CliRunner().invoke(app, ["--no-browser", *flags]).output
 
 
-@pytest.mark.parametrize("host", ["127.0.0.1:8501", "cnn.localhost"])
-def test_a_proxy_may_keep_or_rewrite_the_host_header(start, host):
+def setting(name):
+    return [flag.partition("=")[2] for flag in sys.argv if flag.startswith(f"--{name}=")]
+
+
+def test_by_default_it_serves_this_machine_alone_and_reports_nothing(start):
+    start()
+    assert setting("server.address") == ["127.0.0.1"]
+    assert set(setting("server.allowedHosts")) == {"localhost", "127.0.0.1", "::1"}
+    assert Serving.from_environment().can_train("127.0.0.1")
+    assert not Serving.from_environment().can_train("0.0.0.0")
+    config = tomllib.loads((bundled("app") / ".streamlit/config.toml").read_text())
+    assert config["browser"]["gatherUsageStats"] is False
+    assert config["logger"]["hideWelcomeMessage"]  # which would look up this machine's address
+
+
+def test_behind_a_proxy(start):
     printed = start("--public-url=https://cnn.localhost/class")
     assert "Share this address: https://cnn.localhost/class" in printed
-    assert config.get_option("server.baseUrlPath") == "class"
-    assert accepts("https://cnn.localhost", host)
-    assert not accepts("https://other.localhost", host)
-    assert not accepts("https://other.localhost", "other.localhost")
+    assert setting("server.baseUrlPath") == ["class"]
+    assert setting("server.corsAllowedOrigins") == ["https://cnn.localhost"]
+    assert "cnn.localhost" in setting("server.allowedHosts")
     assert not Serving.from_environment().can_train("127.0.0.1")
+
+
+@pytest.mark.parametrize(
+    ("origin", "host", "passes"),
+    [
+        ("http://pc.localhost:8501", "pc.localhost:8501", True),
+        ("https://cnn.localhost", "127.0.0.1:8501", True),
+        ("https://other.localhost", "127.0.0.1:8501", False),
+        ("http://pc.localhost:9000", "pc.localhost:8501", False),
+        ("null", "127.0.0.1:8501", False),
+    ],
+)
+def test_another_sites_page_never_reaches_streamlit(origin, host, passes):
+    events = []
+
+    async def streamlit(*_):
+        events.append("passed")
+
+    async def send(message):
+        events.append(message["type"])
+
+    scope = {
+        "type": "websocket",
+        "headers": [(b"origin", origin.encode()), (b"host", host.encode())],
+    }
+    asyncio.run(OwnPagesOnly(streamlit, ["https://cnn.localhost"])(scope, None, send))
+    assert events == ["passed" if passes else "websocket.close"]
 
 
 def test_it_prints_its_address_and_takes_the_next_port_if_one_is_busy(start, monkeypatch):
@@ -41,10 +84,9 @@ def test_it_prints_its_address_and_takes_the_next_port_if_one_is_busy(start, mon
         usual = busy.getsockname()[1]
         monkeypatch.setattr("tfvis.cli.serve._USUAL_PORT", usual)
         printed = start()
-    assert config.get_option("server.port") > usual
-    assert f"http://127.0.0.1:{config.get_option('server.port')} " in printed
-    assert config.get_option("logger.hideWelcomeMessage")
-    assert config.get_option("server.disconnectedSessionTTL") >= 8 * 3600
+    (port,) = setting("server.port")
+    assert int(port) > usual
+    assert f"http://127.0.0.1:{port} " in printed
 
 
 def test_a_class_is_given_an_address_that_needs_no_name_server(start, monkeypatch):

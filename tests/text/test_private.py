@@ -16,7 +16,7 @@ from tfvis.text.tokens import TOKENIZERS
         "www.example.com/x",
         "example.org",
         "Example.Com",
-        "example.it",
+        "example.co.uk",
         "example.museum/jane",
         "example.org?user=jane",
         "192.0.2.1",
@@ -29,7 +29,8 @@ from tfvis.text.tokens import TOKENIZERS
         "01 23 45 67 89",
         "５５５８６７５３０９",
         "4111 1111 1111 1111",
-        "GB29 NWBK 6016 1331 9268 19",
+        "4111,1111,1111,1111",
+        "415 / 555 / 0199",
         "ORD-2024-889231",
         "AB123456CD",
         "550e8400-e29b-41d4-a716-446655440000",
@@ -54,6 +55,16 @@ def test_it_is_found_whole_and_no_part_is_learned(private):
 )
 def test_ordinary_text_is_left_alone(text):
     assert without_private(text) == text
+
+
+def test_no_token_with_a_digit_is_learned():
+    for tokenizer in TOKENIZERS.values():
+        assert learnable_words("Room 12b at 9.30 for x٣ nights", tokenizer) == [
+            "room",
+            "at",
+            "for",
+            "nights",
+        ]
 
 
 def test_learnable_words_are_neither_corrected_nor_ignored_ones(speller):

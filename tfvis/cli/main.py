@@ -8,34 +8,39 @@ import sys
 import click
 
 from tfvis.cli import describe, figures, measure, page, report, reproduce, score, serve, train
+from tfvis.cli.options import echo
 from tfvis.errors import TfvisError
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
-def tfvis() -> None:
-    """See where the filters of a transformable CNN read.
-
-    MODEL is a checkpoint folder, or a model's name, such as sst2-tf-dcnn or one that you trained.
-    """
-
-
-for _command in (
-    serve.app,
-    describe.inspect,
-    describe.card,
-    figures.figures,
-    page.page,
-    score.predict,
+_FOR_USERS = [serve.app, describe.inspect, describe.card, figures.figures, page.page, score.predict]
+_FOR_USERS += [
     score.evaluate,
     report.suspects,
     report.report,
     train.train,
     train.recipe,
     train.atlas,
-    measure.measure,
-    reproduce.reproduce,
-):
-    tfvis.add_command(_command)
+]
+_FOR_MAINTAINERS = [measure.measure, reproduce.reproduce]
+
+
+class _InTwoLists(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in (("Commands", _FOR_USERS), ("For maintainers", _FOR_MAINTAINERS)):
+            with formatter.section(title):
+                formatter.write_dl([(str(c.name), c.get_short_help_str(80)) for c in commands])
+
+
+@click.group(
+    cls=_InTwoLists,
+    commands=_FOR_USERS + _FOR_MAINTAINERS,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+def tfvis() -> None:
+    """See where the filters of a transformable CNN read.
+
+    MODEL is a checkpoint folder, or a model's name, such as sst2-tf-dcnn or one that you trained.
+    """
 
 
 def main() -> None:
@@ -52,10 +57,7 @@ def main() -> None:
         _fail(f"{error} See {error.flag}." if error.flag else str(error), 1)
     except OSError as error:
         # The reader has seen enough, as with `| head`. Windows reports that as EINVAL.
-        if isinstance(error, BrokenPipeError) or (error.errno, error.filename) == (
-            errno.EINVAL,
-            None,
-        ):
+        if error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None:
             os._exit(1)
         _fail(str(error), 1)
     except ModuleNotFoundError as error:
@@ -64,5 +66,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    click.echo(f"tfvis: {' '.join(message.splitlines())}", err=True)
+    echo(f"tfvis: {' '.join(message.splitlines())}", err=True)
     sys.exit(status)

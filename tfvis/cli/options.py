@@ -131,10 +131,3 @@ def write_table(frame: "pd.DataFrame", out: Path | None, overwrite: bool) -> Non
 def echo(text: str, err: bool = False) -> None:
     """Prints what may quote a user's file, with a terminal's codes as text."""
     click.echo(_CONTROL.sub(lambda code: repr(code[0])[1:-1], text), err=err)
-
-
-read_texts = read_rows
-
-
-def label_pairs(rows: "Rows", labels: Any, pairs: Any, _: object) -> dict[str, str]:
-    return paired(rows, labels, pairs)

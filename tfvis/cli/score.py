@@ -75,11 +75,12 @@ def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
     for note in filter(None, [rows.pairing_in_words(paired), *result.notes]):
         echo(note)
     _print_classes(result, scored)
-    mistakes = result.mistakes().head(_MISTAKES_SHOWN).join(scored.predictions["text"])
+    mistakes = result.mistakes().head(_MISTAKES_SHOWN)
+    mistakes = mistakes.join(scored.predictions[["text", "read_as"]])
     if len(mistakes):
         echo("\nMost confident mistakes:")
     for row in mistakes.itertuples():
-        text = " ".join(str(row.text).split())[:100]
+        text = " ".join(str(row.text).split())[:100] + (f" [{row.read_as}]" if row.read_as else "")
         label, truth = scored.spelled(str(row.label)), scored.spelled(str(row.truth))
         echo(f"  {label} {row.confidence:.0%}, truly {truth}: {text}")
 

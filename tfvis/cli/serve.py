@@ -1,7 +1,10 @@
 """tfvis app"""
 
 import os
+import runpy
+import signal
 import socket
+import sys
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -9,7 +12,7 @@ from urllib.parse import urlsplit
 import click
 
 from tfvis.files import bundled
-from tfvis.serving import Serving, is_loopback, network_addresses
+from tfvis.serving import Serving, is_loopback, network_addresses, url_of
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _USUAL_PORT = 8501
@@ -45,9 +48,6 @@ def app(
     no_browser: bool,
 ) -> None:
     """Open the app."""
-    from streamlit import net_util
-    from streamlit.web.cli import main as streamlit
-
     if classroom and allow_training:
         raise click.UsageError("--classroom and --allow-training cannot be combined.")
     host = host or ("0.0.0.0" if classroom and not public_url else "127.0.0.1")
@@ -59,14 +59,14 @@ def app(
         _say_where(host, port, public_url)
     else:
         port = port or _free_port(host)
-        click.echo(f"tfvis is at {_url(host, port)} (Ctrl+C stops it)")
+        click.echo(f"tfvis is at {url_of(host, port)} (Ctrl+C stops it)")
     settings.append(f"--server.port={port}")
     if no_browser:
         settings.append("--server.headless=true")
-    # Before it refuses a page from another origin, Streamlit would ask an outside host for this
-    # machine's address. No setting turns that off.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
-    streamlit(["run", str(bundled("app") / "streamlit_app.py"), *settings], prog_name="streamlit")
+    for stop in (signal.SIGINT, signal.SIGTERM):  # The server passes these on once it has stopped.
+        signal.signal(stop, lambda *_: sys.exit(0))
+    sys.argv = ["streamlit", "run", str(bundled("app") / "server.py"), *settings]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def _address_settings(host: str, public_url: str | None) -> list[str]:
@@ -74,7 +74,8 @@ def _address_settings(host: str, public_url: str | None) -> list[str]:
     settings = [f"--server.address={host}", f"--browser.serverAddress={own_name}"]
     allowed = ["localhost", "127.0.0.1", "::1", host] if is_loopback(host) else ["*"]
     if host in _EVERY_INTERFACE:  # for a proxy on this machine, which may rewrite the Host header
-        settings.append(f"--server.corsAllowedOrigins=http://{socket.gethostname()}")
+        names = [socket.gethostname(), *network_addresses()]
+        settings += [f"--server.corsAllowedOrigins=http://{name}" for name in names]
     if public_url:
         origin, name, path = _parts(public_url)
         # A proxy that rewrites the Host header needs the origin; one that keeps it, the name.
@@ -102,13 +103,9 @@ def _free_port(host: str) -> int:
     )
 
 
-def _url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
 def _say_where(host: str, port: int, public_url: str | None) -> None:
     names = network_addresses() or ["localhost"] if host in _EVERY_INTERFACE else [host]
-    first, *others = [public_url] if public_url else [_url(name, port) for name in names]
+    first, *others = [public_url] if public_url else [url_of(name, port) for name in names]
     click.echo(f"Share this address: {first}")
     if others:
         click.echo(f"Or, for people on this machine's other networks: {', '.join(others)}")

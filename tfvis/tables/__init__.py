@@ -1,31 +1,24 @@
 """Users' files in and out. Imports no torch."""
 
-from tfvis.tables import label_mapping
 from tfvis.tables.bounded import MAX_BYTES, MAX_ROWS
 from tfvis.tables.labels import numbers_of
-from tfvis.tables.own import Columns, OwnTexts, find_columns
 from tfvis.tables.reading import read_table
 from tfvis.tables.rows import Rows, tokens_or_problem
 from tfvis.tables.table import DELIMITERS, ReadOptions, Table
-from tfvis.tables.writing import MEDIA_TYPES, format_of, table_bytes, to_csv, whole_table
+from tfvis.tables.writing import MEDIA_TYPES, format_of, table_bytes, to_csv
 
 __all__ = [
     "DELIMITERS",
     "MAX_BYTES",
     "MAX_ROWS",
     "MEDIA_TYPES",
-    "Columns",
-    "OwnTexts",
     "ReadOptions",
     "Rows",
     "Table",
-    "find_columns",
     "format_of",
-    "label_mapping",
     "numbers_of",
     "read_table",
     "table_bytes",
     "to_csv",
     "tokens_or_problem",
-    "whole_table",
 ]

@@ -130,7 +130,5 @@ def _words(cells: list[str]) -> float:
     return fmean(len(cell.split()) for cell in cells)
 
 
-def find_columns(table: Table) -> object:
-    from tfvis.tables import own
-
-    return own.find_columns(table)
+def find_columns(table: Table) -> list[str]:
+    return [text_column(table, None)]

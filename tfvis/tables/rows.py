@@ -141,7 +141,7 @@ class Rows:
         if self.labels is None or not meanings:
             return self
         labels = self.labels.map(lambda name: meanings.get(name, name))
-        words = f"labels read: {_in_words(meanings) or 'as they are'}"
+        words = f"labels read: {self._in_words(meanings) or 'as they are'}"
         if lost := int((labels == "").sum() - (self.labels == "").sum()):
             words += f", which leaves out {lost:,} row(s)"
         return replace(self, labels=labels, notes=(*self.notes, f"{words} [--map]"))
@@ -164,9 +164,21 @@ class Rows:
         return {name: label for name, label in pairs.items() if label}
 
     def pairing_in_words(self, paired: Mapping[str, str]) -> str:
-        left_out = [self.spellings.get(name, name) for name in self.classes if name not in paired]
-        parts = {"read": _in_words(paired), "left out": _briefly(left_out)}
+        left_out = self._briefly([name for name in self.classes if name not in paired])
+        parts = {"read": self._in_words(paired), "left out": left_out}
         return " ".join(f"Labels {how}: {which}." for how, which in parts.items() if which)
+
+    def _in_words(self, meanings: Mapping[str, str]) -> str:
+        """Such as "1, 2 as negative, 4, 5 as positive". It omits labels that keep their names."""
+        changed = {name: new for name, new in meanings.items() if new not in (name, "")}
+        groups = {
+            new: [name for name in changed if changed[name] == new] for new in changed.values()
+        }
+        return ", ".join(f"{self._briefly(names)} as {new}" for new, names in groups.items())
+
+    def _briefly(self, names: list[str]) -> str:
+        names = [self.spellings.get(name, name) for name in names]
+        return ", ".join(names if len(names) <= 8 else [*names[:3], "…", names[-1]])
 
     def corrected(self, corrections: Mapping[int, str]) -> Self:
         """With new labels in some rows, each written in the table as its class's other rows are."""
@@ -191,16 +203,3 @@ def tokens_or_problem(text: str, problem: str, tokenizer: Tokenizer) -> tuple[li
     except TfvisError as error:
         return [], str(error)
     return tokens, "" if tokens else "The text is empty."
-
-
-def _in_words(meanings: Mapping[str, str]) -> str:
-    """Such as "1, 2 as negative, 4, 5 as positive". It omits labels that keep their names."""
-    groups: dict[str, list[str]] = {}
-    for name, meaning in meanings.items():
-        if meaning not in (name, ""):
-            groups.setdefault(meaning, []).append(name)
-    return ", ".join(f"{_briefly(names)} as {meaning}" for meaning, names in groups.items())
-
-
-def _briefly(names: Sequence[str]) -> str:
-    return ", ".join(names if len(names) <= 8 else [*names[:3], "…", names[-1]])

@@ -104,7 +104,3 @@ def _write(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
         sheet.write_string(row, column, str(value))
     else:
         sheet.write(row, column, value, style)
-
-
-def whole_table(table: Any, ours: pd.DataFrame) -> bytes:
-    return table.to_bytes("xlsx", ours)

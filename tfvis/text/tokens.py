@@ -1,7 +1,7 @@
 """Tokenizers, by version. A model reads text with the one that it was trained with."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -81,11 +81,16 @@ class Tokenizer:
 
     def split(self, text: str) -> list[str]:
         """The words to look up: lower case, with clitics split off as in SST (ca, n't)."""
+        return self.corrected(text)[0]
+
+    def corrected(self, text: str) -> tuple[list[str], Sequence[Token]]:
+        """`split`'s words, and the tokens whose spelling it corrected."""
         plain, pieces = self._cut(text)
         forms = _forms(plain, pieces)
         if self.speller and self.speller.may_correct(forms):
-            return [token.read_as for token in self._tokens(text, plain, pieces, forms)]
-        return [forms[index] for index in self.phrases.kept(forms)] if self.phrases else forms
+            tokens = self._tokens(text, plain, pieces, forms)
+            return [each.read_as for each in tokens], [each for each in tokens if each.correction]
+        return [forms[index] for index in self.phrases.kept(forms)] if self.phrases else forms, ()
 
     def locate(self, text: str) -> list[Token]:
         """A token for each of `split`'s words."""

@@ -26,7 +26,7 @@ def unstretched(word: str, ranks: Mapping[str, int]) -> str | None:
     return min(known, key=ranks.__getitem__) if known and len(set(word)) > 1 else None
 
 
-def unslipped(word: str, ranks: Mapping[str, int]) -> str | None:
+def corrected_slip(word: str, ranks: Mapping[str, int]) -> str | None:
     """The commonest known word that is one slip away, unless that may reverse the meaning."""
     if not SHORTEST_SLIP <= len(word) <= LONGEST_SLIP:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 from typing import Protocol
 
-from tfvis.text.spelling.guesses import unslipped, unstretched
+from tfvis.text.spelling.guesses import corrected_slip, unstretched
 from tfvis.text.spelling.lists import ENGLISH, FOREIGN
 from tfvis.text.vocabulary import Vocabulary
 
@@ -74,7 +74,7 @@ class Speller:
         if guess is None:
             guess = ""
             if form not in ENGLISH:
-                guess = unstretched(form, self._ranks) or unslipped(form, self._ranks) or ""
+                guess = unstretched(form, self._ranks) or corrected_slip(form, self._ranks) or ""
             if len(self._guesses) >= _REMEMBERED:
                 self._guesses.clear()
             self._guesses[form] = guess
