@@ -246,7 +246,7 @@ def test_json_lines():
     content = b'{"text": "007", "label": 1.0}\n\n{"text": \n{}\n{"label": null, "text": "\\ud83d"}'
     table = read_table(content, "a.jsonl")
     assert cells(table) == [["007", "1"], ["", ""], ["?", ""]]
-    assert table.problems.tolist() == ["", "it is not a valid JSON object", ""]
+    assert table.problems.tolist() == ["", "item 3 is not a valid JSON object", ""]
 
 
 def test_a_json_array():

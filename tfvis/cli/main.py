@@ -11,7 +11,6 @@ from tfvis.cli import describe, figures, measure, page, report, reproduce, score
 from tfvis.cli.options import echo
 from tfvis.errors import TfvisError
 
-
 _FOR_USERS = [serve.app, describe.inspect, describe.card, figures.figures, page.page, score.predict]
 _FOR_USERS += [
     score.evaluate,

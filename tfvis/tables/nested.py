@@ -36,8 +36,8 @@ def read_json(text: str, sheet: str | None) -> Table:
     check_limit(text.count("{") + text.count("["), MAX_LINES, "objects and lists")
     first, _, rest = text.strip().replace("\r", "\n").partition("\n")
     if rest and not re.search(r"^\[|[\[{]$", first.rstrip()):  # The line leaves nothing open.
-        lines = filter(str.strip, io.StringIO(text, newline=""))
-        return _table(map(_line, lines)).noting("JSON Lines")
+        check_limit(rest.count("\n"), MAX_LINES // 4, "lines")
+        return _table(map(_line, io.StringIO(text, newline=""))).noting("JSON Lines")
     try:
         lists = dict(_lists(_DECODER.decode(text), "")) or {"": []}
         sizes = {name: _words(items[:200]) for name, items in lists.items()}
@@ -49,7 +49,7 @@ def read_json(text: str, sheet: str | None) -> Table:
 
 def _line(line: str) -> Any:
     with suppress(ValueError, RecursionError):
-        return _DECODER.decode(line.strip().removesuffix(","))
+        return _DECODER.decode(line.strip().removesuffix(",") or "{}")
 
 
 def _lists(value: Any, name: str) -> Iterator[tuple[str, list[Any]]]:
@@ -91,7 +91,8 @@ def _table(items: Iterable[Any]) -> Table:
             for name, value in _leaves(plain_columns(item, key), ""):
                 values[name].append(_cell(value))
         names.update(dict.fromkeys(values))
-        problems.append("" if isinstance(item, dict) else "it is not a valid JSON object")
+        problem = f"item {len(problems) + 1} is not a valid JSON object"
+        problems.append("" if isinstance(item, dict) else problem)
         return [one_cell(values.get(name, ())) for name in names]
 
     grid = bounded(map(row, items))
