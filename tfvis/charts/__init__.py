@@ -4,24 +4,18 @@ from tfvis.charts.account import reasons_chart, reasons_notes, reasons_numbers, 
 from tfvis.charts.answer import ACCOUNT_STYLE, account_html, word_marks
 from tfvis.charts.curves import (
     confusion_chart,
-    gap_chart,
     joint_chart,
     joint_spec,
     joint_template,
     learning_chart,
-    offsets_chart,
-    path_chart,
 )
 from tfvis.charts.export import FORMATS, render, save
-from tfvis.charts.figure6 import shapes_chart
-from tfvis.charts.layers import heatmap, pooling_chart, whole_text_chart
+from tfvis.charts.figure6 import offsets_chart, path_chart, shapes_chart
 from tfvis.charts.markup import (
     Mark,
     clipped,
-    coloured_text,
     direction,
     marked_sentence,
-    probability_row,
 )
 from tfvis.charts.network import network_chart, network_numbers, network_spec
 from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP, class_colour
@@ -44,11 +38,8 @@ __all__ = [
     "account_html",
     "class_colour",
     "clipped",
-    "coloured_text",
     "confusion_chart",
     "direction",
-    "gap_chart",
-    "heatmap",
     "joint_chart",
     "joint_spec",
     "joint_template",
@@ -60,8 +51,6 @@ __all__ = [
     "network_spec",
     "offsets_chart",
     "path_chart",
-    "pooling_chart",
-    "probability_row",
     "reasons_chart",
     "reasons_notes",
     "reasons_numbers",
@@ -74,6 +63,5 @@ __all__ = [
     "shapes_chart",
     "stacked_chart",
     "to_spec",
-    "whole_text_chart",
     "word_marks",
 ]

@@ -1,59 +1,14 @@
 """Small line and bar charts: against the gap, through training, and over a file."""
 
-import json
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Literal
 
 import altair as alt
 import pandas as pd
 
 from tfvis.charts.palette import GREY, INK, TAP
 from tfvis.charts.style import FIT_WIDTH, AnyChart, Spec, rows_of, to_spec
-
-_LINES = {  # colour, dash, point
-    "model": (TAP, [1, 0], "circle"),
-    "dynamic offsets off": (INK, [6, 3], "triangle-down"),
-    "plain twin": (GREY, [1, 0], "square"),
-    "control": (TAP, [2, 3], "diamond"),
-    "two plain layers": (GREY, [2, 3], "triangle-up"),
-}
-
-
-def gap_chart(
-    curves: pd.DataFrame,
-    value: str,
-    title: str,
-    height: int = 190,
-    legend_at: Literal["top", "right"] = "top",
-) -> AnyChart:
-    """A share, from 0 to 1, against the gap, for each `series`."""
-    names = [name for name in _LINES if name in set(curves["series"])]
-    colours, shapes = (
-        alt.Scale(domain=names, range=[_LINES[name][part] for name in names]) for part in (0, 2)
-    )
-    # Not a scale, which would dash the legend's points too.
-    dashes = alt.ExprRef(f"{json.dumps({name: _LINES[name][1] for name in names})}[datum.series]")
-    columns = 2 if legend_at == "top" else 1
-    legend = alt.Legend(
-        title=None, orient=legend_at, columns=columns, offset=8, labelLimit=0, symbolOpacity=1
-    )
-    base = alt.Chart(curves).encode(
-        alt.X("gap:Q", title="gap, in tokens", axis=alt.Axis(tickMinStep=1, format="d")),
-        color=alt.Color("series:N", scale=colours, legend=legend),
-    )
-    axis, scale = alt.Axis(format="%", values=[0, 0.5, 1]), alt.Scale(domain=[0, 1])
-    tooltip = [name for name in ("series", "text", "gap") if name in curves]
-    lines = base.mark_line(strokeDash=dashes).encode(
-        alt.Y(f"mean({value}):Q", title=title, axis=axis, scale=scale)
-    )
-    points = base.mark_point(size=70, opacity=1).encode(
-        alt.Y(f"{value}:Q", title=title),
-        shape=alt.Shape("series:N", scale=shapes, legend=legend),
-        tooltip=[*tooltip, alt.Tooltip(f"{value}:Q", format=".1%")],
-    )
-    return (lines + points).properties(height=height, autosize=FIT_WIDTH)
 
 
 def joint_chart(table: pd.DataFrame) -> alt.LayerChart:
@@ -71,53 +26,21 @@ def joint_spec(table: pd.DataFrame) -> Spec:
 def joint_template() -> Spec:
     legend = alt.Legend(title=None, orient="top", columns=1, labelLimit=0, rowPadding=0, padding=0)
     gaps = alt.Axis(tickMinStep=1, format="d", grid=False)
-    # To ±1 at least, so that an effect of nothing looks like nothing.
-    effects = alt.Scale(domain=alt.DomainUnionWith([-1, 1]))
     data = alt.Chart(alt.NamedData("joint"))
     base = data.encode(
-        alt.X("gap:Q", title="gap, in words", axis=gaps, scale=alt.Scale(nice=False, padding=10)),
-        alt.Y("joint:Q", title="joint effect", axis=alt.Axis(tickCount=4), scale=effects),
+        alt.X("gap:Q", title="gap, in tokens", axis=gaps, scale=alt.Scale(nice=False, padding=10)),
+        alt.Y("joint:Q", title="joint effect", axis=alt.Axis(tickCount=4)),
         alt.Color("model:N", sort=None, scale=alt.Scale(range=[TAP, GREY]), legend=legend),
     )
     points = base.mark_point(size=60, opacity=1, filled=True).encode(
         alt.Shape("model:N", sort=None, legend=None),
         tooltip=["model:N", "gap:Q", alt.Tooltip("joint:Q", title="joint effect", format="+.1f")],
     )
+    # To ±1 at least, so that an effect of nothing looks like nothing.
+    least = data.mark_rule(opacity=0, aria=False).encode(y=alt.datum(-1), y2=alt.datum(1))
     zero = data.mark_rule(color=GREY, aria=False).encode(y=alt.datum(0))
-    chart = alt.layer(zero, base.mark_line(strokeWidth=2.5), points)
+    chart = alt.layer(least, zero, base.mark_line(strokeWidth=2.5), points)
     return to_spec(chart.properties(height=200, autosize=FIT_WIDTH))
-
-
-def path_chart(path: pd.DataFrame) -> AnyChart:
-    """Static taps' locations through training, against their regular positions."""
-    base = alt.Chart(path)
-    x = alt.X("epoch:Q", axis=alt.Axis(tickCount=5), scale=alt.Scale(nice=False))
-    y = alt.Y("location:Q", title="location", axis=alt.Axis(tickMinStep=1, grid=False))
-    regular = base.mark_rule(color=GREY, strokeDash=[3, 3]).encode(y="mean(base):Q", detail="tap:N")
-    lines = base.mark_line(color=TAP).encode(x, y, detail="tap:N")
-    return (regular + lines).properties(height=130, autosize=FIT_WIDTH)
-
-
-def offsets_chart(counts: pd.DataFrame) -> AnyChart:
-    """For each dynamic tap, how often it moved how far."""
-    shares = counts.assign(share=counts["texts"] / counts.groupby("tap")["texts"].transform("sum"))
-    size = alt.Size(
-        "share:Q",
-        title="share of texts",
-        scale=alt.Scale(domain=[0, 1], range=[0, 900]),
-        legend=alt.Legend(format="%", orient="bottom", values=[0.05, 0.25, 0.5]),
-    )
-    chart = (
-        alt.Chart(shares)
-        .mark_circle(color=TAP, opacity=0.7)
-        .encode(
-            alt.X("offset:Q", title="offset, in positions", axis=alt.Axis(tickMinStep=1)),
-            alt.Y("tap:O"),
-            size,
-            tooltip=["tap:O", "offset:Q", "texts:Q"],
-        )
-    )
-    return chart.properties(height=110, autosize=FIT_WIDTH)
 
 
 def confusion_chart(confusion: pd.DataFrame) -> AnyChart:

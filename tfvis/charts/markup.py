@@ -1,25 +1,17 @@
 """Pictures that are mostly text, as HTML. Their styles are inline, so they need no style sheet."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from tfvis.charts.palette import GREY, TAP, class_colour
+from tfvis.charts.palette import TAP
 from tfvis.charts.style import printable
-
-if TYPE_CHECKING:
-    from tfvis.text.typed import TypedText
+from tfvis.text.typed import TypedText
 
 WHOLE_TEXT = 45  # tokens; of a longer text, only the places of its marks are shown
 CONTEXT = 4  # tokens on each side of such a place
 _LONGEST_LABEL = 40
-_LABELS_SHOWN = 6
 _ARC = (
     f"border-top:2px solid {TAP};border-radius:50% 50% 0 0/0.7em 0.7em 0 0;"
     "padding-top:0.45em;line-height:2.3"
@@ -69,44 +61,6 @@ def marked_sentence(
     return f'<span dir="auto" style="overflow-wrap:anywhere">{html}</span>'
 
 
-def probability_row(labels: Sequence[str], runs: Mapping[str, np.ndarray]) -> str:
-    """Each run's probabilities, side by side. The likeliest label is bold."""
-    likeliest = np.argsort(-np.max(list(runs.values()), 0), kind="stable")[:_LABELS_SHOWN]
-    groups = []
-    for title, chances in runs.items():
-        bars = (_bar(labels, i, chances) for i in sorted(likeliest))
-        heading = f'<span style="font-size:0.875rem">{escape(title)}</span>'
-        groups.append(_flex([heading, *bars], gap="4px 8px"))
-    return _flex(groups, gap="6px 28px")
-
-
-def coloured_text(effects: pd.DataFrame, labels: Sequence[str], side: str, rival: str) -> str:
-    """`effects` comes from `Trace.word_effects`. A word has the colour of the class it helps."""
-    largest = max(float(effects["effect"].abs().max()), 1e-6)
-    way = direction(labels, side, rival)
-
-    def shaded(text: str, effect: float, note: str = "", title: str = "") -> str:
-        colour = class_colour(labels, side if effect > 0 else rival)
-        fill = f"{colour}{round(150 * abs(effect) / largest):02x}"
-        style = f"background:{fill};text-align:center;padding:2px 6px;border-radius:4px"
-        return (
-            f'<span title="{escape(title)}" style="{style}">{escape(text)}'
-            f'<small style="display:block">{note}</small></span>'
-        )
-
-    words = [
-        shaded(clipped(word), effect, signed(way * effect), f"Without it: {side} {without:.0%}")
-        for _, word, effect, without in effects.itertuples(index=False)
-    ]
-    legend = [
-        shaded(f"{signed(way * effect)[0]} speaks for {clipped(label)}", effect * largest)
-        for label, effect in ((side, 1), (rival, -1))
-        if (effects["effect"].round(1) * effect > 0).any()
-    ]
-    key = f'<div style="margin-top:8px;font-size:0.85em">{_flex(legend, "4px")}</div>'
-    return _flex(words, "4px 2px") + key
-
-
 def direction(labels: Sequence[str], side: str, rival: str) -> int:
     """The sign that is printed on an effect towards `side`.
 
@@ -135,18 +89,3 @@ def _marked(words: str, mark: Mark) -> str:
     colour = mark.colour
     style = f"color:inherit;font-weight:600;background:{colour}47;border-bottom:2px solid {colour}"
     return f'<mark data-sign="{mark.sign}" style="{style}">{escape(words)}</mark>'
-
-
-def _bar(labels: Sequence[str], index: int, chances: np.ndarray) -> str:
-    colour, chance = class_colour(labels, labels[index]), chances[index]
-    style = (
-        f"background:linear-gradient(90deg,{colour}66 {chance:.1%},{GREY}1c {chance:.1%});"
-        f"font-weight:{700 if index == chances.argmax() else 400};"
-        "padding:4px 10px;border-radius:6px;min-width:8em"
-    )
-    return f'<span style="{style}">{escape(clipped(labels[index]))} {chance:.1%}</span>'
-
-
-def _flex(parts: Sequence[str], gap: str) -> str:
-    style = f"display:flex;flex-wrap:wrap;align-items:center;gap:{gap}"
-    return f'<div style="{style}">{"".join(parts)}</div>'

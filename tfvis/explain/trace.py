@@ -11,9 +11,8 @@ import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.explain.account import account_of, few_that_matter
-from tfvis.explain.firings import Firing, filter_effects, listed_firings, with_feeders
+from tfvis.explain.firings import filter_effects
 from tfvis.explain.ledger import Reason, find_reasons
-from tfvis.explain.naming import ranked_words, word_credit
 from tfvis.explain.pairs import Pair, Question, answer_pairs, verdict_on
 from tfvis.explain.tables import (
     BASELINE,
@@ -24,7 +23,7 @@ from tfvis.explain.tables import (
     table_of,
     wordless_row,
 )
-from tfvis.explain.taps import Taps, peak_taps, read_taps
+from tfvis.explain.taps import Taps, peak_taps
 from tfvis.explain.views.filter_view import filter_view
 from tfvis.explain.views.filters import capture_table, tap_table
 from tfvis.explain.views.network import network_view
@@ -251,24 +250,6 @@ class Trace:
     def filter_effects(self) -> dict[str, np.ndarray]:
         return {layer: effects[0] for layer, effects in filter_effects(self.record).items()}
 
-    def readers_of(self, reason: Reason) -> list[Firing]:
-        """The firings that read the reason's words, with their parts of its effect, largest first.
-
-        They are the reason's own firings, or else those of the first layer that feed them.
-        """
-        record, layer = self.record, reason.firings[0].layer
-        own = [firing for firing in reason.firings if firing.layer == layer]
-        filters = np.array([firing.filter for firing in own])
-        outputs = record.convs[layer].positions.searchsorted([firing.position for firing in own])
-        taps = read_taps(record, layer, np.zeros_like(filters), filters, outputs)
-        *_, (taps, effects) = with_feeders(record, taps, np.array([each.effect for each in own]))
-        words = self.typed.with_verbs(reason.tokens)
-        on_words = word_credit(record, taps)[:, words].clip(min=0).sum(1)
-        pull = effects * np.sign(reason.effect) * np.minimum(1, on_words / taps.activation)
-        order = np.argsort(-pull, kind="stable")[: (pull > 0).sum()]
-        readers = taps.only(order)
-        return list(listed_firings(record, readers, effects[order], ranked_words(record, readers)))
-
     # Its layers
 
     @property
@@ -291,14 +272,6 @@ class Trace:
         if layer not in self._peaks:
             self._peaks[layer] = peak_taps(self.record, layer)
         return self._peaks[layer]
-
-    def activations(self, layer: str, index: int) -> tuple[np.ndarray, np.ndarray]:
-        """The positions of the filter's centre tap, and its activation at each."""
-        conv = self.layer(layer)
-        if not 0 <= index < conv.filters:
-            raise TfvisError(f"{layer} has filters 0 to {conv.filters - 1}, not {index}.")
-        stands = np.isfinite(conv.sums[0, 0, :, index])
-        return conv.positions[stands], conv.activation[0, stands, index].astype(float)
 
     def _token(self, index: object) -> int:
         if not isinstance(index, Integral) or int(index) not in range(len(self.known)):

@@ -1,4 +1,4 @@
-"""Tables with a row for each filter, tap or capture in one text."""
+"""One text's filters: which to draw, and tables of their taps and captures."""
 
 from __future__ import annotations
 
@@ -18,26 +18,19 @@ if TYPE_CHECKING:
     from tfvis.explain.ledger import Reason
     from tfvis.explain.trace import Trace
 
-RANKS = ("reason", "activation", "effect")
 
-
-def rank_filters(trace: Trace, layer: str, by: str = "activation") -> pd.DataFrame:
-    """filter, activation, effect and pattern, with the largest of `by` first."""
+def rank_filters(trace: Trace, layer: str) -> pd.DataFrame:
+    """filter, activation and pattern, the most active first."""
     peaks = trace.peaks(layer)
-    named = named_words(trace.record, peaks)
+    patterns = [trace.typed.spell(tokens) for tokens in named_words(trace.record, peaks)]
     table = pd.DataFrame(
-        {
-            "filter": peaks.filter,
-            "activation": peaks.activation,
-            "effect": trace.filter_effects[layer],
-            "pattern": [trace.typed.spell(tokens) for tokens in named],
-        }
+        {"filter": peaks.filter, "activation": peaks.activation, "pattern": patterns}
     )
-    return table.sort_values(by, key=abs, ascending=False, kind="stable")
+    return table.sort_values("activation", ascending=False, kind="stable")
 
 
 def top_view(trace: Trace, layer: str, by: str) -> tuple[int, int | None]:
-    """The filter that leads by one of RANKS, and its position if that may not be its peak."""
+    """The filter that leads by "reason" or "activation", and any position but its peak."""
     if by == "reason" and trace.shown_reasons:
         reason = trace.shown_reasons[0]
         if (firing := lead_firing(reason)).layer == layer:

@@ -1,1 +1,0 @@
-"""Figure 5: where one filter's taps read."""
