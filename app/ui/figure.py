@@ -1,21 +1,15 @@
-"""Draws a chart, and offers it and its numbers as files."""
+"""Draws a chart, and reports the clicks on it."""
 
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from tfvis.charts import FORMATS, AnyChart, Spec, render, to_spec
-from tfvis.tables import table_bytes
+from tfvis.charts import AnyChart, Spec, to_spec
 
-Caption = str | Sequence[str]
-Numbers = pd.DataFrame | Callable[[], pd.DataFrame]
 OnPick = Callable[[dict[str, Any]], None]
 # A canvas would not take the theme's text colour, and its words could not be read aloud.
 _EMBEDDING = {"usermeta": {"embedOptions": {"renderer": "svg", "actions": False}}}
@@ -64,55 +58,3 @@ def _toggling(spec: Spec) -> Spec:
 def _points(key: str) -> Counter[str]:
     selection = st.session_state.get(key, {}).get("selection", {})
     return Counter(map(json.dumps, selection.get("picked", ())))
-
-
-def download_menu(name: str, label: str = "Download") -> DeltaGenerator | None:
-    """The menu if it is open, so that nothing need be made for one that is not."""
-    icon = ":material/download:"
-    menu = st.popover(label, icon=icon, type="tertiary", key=f"save_{name}", on_change="rerun")
-    return menu if menu.open else None
-
-
-def offer(
-    menu: DeltaGenerator, chart: AnyChart | Spec, name: str, caption: Caption, numbers: Numbers
-) -> None:
-    with menu.container(horizontal=True):
-        for kind, mime in FORMATS.items():
-            content = partial(render, chart, kind, caption)
-            st.download_button(kind.upper(), content, f"{name}.{kind}", mime, on_click="ignore")
-        table_download("CSV", name, numbers, caption)
-
-
-def downloads(
-    chart: AnyChart | Spec, name: str, caption: Caption, numbers: Numbers, label: str = "Download"
-) -> None:
-    if menu := download_menu(name, label):
-        offer(menu, chart, name, caption, numbers)
-
-
-def table_download(label: str, name: str, table: Numbers, caption: Caption = "") -> None:
-    """A caption goes in the first row of a last column."""
-
-    def content() -> bytes:
-        rows = table if isinstance(table, pd.DataFrame) else table()
-        if caption and len(rows):
-            rows = rows.assign(caption=[_joined(caption), *[""] * (len(rows) - 1)])
-        return table_bytes(rows, "csv")
-
-    st.download_button(label, content, f"{name}.csv", "text/csv", on_click="ignore")
-
-
-def show(
-    chart: AnyChart | Spec,
-    name: str,
-    caption: Caption,
-    numbers: Numbers,
-    on_pick: OnPick | None = None,
-) -> None:
-    spec = to_spec(chart)
-    draw(spec, name, on_pick, _joined(caption))
-    downloads(spec, name, caption, numbers)
-
-
-def _joined(caption: Caption) -> str:
-    return caption if isinstance(caption, str) else " ".join(caption)

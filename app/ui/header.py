@@ -46,14 +46,15 @@ def draw(has_text: bool) -> None:
     page = st.container(gap="xsmall")
     above = page.container(gap=None)
     with page, (line := row()):
-        beside = above if has_text else st.container()
+        beside = above if has_text else st.container(gap=None)
         text = _text_box() if has_text else ""
         st.session_state.top = _Top(page, above, line, beside, *_model_menu(), text)
 
 
 def with_title(title: str, subtitle: str) -> tuple[Model, Library]:
     top: _Top = st.session_state.top
-    top.beside.markdown(f"#### {title}\n{subtitle}", anchors=False)
+    top.beside.header(title, anchor=False)
+    top.beside.markdown(subtitle)
     return top.model, top.library
 
 

@@ -144,7 +144,3 @@ def _spell(value: object) -> str:
     if isinstance(value, tuple):
         return ",".join(map(_spell, value))
     return f"{value + 0.0:g}" if isinstance(value, float) else str(value)
-
-
-def discard(name: str, problem: str) -> None:
-    refuse(name)

@@ -11,11 +11,10 @@ from ui import header, link, offsets
 from ui.downloads import Downloads
 from views.sentence.apart import ask_for_fillers, draw_apart
 
-_SOURCES = {"ours": "Negation", "the paper": "The paper's patterns"}
+_SOURCES = {"ours": "Our presets", "the paper": "The paper's patterns"}
 
 model, library = header.with_title(
-    "Negation, and other words that act across a gap",
-    "A plain filter reads neighbours. Pull two words apart, and see whether a tap moves to follow.",
+    "Negation", "Pull two words apart, and see whether a filter's tap moves to follow."
 )
 with header.end_of_row():
     menu = Downloads()
@@ -31,21 +30,25 @@ def choose(setting: str, value: str | None) -> None:
         link.update({setting: value})
 
 
-with st.container(horizontal=True, gap="medium"):
-    for source, title in _SOURCES.items():
-        names = [preset.name for preset in PRESETS if preset.source == source]
-        chosen = link.Setting(f"preset of {source}", name if name in names and not phrase else None)
-        st.pills(title, names, size="small", **chosen.widget(partial(choose, "preset")))
-if found:
-    st.pills(
-        "Found by the model itself in real text, and shown in a sentence of ours",
-        list(found),
-        format_func=literal,
-        size="small",
-        **link.Setting("phrase", phrase).widget(partial(choose, "phrase")),
-    )
-else:
-    st.caption("This model's atlas lists no gapped phrases from real text.")
+with header.below():
+    header.terms("filter", "tap")
+    with st.container(horizontal=True):
+        for source, title in _SOURCES.items():
+            names = [preset.name for preset in PRESETS if preset.source == source]
+            chosen = name if name in names and not phrase else None
+            setting = link.Setting(f"preset of {source}", chosen).widget(partial(choose, "preset"))
+            st.pills(title, names, size="small", wrap=True, **setting)
+    if found:
+        st.pills(
+            "What this model found by itself in real text, each shown in a phrase of ours",
+            list(found),
+            format_func=literal,
+            size="small",
+            **link.Setting("phrase", phrase).widget(partial(choose, "phrase")),
+        )
+    else:
+        st.caption("This model's atlas lists no gapped phrase from real text.")
+    picture = st.container(gap="xsmall")
 
 if phrase:
     text, words = found[phrase]["text"], (found[phrase]["first"], found[phrase]["second"])
@@ -54,19 +57,22 @@ else:
     preset = presets[name]
     text, words, stock, leans = preset.text, preset.tokens(model), preset.fillers, preset.leans
 
-with header.row():
-    fillers = ask_for_fillers(stock, ["preset", "phrase"])
+fillers = ask_for_fillers(stock, ["preset", "phrase"])
+with st.container(horizontal=True, vertical_alignment="center"):
     offsets.draw_switches(model, link.update)
-with st.container(gap="xsmall"):
-    rows = pull_apart(model, text, *words, fillers, offsets.asked_for(model))
+    st.button(
+        "Change this sentence on the Sentence page",
+        icon=":material/edit:",
+        on_click=link.show_sentence,
+        args=(text,),
+        kwargs={
+            "words": words,
+            "apart": True,
+            "fillers": None if fillers == FILLERS else " | ".join(fillers),
+        },
+    )
+header.terms("offset")
+rows = pull_apart(model, text, *words, fillers, offsets.asked_for(model))
+with picture:
     # With a user's own fillers, the right answer may be another.
-    is_stock = [filler.strip() for filler in fillers] == list(stock)
-    draw_apart(rows, model, library, menu, leans if is_stock else None)
-    header.terms("filter", "tap", "offset")
-st.button(
-    "Change this sentence on the Sentence page",
-    icon=":material/edit:",
-    on_click=link.show_sentence,
-    args=(text,),
-    kwargs={"words": words, "apart": True, "fillers": " | ".join(map(str.strip, fillers))},
-)
+    draw_apart(rows, model, library, menu, leans if fillers == stock else None)

@@ -17,6 +17,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
     );
     const picked = holder.querySelector("[data-token][aria-pressed=true]");
     makeTabStop(focused.token ? again : (picked ?? words()[0]));
+    const arc = holder.querySelector(".arc");
+    if (arc?.getClientRects().length > 1) arc.classList.add("over"); // It breaks with the line.
     const box = holder.querySelector(".words");
     const lead = picked ?? box.querySelector("[data-sign]");
     if (lead) box.scrollTop = lead.offsetTop - box.clientHeight / 3;

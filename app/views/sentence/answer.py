@@ -1,6 +1,5 @@
 """The answer and its reasons, with a button for each word and each reason."""
 
-import unicodedata
 from html import escape
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import streamlit as st
 
 from tfvis import charts
 from tfvis.explain.views import switches_line
+from tfvis.text import is_nameable
 from views.sentence.view import View
 
 _SCRIPT, _STYLE = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".js", ".css"))
@@ -53,7 +53,7 @@ def _sentence(view: View) -> str:
         head = token - 1 if token - 1 in typed.verbs else token
         start = typed.located[head].start
         word = escape(charts.clipped(typed.text[start : located.end]))
-        if token in picked or any(map(_is_letter_or_emoji, located.form)):
+        if token in picked or is_nameable(located.read_as):
             word = _button(word, token, token in picked, marks.get(token))
         opening = f'<span class="{arc}">' if picked and head == picked[0] else ""
         closing = "</span>" if picked and token == picked[-1] else ""
@@ -70,7 +70,3 @@ def _button(word: str, token: int, is_picked: bool, mark: charts.Mark | None) ->
     marked = f' data-sign="{mark.sign}" style="--mark:{mark.colour}"' if mark else ""
     pressed = str(is_picked).lower()
     return f'<button data-token="{token}" aria-pressed="{pressed}"{marked}>{word}</button>'
-
-
-def _is_letter_or_emoji(character: str) -> bool:
-    return character.isalnum() or unicodedata.category(character) == "So"

@@ -22,15 +22,15 @@ _SILENT = (
 )
 
 
-def ask_for_fillers(stock: Sequence[str], outdated_by: Sequence[str] = ()) -> list[str]:
+def ask_for_fillers(stock: Sequence[str], outdated_by: Sequence[str] = ()) -> tuple[str, ...]:
     fillers = link.text("fillers", " | ".join(stock), outdated_by)
     st.text_input(
-        "Fillers: what goes between the two words. Type your own, with | between them.",
+        "Fillers: type your own, with | between them",
         autocomplete="off",
         # An empty box brings the stock ones back.
         **fillers.widget(lambda typed: link.update({"fillers": typed.strip() or None})),
     )
-    return fillers.value.split("|")
+    return tuple(filler.strip() for filler in fillers.value.split("|"))
 
 
 def draw_apart(

@@ -25,6 +25,7 @@ def draw_choice(view: View) -> None:
         format_func=_RANKS.__getitem__,
         label_visibility="collapsed",
         size="small",
+        wrap=True,
         **link.Setting("rank", view.rank).widget(view.pick_rank),
     )
     menu = st.popover("Any filter", size="small", key="filters", on_change="rerun")

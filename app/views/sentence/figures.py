@@ -9,7 +9,7 @@ from tfvis.explain.views import caption_of
 from tfvis.library import Library
 from tfvis.negation import FILLERS, pull_apart
 from tfvis.text import literal
-from ui import figure, header
+from ui import figure, header, link
 from ui.downloads import Downloads
 from views.sentence.apart import ask_for_fillers, draw_apart
 from views.sentence.view import View
@@ -44,13 +44,23 @@ def pull_the_words_apart(view: View, library: Library, menu: Downloads) -> None:
 
 def draw_network(view: View, menu: Downloads) -> None:
     shown, network = view.shown, view.trace.network()
-    st.markdown(
-        "**The whole network, from the words to the answer.** Click a box to draw its taps above, "
-        "or a reason at the top to light its path."
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("**The whole network.** Click a box to draw its taps above.", width="content")
+        if patterns := view.account.rows["pattern"].tolist()[: len(view.account.reasons)]:
+            st.markdown("Light a reason's path:", width="content")
+            # The same words can be two reasons, and a browser tells choices apart by their labels.
+            names = [f"{number}) {charts.clipped(each)}" for number, each in enumerate(patterns, 1)]
+            st.pills(
+                "Light a reason's path",
+                range(len(names)),
+                format_func=lambda number: literal(names[number]),
+                label_visibility="collapsed",
+                size="small",
+                **link.Setting("lit", view.reason).widget(view.pick_reason),
+            )
     spec = charts.network_spec(network, view.reason, (shown.layer, shown.filter, shown.position))
     figure.draw(spec, "network", view.pick_firing)
-    st.caption(literal(" ".join(network.notes)))
+    st.caption("  \n".join(map(literal, network.notes)))
     caption = [*caption_of(view.trace), *network.notes]
     menu.chart(
         "The whole network", "network", spec, caption, partial(charts.network_numbers, network)

@@ -12,15 +12,14 @@ def offer_page(menu: Downloads, model: Model, library: Library, text: str) -> No
         section.caption(literal(problem))
         return
     section.caption("One file that runs this model in any browser, with no server or network.")
-    own_words, opening = False, text
-    if web.what_a_page_holds(model, False):
+    own_words = False
+    if is_private := bool(web.what_a_page_holds(model)):
         own_words = section.checkbox("Include the words from my file", key=f"own_{model.name}")
         section.caption(literal(web.what_a_page_holds(model, own_words)))
-        if not own_words:  # The sentence may be one of the user's rows.
-            opening = ""
 
     def content() -> str:
         twin = library.twin_of(model)
+        opening = None if is_private and not own_words else text  # It may be one of their rows.
         return web.live_page(model, library.open(twin) if twin else None, opening, own_words)
 
     name = f"{model.name}.html"

@@ -35,7 +35,8 @@ with header.below():
         pull_the_words_apart(view, library, menu)
     else:
         draw_figure5(view, menu)
-draw_network(view, menu)
+with st.container(gap="xsmall"):
+    draw_network(view, menu)
 
 if menu.open:
     account = view.account

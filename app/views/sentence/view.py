@@ -63,7 +63,9 @@ class View:
     def pick_words(self, first: int, second: int) -> None:
         link.update(_ANY_FILTER | {"words": (min(first, second), max(first, second))})
 
-    def pick_reason(self, number: int) -> None:
+    def pick_reason(self, number: int | None) -> None:
+        if number is None:
+            return self.pick_filter({})
         reason = self.trace.shown_reasons[number]
         words = {"words": (reason.pair.first, reason.pair.second)} if reason.pair else {}
         link.update(_ANY_FILTER | words | {"reason": number + 1, "apart": None})

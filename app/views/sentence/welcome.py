@@ -20,7 +20,9 @@ def draw_welcome() -> None:
             f"**{wording.NAME}** · {wording.PURPOSE} :gray[:small[After {wording.CITATION}.]]",
             anchors=False,
         )
-        header.terms("filter", "tap")
+        header.terms(
+            "filter", "tap", notes=["Effects are in log-odds: 2 turns even odds into 88%."]
+        )
 
 
 def draw_examples(model: Model, text: str) -> None:
