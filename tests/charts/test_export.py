@@ -1,6 +1,8 @@
 """Whatever can be typed comes out the same in all three kinds of file."""
 
 import io
+import re
+import runpy
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -78,3 +80,11 @@ def test_a_chart_is_valid_vega_lite(known_model):
     trace = known_model.trace("not so good")
     for chart in (charts.sampling_chart(trace.view()), charts.network_chart(trace.network())):
         assert chart.to_dict(validate=True)["datasets"]["words"][0]["word"] == "not"
+
+
+def test_the_readmes_picture_is_of_the_default_model(root):
+    made = charts.render(runpy.run_path(root / "docs/images/tap.py")["picture"](), "svg")
+    kept = (root / "docs/images/tap.svg").read_bytes()
+    made, kept = ("|".join(ElementTree.fromstring(svg).itertext()) for svg in (made, kept))
+    made, kept = (re.sub(r"[\d.]+", "", words) for words in (made, kept))
+    assert kept == made, "Draw it again: python docs/images/tap.py"
