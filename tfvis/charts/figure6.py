@@ -8,10 +8,10 @@ import pandas as pd
 from tfvis.charts.palette import GREY, INK, TAP
 from tfvis.charts.style import FIT_WIDTH, key
 
-_PANEL_HEIGHT = 92
-_LIFT = 20  # regular positions stand above the axis, so that taps which cross can be followed
+_PANEL_HEIGHT = 96
+_LIFT = 26  # regular positions stand above the axis, so that taps which cross can be followed
 _GUTTER = 1.5
-_DOT = "M-.7 0a.7 .7 0 1 0 1.4 0a.7 .7 0 1 0-1.4 0"  # the key draws "circle" hollow
+DOT = "M-.7 0a.7 .7 0 1 0 1.4 0a.7 .7 0 1 0-1.4 0"  # the key draws "circle" hollow
 
 
 def shapes_chart(
@@ -30,7 +30,7 @@ def shapes_chart(
     reach = max(3, math.ceil(max((fitted["base"] + fitted["offset"]).abs())))
     number = taps.groupby("panel", sort=False).ngroup()
     taps["middle"] = number % columns * (2 * reach + _GUTTER)
-    taps["y"] = number // columns * _PANEL_HEIGHT + 54
+    taps["y"] = number // columns * _PANEL_HEIGHT + 58
     taps["above"] = taps["y"] - _LIFT
     taps = taps.assign(start=taps["middle"] + taps["base"], x=taps["middle"] + taps["location"])
     panels = taps.drop_duplicates("panel")[["panel", "middle", "y"]]
@@ -54,10 +54,12 @@ def shapes_chart(
             alt.Chart(panels)
             .mark_text(dy=-16 - _LIFT, color=INK, fontSize=12)
             .encode(_plain_x("middle"), _pixels("y"), text="panel:N"),
-            regular.mark_rule(color=TAP, opacity=0.6).encode(x2="x:Q", y2="y:Q"),
+            regular.mark_rule(color=TAP).encode(x2="x:Q", y2="y:Q"),
             regular.mark_point(color=GREY, size=60, opacity=1),
             learned.mark_circle(color=TAP, size=80, opacity=1).encode(_plain_x("x")),
-            key([("regular position", "circle", GREY), ("learned location", _DOT, TAP)]),
+            key(
+                [("a tap's regular place", "circle", GREY), ("where it learned to read", DOT, TAP)]
+            ),
         ]
     )
     return chart.properties(

@@ -44,7 +44,6 @@ class AtlasEntry(Settings, extra="ignore"):  # older versions have more fields
     )
     offsets: dict[int, dict[float, int]]  # dynamic tap → offset, to half a position → texts
     words: dict[int, list[tuple[str, float]]]  # tap → its best words, with their scores
-    strongest: list[Pattern] = Field(default_factory=list)
     typical: list[Pattern]  # by summed effect; in version 1, from the median activation down
 
     @property

@@ -4,80 +4,86 @@ import altair as alt
 import pandas as pd
 
 from tfvis.charts import FIT_WIDTH, GREY, INK, TAP, key
-from tfvis.paper.figures import BUT_FILTER, DCNN, Figure
+from tfvis.paper.figures import BUT_FILTER, DCNN, SIGNED, Figure
 from tfvis.paper.results import LONGEST_TRAINED_GAP
-from tfvis.paper.summaries import TITLES
 
 _CHANCE = 50
-_LINES = {  # colour, point
-    "tf-mccnn-pointer": (TAP, "circle"),
-    "tf-mccnn": (TAP, "diamond"),
-    "mccnn": (GREY, "square"),
-    "mccnn-dilated": (GREY, "triangle-down"),
-    "mccnn-wide": (GREY, "triangle-up"),
-    "dcnn": (INK, "cross"),
-    "bilstm": (INK, "triangle-left"),
+_LINES = {  # name, colour, point
+    "tf-mccnn-pointer": ("moving taps, our pointer", TAP, "circle"),
+    "tf-mccnn": ("moving taps, the paper's", TAP, "diamond"),
+    "mccnn": ("one plain layer", GREY, "square"),
+    "mccnn-dilated": ("one layer, dilated", GREY, "triangle-down"),
+    "mccnn-wide": ("one layer, much wider", GREY, "triangle-up"),
+    "dcnn": ("two plain layers", INK, "cross"),
+    "bilstm": ("BiLSTM", INK, "triangle-left"),
 }
 
 
 def but_figure(counts: pd.DataFrame) -> Figure:
-    """For each word, the share of its sentences in which a filter reads on from it across a gap."""
-    means = counts.groupby(["model", "word"]).mean()
-    shares = means.div(means["sentences"], axis=0)
-    table = pd.DataFrame(
-        {
-            "chosen": shares.loc["trained"]["chosen"],
-            "untrained": shares.loc["untrained"]["chosen"],
-        }
+    """For each word, the share of its sentences in which the filter reads it and a later word."""
+    table = counts.groupby(["model", "word"], as_index=False).mean().round()
+    table = table.assign(
+        all=table["chosen"] / table["sentences"],
+        praised=table["praise"] / table["sentences"],
+        label=list(map("{:.0f} of {:.0f}".format, table["chosen"], table["sentences"])),
+        word=table["word"] + " …",
     )
-    table = table.sort_values(["chosen", "untrained"], ascending=False).reset_index()
-    base = alt.Chart(table).encode(alt.Y("word:N", title=None, sort=list(table["word"])))
-    title = "share of the sentences that hold the word"
-    x = {name: alt.X(f"{name}:Q", title=title).axis(format="%", tickCount=5) for name in table}
-    entries = [
-        (f"filter {BUT_FILTER}", "square", TAP),
-        ("an untrained network's best filter for “but”", "square", GREY),
+    words = table.query("model == 'trained'").sort_values("all", ascending=False)["word"].tolist()
+    x = alt.X("all:Q", title="share of the sentences that hold the word")
+    x = x.axis(format="%", tickCount=5).scale(domainMax=1.25 * table["all"].max(), nice=False)
+    layers = []
+    for model, colour, shift in (("trained", TAP, -6), ("untrained", GREY, 6)):
+        base = alt.Chart(table[table["model"] == model])
+        base = base.encode(x, alt.Y("word:N", title=None, sort=words))
+        bar = base.mark_bar(color=colour, height=11, yOffset=shift)
+        layers += [
+            bar.encode(opacity=alt.value(0.4)),
+            bar.encode(x="praised:Q"),
+            base.mark_text(color=colour, align="left", dx=4, dy=shift).encode(text="label:N"),
+        ]
+    entries = [(f"filter {BUT_FILTER}", "square", TAP), ("an untrained network's", "square", GREY)]
+    caption = [
+        f"{DCNN} on SST-2's test split: how often a filter's taps land on a word and, across a "
+        "gap, on a later one. In the dark part of a bar, that is a word of praise."
     ]
-    chart = alt.layer(
-        base.mark_bar(color=TAP, height=10, yOffset=-5).encode(x["chosen"]),
-        base.mark_bar(color=GREY, height=10, yOffset=5).encode(x["untrained"]),
-        key(entries),
-    ).properties(height=26 * len(table), autosize=FIT_WIDTH)
-    caption = (
-        f"{DCNN} on SST-2's test split: how often a filter reads a word, a gap and a later word."
-    )
-    return Figure(chart, [caption], counts)
+    chart = alt.layer(*layers, key(entries)).properties(height=28 * len(words), autosize=FIT_WIDTH)
+    return Figure(chart, caption, counts)
 
 
-def gains_figure(gains: pd.DataFrame, by: str, title: str) -> Figure:
-    """Rows of `claimed_gains`, a line for each `by`: ours with its interval, and the paper's."""
-    table = gains.assign(low=gains["ours"] - gains["margin"], high=gains["ours"] + gains["margin"])
-    numbers = alt.Axis(tickCount=7, labelExpr="datum.value ? format(datum.value, '+') : '0'")
-    x = {name: alt.X(f"{name}:Q", title=title, axis=numbers) for name in table}
+def gains_figure(gains: pd.DataFrame, by: str, title: str, among: pd.DataFrame) -> Figure:
+    """Rows of `claimed_gains`, a line for each `by`. The axis also fits the rows `among`."""
+    ends = pd.concat([among.eval(end) for end in ("ours - margin", "ours + margin", "paper")])
+    x = alt.X("ours:Q", title=title, axis=SIGNED).scale(domain=[ends.min(), ends.max()], nice=True)
+    table = gains.assign(low=gains.eval("ours - margin"), high=gains.eval("ours + margin"))
     base = alt.Chart(table.round(2)).encode(
         alt.Y(f"{by}:N", title=None, sort=list(table[by])).axis(labelOverlap=False, labelLimit=0),
         tooltip=[by, "ours", "margin", "paper", "verdict"],
     )
+    papers = base.mark_point(shape="diamond", color=INK, filled=True, size=90, opacity=1)
     chart = alt.layer(
-        alt.Chart(pd.DataFrame({"ours": [0]})).mark_rule(color=GREY).encode(x["ours"]),
-        base.mark_rule(color=TAP, strokeWidth=2).encode(x["low"], x2="high:Q"),
-        base.mark_point(shape="diamond", color=INK, filled=True, size=90, opacity=1).encode(
-            x["paper"]
-        ),
-        base.mark_square(color=TAP, size=70, opacity=1).encode(x["ours"]),
+        alt.Chart(pd.DataFrame({"ours": [0]})).mark_rule(color=GREY).encode(x),
+        base.mark_rule(color=TAP, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
+        papers.encode(x="paper:Q"),
+        base.mark_square(color=TAP, size=70, opacity=1).encode(x),
         key([("ours, with its 95% interval", "square", TAP), ("the paper's", "diamond", INK)]),
-    ).properties(height=22 * len(table), autosize=FIT_WIDTH)
+    ).properties(height=24 * len(table), autosize=FIT_WIDTH)
     return Figure(chart, ["Gains in test accuracy, here and in Xiao et al. (2018)."], gains)
 
 
 def scope_figure(scope: pd.DataFrame) -> Figure:
     table = scope.groupby(["model", "gap"], as_index=False)["accuracy"].mean().round(1)
-    table["network"] = table.pop("model").map(TITLES)
-    names, longest = [TITLES[model] for model in _LINES], int(table["gap"].max())
-    colours, shapes = (
-        alt.Scale(domain=names, range=each) for each in zip(*_LINES.values(), strict=True)
+    table["network"] = [_LINES[model][0] for model in table.pop("model")]
+    names, *looks = zip(*_LINES.values(), strict=True)
+    colours, shapes = (alt.Scale(domain=names, range=each) for each in looks)
+    longest = int(table["gap"].max())
+    legend = alt.Legend(
+        title=None,
+        orient="top",
+        columns=alt.ExprRef("max(1, floor(width / 170))"),
+        labelFontSize=12,
+        symbolSize=70,
+        rowPadding=0,
     )
-    legend = alt.Legend(title=None, orient="top", columns=alt.ExprRef("floor(width / 140)"))
     x = alt.X("gap:Q", title="tokens between “not” and its adjective")
     x = x.scale(domain=[0, longest], nice=False).axis(tickMinStep=1, format="d", grid=False)
     base = alt.Chart(table).encode(

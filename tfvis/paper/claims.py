@@ -19,27 +19,25 @@ PARTS = {
         "In TF-DCNN, the most active filter moves its taps to skip words. It reads "
         "*more … than* in one sentence, and *but … ADJECTIVE* across two different gaps.",
         "Partly reproduced",
-        "Some filter moves a tap onto the paper's two words in all three sentences, but it is "
-        "never the most active one, which reads a single word of praise.",
+        "Filter 38 reads “but … ADJECTIVE” across both gaps, but the most active filter reads just "
+        "one word of praise, and no filter captures “more … than”.",
         "The model is `sst2-tf-dcnn-paper`: the paper's network and offset predictor, trained on "
         "SST-2 alone. The three sentences are the paper's, and are in SST's train split.\n\n"
-        "Hide each of two words, and then both. What they do together, beyond what each does "
-        "alone, is their *joint effect*, and each filter has a part in it. The *best link* has the "
-        "largest part among the filters that read both words with a moved tap. No joint effect "
+        "The best link has the largest part in the joint effect, among the filters that read both "
+        "words with a moved tap. In (a) it is a filter that the two words silence. No joint effect "
         "here is above 0.34 log-odds, and we ask for 0.5 before we say that two words act "
-        "together. So these taps land where the paper says, but the answers hardly depend on it.",
+        "together. So taps do land where the paper says, but the answers hardly depend on it.",
     ),
     "but": Part(
         "The “but” filter, on sentences that it never met",
         "One filter learns the structure *but … ADJECTIVE*, however many words lie between. Our "
-        "filter 38 reads it in both of the paper's sentences. But picking one filter of 64 to fit "
-        "two sentences proves little, so we counted in SST-2's test split.",
+        "candidate is filter 38. Picking one filter of 64 to fit two sentences proves little, so "
+        "we counted on SST-2's test split.",
         "Partly reproduced",
-        "Filter 38 did learn “but … *praise*”, yet reads on from “but” in only 27 of 237 new "
-        "sentences, and from “is” just as often.",
-        "The count alone shows little. Some filter reads on from “but” in 144 of the 237 "
-        "sentences, but so does one in 102 of them for an untrained network, whose best filter "
-        "does so in 22.\n\n"
+        "Filter 38 did learn “but … praise”, but reads “but …” in only 27 of 237 new sentences "
+        "with “but”, and “is …” just as often.",
+        "The count alone shows little. Some filter reads “but …” in 144 of the 237 sentences, but "
+        "so does some filter of an untrained network in 102, and its best one in 22.\n\n"
         "What was learned is the second word. It is a word of praise in 16 of filter 38's 27 "
         "sentences, against 4 of the untrained filter's 22. The two words act together in 5 of "
         "filter 38's sentences, and in none of the untrained filter's.",
@@ -49,12 +47,12 @@ PARTS = {
         "Static taps settle into new shapes. They spread out in the low layer, to read longer "
         "phrases, and stay near their regular places in the high layer.",
         "Not reproduced here",
-        "The shapes do change, but conv1's filters do not spread (-0.09 ± 0.14 positions), and it "
+        "The shapes do change, but conv1's filters do not spread (−0.09 ± 0.14 positions), and it "
         "is conv2's taps that move further (0.85 positions, against 0.25).",
         "As in the paper, (a) has two filters from each layer of TF-DCNN, here the first two, and "
         "(b) has four of TF-MCCNN's, drawn at random. Every offset started at zero and had no "
         "limit. A filter's *span* runs from its first static tap to its last. It changed by +0.24 "
-        "± 0.40 in conv2, and conv1's change less conv2's is -0.33 ± 0.42, with a 95% interval "
+        "± 0.40 in conv2, and conv1's change less conv2's is −0.33 ± 0.42, with a 95% interval "
         "over filters.\n\n"
         "That is one model. Over the 25 runs of TF-DCNN in Table 2, whose static step is the "
         "paper's smaller one, conv1's change less conv2's is +0.00 ± 0.02.",
@@ -65,7 +63,7 @@ PARTS = {
         "move: by 1.2 points on average for TF-DCNN, and by 1.6 for TF-MCCNN.",
         "Not reproduced here",
         "Our TF networks are as accurate as the paper's (82.2% against 82.4%), but so are their "
-        "twins: moving taps gain -0.3 ± 0.7 points in TF-DCNN and -0.3 ± 0.5 in TF-MCCNN.",
+        "twins: moving taps gain −0.3 ± 0.7 points in TF-DCNN and −0.3 ± 0.5 in TF-MCCNN.",
         "There are 283 runs in all: 208 of the tuned networks, with three seeds on each dataset "
         "but IMDB, and 75 for the rows marked †. A network and its twin share every setting, "
         "chosen on dev splits. Our word vectors and optimiser are not the paper's, so this rules "
@@ -77,7 +75,7 @@ PARTS = {
         "in the first layer, and the gain levels off at 20 transformable filters.",
         "Can't tell",
         "No part shows a gain, but for most the test sets are too small to rule out the paper's. "
-        "Its gain from 20 filters, 2.5 points, is ruled out (-0.7 ± 1.0).",
+        "Its gain from 20 filters, 2.5 points, is ruled out (−0.7 ± 1.0).",
         "The paper does not say how a DCNN's last pooling layer reaches its classifier. Ours takes "
         "the maxima of three chunks, which did best on dev. Moving pooling was also tried with one "
         "maximum and with the mean, and did not help with either.",

@@ -20,6 +20,7 @@ from tfvis.charts import (
     sampling_spec,
     shapes_chart,
 )
+from tfvis.charts.figure6 import DOT
 from tfvis.corpus.atlas import span_changes
 from tfvis.explain.views import FilterView
 from tfvis.model import Model
@@ -28,6 +29,7 @@ from tfvis.paper.results import mean_of
 
 DCNN, MCCNN = "sst2-tf-dcnn-paper", "sst2-tf-mccnn-paper"  # the two networks as published
 BUT_FILTER = 38  # in the DCNN, the one whose taps land on both words of Figure 5 (b) and of (c)
+SIGNED = alt.Axis(tickCount=7, labelExpr="datum.value ? format(datum.value, '+') : '0'")
 
 
 class Figure(NamedTuple):
@@ -58,7 +60,7 @@ def figure_5_panels(model: Model, texts: Sequence[str] = ()) -> list[list[Panel]
             # The claim is that a moved tap reads both words, so such filters come first.
             best = table.sort_values(["reads_both", "moved"], ascending=False).iloc[0]
             view = trace.view(None, int(best["filter"]), int(best["position"]), (first, second))
-            joint = f"the words' joint effect: {trace.pair(first, second).joint:+.2f}"
+            joint = f"joint effect {trace.pair(first, second).joint:+.2f}".replace("-", "−")
             heading = f"({letter}) Best link: filter {view.filter}\n{joint}"
             links.append(Panel(heading, text, view, (first, second)))
     return [active, links] if links else [active]
@@ -114,7 +116,9 @@ def spread_verdict(shapes: pd.DataFrame) -> str:
     """The paper says that filters spread out in the low layer more than in the high one."""
     changes = span_changes(shapes).groupby("layer")
     means = {layer: mean_of(own) for layer, own in changes}
-    spans = " and ".join(f"{mean:+z.2f} in {layer}" for layer, mean in means.items())
+    spans = " and ".join(
+        f"{mean:+z.2f} in {layer}".replace("-", "−") for layer, mean in means.items()
+    )
     line = f"On average, a filter's span changed by {spans}, in positions."
     if len(means) != 2:
         return line
@@ -131,21 +135,16 @@ def spread_figure(shapes: dict[str, pd.DataFrame]) -> Figure:
     """A dot for each filter of each named model, and the mean of each layer."""
     changes = pd.concat({name: span_changes(own) for name, own in shapes.items()}, names=["model"])
     table = changes.reset_index(name="change")
-    table["row"] = table["layer"] if len(shapes) == 1 else table["model"] + ", " + table["layer"]
-    base = alt.Chart(table).encode(alt.Y("row:N", title=None, sort=None))
-    x = alt.X("change:Q", title="change in the static taps' span, in positions").axis(format="+~f")
+    rows = table["layer"] if len(shapes) == 1 else table["model"] + " " + table["layer"]
+    base = alt.Chart(table.assign(row=rows).round(2)).encode(alt.Y("row:N", title=None, sort=None))
+    x = alt.X("change:Q", title="← narrower     change of span, in positions     wider →")
     chart = alt.layer(
-        alt.Chart(pd.DataFrame({"change": [0]})).mark_rule(color=GREY).encode(x),
-        base.transform_calculate(spread="datum.filter * 0.618 % 1")
-        .mark_circle(color=TAP, opacity=0.45, size=30)
-        .encode(x, alt.YOffset("spread:Q").scale(domain=[-0.4, 1.4]), tooltip=["filter", "change"]),
-        base.mark_tick(color=INK, thickness=3, opacity=1).encode(alt.X("mean(change):Q")),
-        key(
-            [
-                ("a filter", "M-.7 0a.7 .7 0 1 0 1.4 0a.7 .7 0 1 0-1.4 0", TAP),
-                ("the mean", "M0,-1V1", INK),
-            ]
-        ),
-    ).properties(height=48 * table["row"].nunique(), autosize=FIT_WIDTH)
+        alt.Chart(pd.DataFrame({"change": [0]})).mark_rule(color=GREY).encode(x.axis(SIGNED)),
+        base.mark_circle(
+            color=TAP, opacity=0.5, size=34, yOffset=alt.ExprRef("datum.filter * 17 % 29 - 14")
+        ).encode(x, tooltip=["filter", "change"]),
+        base.mark_tick(color=INK, thickness=3, size=36, opacity=1).encode(alt.X("mean(change):Q")),
+        key([("a filter", DOT, TAP), ("the mean", "M0,-1V1", INK)]),
+    ).properties(height=48 * rows.nunique(), autosize=FIT_WIDTH)
     caption = [f"How far each filter's static taps spread in training, in {' and '.join(shapes)}."]
-    return Figure(chart, caption, table.drop(columns="row"))
+    return Figure(chart, caption, table)

@@ -1,7 +1,6 @@
 """The paper's claims, each with our figure and a verdict."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
 from typing import Any
@@ -28,19 +27,18 @@ _TABLE_STYLE = """<style>
 </style>"""
 
 
-@contextmanager
-def part(name: str, *tables: paper.Summary) -> Iterator[None]:
-    """The claim, then whatever the block draws, then the verdict and the folded details."""
+def draw_part(name: str, draw_figure: Callable[[], None], *tables: str) -> None:
+    """The claim, our figure, the verdict, and the details folded away."""
     title, claim, outcome, verdict, details = paper.PARTS[name]
     st.divider()
     st.subheader(title, anchor=name)
     speaker = "Our question" if outcome == "Our finding" else "The paper's claim"
     st.markdown(f"**{speaker}.** {claim}", width=_PROSE)
-    yield
+    draw_figure()
     st.markdown(f"{_BADGES[outcome]} **{verdict}**")
     with st.expander("Method and figures", link.switch(name).value):
         st.markdown(details, width=_PROSE)
-        for heading, key, cells in tables:
+        for heading, key, cells in map(found["summaries"].get, tables):
             st.markdown(f"**{heading}**")
             st.caption(key, width=_PROSE)
             # As HTML, whose cells wrap where a data grid's would be cut off.
@@ -49,19 +47,23 @@ def part(name: str, *tables: paper.Summary) -> Iterator[None]:
             st.html(f"{_TABLE_STYLE}<div {region}>{rows}</div>")
 
 
+def label(title: str, key: str) -> None:
+    st.markdown(f"**{title}**  \n:small[{key}]")
+
+
 def show(title: str, name: str, shown: paper.Figure) -> None:
     figure.draw(shown.chart, name, alt=" ".join(shown.caption))
     menu.chart(title, name, *shown)
 
 
-def opener(label: str, key: str, page: str, **settings: object) -> None:
+def opener(title: str, key: str, page: str, **settings: object) -> None:
     open_it = partial(link.show_page, page, settings)
     icon = ":material/open_in_new:"
-    st.button(label, f"open_{key}", on_click=open_it, icon=icon, type="tertiary")
+    st.button(title, f"open_{key}", on_click=open_it, icon=icon, type="tertiary")
 
 
 def draw_panels(name: str, panels: Sequence[paper.Panel]) -> None:
-    figure.draw(paper.figure_5_spec(panels), name, alt="; ".join(p.heading for p in panels))
+    figure.draw(paper.figure_5_spec(panels), name)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Open in Sentence:", width="content")
         for heading, text, view, words in panels:
@@ -85,82 +87,89 @@ def stored() -> dict[str, Any]:
     }
 
 
-found = stored()
-tables, gains, models = found["summaries"], found["gains"], found["models"]
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown("#### The paper, run again", width="stretch", anchors=False)
-    menu = Downloads()
-st.markdown(
-    "*Transformable Convolutional Neural Network for Text Classification*, by Xiao, Zhang, Chen, "
-    "Wang and Jin (IJCAI 2018). A convolution's *filter* reads a few neighbouring words, each "
-    "through one *tap*. The paper lets the taps move: a *static* tap by one learned shift, and a "
-    "*dynamic* tap afresh for each text. We built its two networks, TF-DCNN and TF-MCCNN, and "
-    "tested each of its claims.",
-    width=_PROSE,
-)
-lines = (f"- [{p.title}](#{name}) {_BADGES[p.outcome]}" for name, p in paper.PARTS.items())
-st.markdown("\n".join(lines))
-
-with part("figure5"):
-    titles = {
-        "active": "The most active filter, as in the paper",
-        "link": "The best link of its two words",
-    }
-    for column, name, panels in zip(
-        st.columns(2, gap="large"), titles, found["figure5"], strict=True
-    ):
-        with column:
-            st.markdown(f"**{titles[name]}**")
-            draw_panels(name, panels)
+def draw_figure_5() -> None:
+    active, links = st.columns(2, gap="large")
+    with active:
+        label("The most active filter", "As the paper draws it: the one that fires most strongly.")
+        draw_panels("active", found["figure5"][0])
+    with links:
+        joint = "A joint effect is what two words do together, beyond what each does alone."
+        label("The filter that best links the paper's two words", joint)
+        draw_panels("link", found["figure5"][1])
     menu.chart("Figure 5", "figure5", *paper.figure_5(found["figure5"]))
 
-with part("but", tables["The “but” filter"]):
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.markdown("**On the paper's sentences**")
-        draw_panels("but_filter", found["but_panels"])
-    with right:
-        st.markdown("**On test sentences: reading a word, a gap and a later word**")
-        show("The “but” filter", "but", paper.but_figure(found["but"]))
-        label = f"Open filter {paper.BUT_FILTER} in Filter shapes"
-        opener(label, "but", link.SHAPES_PAGE, model=paper.DCNN, filter=paper.BUT_FILTER)
 
-with part("figure6"):
-    six = paper.figure_6(models)
-    for column, model, title in zip(
-        st.columns(2, gap="large"), models, ("(a) TF-DCNN", "(b) TF-MCCNN"), strict=True
-    ):
+def draw_but_filter() -> None:
+    seen, unseen = st.columns(2, gap="large")
+    with seen:
+        label("On the paper's sentences", "A tap moves to “but”, across two gaps.")
+        draw_panels("but_filter", found["but_panels"])
+    with unseen:
+        label("On new sentences", "In the dark part of a bar, the second word is one of praise.")
+        show("The “but” filter", "but", paper.but_figure(found["but"]))
+        place = {"model": paper.DCNN, "filter": paper.BUT_FILTER}
+        opener("Open in Filter shapes", "but", link.SHAPES_PAGE, **place)
+
+
+def draw_figure_6() -> None:
+    models = dict(zip(("TF-DCNN", "TF-MCCNN"), found["models"], strict=True))
+    six = paper.figure_6(found["models"])
+    for column, letter, name in zip(st.columns(2, gap="large"), "ab", models, strict=True):
+        model = models[name].name
         with column:
-            st.markdown(f"**{title}**")
-            own = six.numbers[six.numbers["model"] == model.name]
-            figure.draw(
-                shapes_chart(own, 2, axis_of=six.numbers), model.name, alt=f"Figure 6 {title}"
-            )
-            opener(
-                "Open in Filter shapes",
-                model.name,
-                link.SHAPES_PAGE,
-                model=model.name,
-                shapes="figure6",
-            )
+            st.markdown(f"**({letter}) {name}**")
+            own = six.numbers[six.numbers["model"] == model]
+            figure.draw(shapes_chart(own, 2, axis_of=six.numbers), model, alt=f"{name}'s shapes")
+            opener("Open in Filter shapes", model, link.SHAPES_PAGE, model=model, shapes="figure6")
     menu.chart("Figure 6", "figure6", *six)
-    st.markdown("**Do low layers spread more? Every filter of both networks**")
-    shapes = {"TF-DCNN": models[0].shapes(), "TF-MCCNN": models[1].shapes()}
+    label(
+        "Do low layers spread more?", "A filter's span runs from its first static tap to its last."
+    )
+    shapes = {name: model.shapes() for name, model in models.items()}
     show("Every filter's change of span", "spread", paper.spread_figure(shapes))
 
-with part("table2", tables["Table 2"], tables["What the offsets do"], tables["Tuning"]):
+
+def draw_table_2() -> None:
+    gains = found["gains"][found["gains"]["claim"].isin(paper.TABLE_2_GAINS)]
     for column, claim in zip(st.columns(2, gap="large"), paper.TABLE_2_GAINS, strict=True):
+        network, _, twin = claim.split()
+        own, title = gains[gains["claim"] == claim], f"{network} minus {twin}, in points"
         with column:
-            network, _, twin = claim.split()
-            title = f"{network} minus {twin}, in points"
-            own = gains[gains["claim"] == claim]
-            show(f"Table 2: {network}", network.lower(), paper.gains_figure(own, "dataset", title))
+            chart = paper.gains_figure(own, "dataset", title, among=gains)
+            show(f"Table 2: {network}", f"table2-{network.lower()}", chart)
 
-with part("table3", tables["Verdicts"], tables["Table 3"]), st.container(width=_PROSE):
-    own = gains[(gains["dataset"] == "Average") & ~gains["claim"].isin(paper.TABLE_2_GAINS)]
-    show("Table 3", "table3", paper.gains_figure(own, "claim", "gain, in points"))
-    menu.table("Every run of Tables 2 and 3", "results", found["tables"])
 
-with part("scope", tables["Scope"]), st.container(width=_PROSE):
-    show("The scope task", "scope", paper.scope_figure(found["scope"]))
+def draw_table_3() -> None:
+    means = found["gains"].query("dataset == 'Average'")
+    gains = means[~means["claim"].isin(paper.TABLE_2_GAINS)]
+    with st.container(width=_PROSE):
+        show("Table 3", "table3", paper.gains_figure(gains, "claim", "gain, in points", gains))
+    menu.table("All runs of Tables 2 and 3", "results", found["tables"])
+
+
+def draw_scope() -> None:
+    with st.container(width=_PROSE):
+        show("The scope task", "scope", paper.scope_figure(found["scope"]))
     opener("Try it in Negation", "scope", link.NEGATION_PAGE)
+
+
+found = stored()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.header("The paper, run again", anchor=False, width="stretch")
+    menu = Downloads()
+about, contents = st.columns(2, gap="large")
+about.markdown(
+    "*Transformable Convolutional Neural Network for Text Classification*, by Xiao, Zhang, Chen, "
+    "Wang and Jin (IJCAI 2018).\n\nA convolution's *filter* reads a few neighbouring words, each "
+    "through one *tap*. The paper lets the taps move: a *static* tap by one learned shift, and a "
+    "*dynamic* tap afresh for each text. We built its two networks, TF-DCNN with two layers and "
+    "TF-MCCNN with one, and tested each of its claims."
+)
+parts = paper.PARTS.items()
+contents.markdown("\n".join(f"- [{p.title}](#{name}) {_BADGES[p.outcome]}" for name, p in parts))
+draw_part("figure5", draw_figure_5)
+draw_part("but", draw_but_filter, "The “but” filter")
+draw_part("figure6", draw_figure_6)
+draw_part("table2", draw_table_2, "Table 2", "What the offsets do", "Tuning")
+draw_part("table3", draw_table_3, "Verdicts", "Table 3")
+draw_part("scope", draw_scope, "Scope")

@@ -16,8 +16,8 @@ from tfvis.corpus.atlas import dynamic_moves
 from ui import link
 
 KEY = (
-    "In each shape, ○ is a tap's regular place and ● is where a static tap learned to read. "
-    "Bars are where dynamic taps go, taller if more often. The axis has a tick for each word."
+    "○ a tap's regular place &emsp; :blue[●] where a static tap reads &emsp; "
+    ":blue[▮] where dynamic taps go, and how often"
 )
 _STYLE, _SCRIPT = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".css", ".js"))
 _RINGS, _AXIS, _TALLEST = 7, 31, 20  # pixels
@@ -76,7 +76,7 @@ def _shapes(model: Model, layer: str) -> dict[int, str]:
         marks[index].append(f'<circle cx="{x(place)}" cy="{_AXIS}" r="3.5" fill="{TAP}"/>')
     for index, base in pd.concat([static, moves])[["filter", "base"]].drop_duplicates().to_numpy():
         marks[index].append(f'<circle cx="{x(base)}" cy="{_RINGS}" r="3" stroke="{GREY}"/>')
-    ticks = map(x, range(-furthest, furthest + 1))
+    ticks = map(x, range(-_EVEN - 1, _EVEN + 2))
     axis = "".join(_line(tick, _AXIS, tick, _AXIS + 5, GREY, 0.7) for tick in ticks)
     axis += _line(x(-furthest), _AXIS, x(furthest), _AXIS, GREY, 0.7)
     return {

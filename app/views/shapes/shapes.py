@@ -27,13 +27,13 @@ def draw_atlas(filters: pd.DataFrame) -> None:
         st.info(f"No filter in {layer.value} responds strongly to “{literal(query)}”.")
         return
     left, right = st.columns([5, 2], gap="medium")
-    with left:
+    with left, st.container(gap="xsmall"):
         if model.atlas:
             found = f"filters that respond to “{literal(query)}”" if query else "filters"
             count = f"{own['matters'].sum()} of the {len(own)} {found} matter:"
             st.markdown(f"**{count}** each {matters_rule(model.atlas)}. The others are idle.")
-        cards.draw_cards(model, layer.value, own, chosen)
         st.caption(cards.KEY if model.has_offsets else "This model's taps cannot move.")
+        cards.draw_cards(model, layer.value, own, chosen)
     with right:
         draw_filter(model, layer.value, chosen, menu)
 
@@ -45,8 +45,8 @@ def draw_figure_6(filters: pd.DataFrame) -> None:
         return
     header.headline(paper.spread_verdict(shapes))
     st.caption(
-        "A filter's middle taps are static: each learned one shift, the same for every text. "
-        "0 is the filter's centre, and its span runs from its first static tap to its last."
+        "A filter's middle taps are the static ones, and its span runs from the first of them to "
+        "the last. 0 is its centre. The atlas has every filter's shape."
     )
     shown = filters.merge(shapes[FILTER].drop_duplicates()).groupby("layer").head(_PANELS)
     panels = shown[FILTER].sort_values("layer", kind="stable").merge(shapes)
@@ -61,6 +61,7 @@ def draw_figure_6(filters: pd.DataFrame) -> None:
                     shapes_chart(half, 3, axis_of=panels), f"six_{half.index[0]}", alt=caption
                 )
         menu.chart("Figure 6", "figure6", shapes_chart(panels, 3), caption, panels)
+    st.markdown("**Every filter's change of span**")
     spread = paper.spread_figure({model.name: shapes})
     figure.draw(spread.chart, "spread", alt=spread.caption[0])
     menu.chart("Every filter's change of span", "spread", *spread)
@@ -75,8 +76,8 @@ def _halves(panels: pd.DataFrame) -> list[pd.DataFrame]:
 
 model, _ = header.with_title(
     "Filter shapes",
-    "A filter reads a few words at a time, each through one *tap*. "
-    "Here is where each filter's taps learned to read, and what they find.",
+    "A filter reads a few words at a time, each through one *tap*. A *static* tap learned one "
+    "place to read, and a *dynamic* tap picks its place afresh in each text.",
 )
 layers = list(model.network.convs)
 # Links once named a layer's shapes, or the paper's, here.

@@ -143,8 +143,14 @@ def _tally(found: pd.DataFrame, sample: list[TypedText], *by: str) -> pd.DataFra
 def _patterns(
     model: Model, layer: str, tally: pd.DataFrame, sample: list[TypedText], skips: set[str]
 ) -> dict[int, list[Pattern]]:
-    """Each filter's patterns of greatest summed effect, of those that fire it on their own."""
-    tried = tally.groupby("filter").head(_TRIED)
+    """Each filter's patterns of greatest summed effect, of those that fire it on their own.
+
+    A skip capture that recurs takes every third place, since single words would crowd it out.
+    """
+    recurs = tally["pattern"].isin(skips) & (tally["texts"] > 1)
+    rank = tally.groupby(["filter", recurs]).cumcount()
+    places = rank.mask(recurs, 2 * rank + 1).to_numpy()
+    tried = tally.iloc[np.lexsort([recurs, places])].groupby("filter").head(_TRIED)
     examples = list(map(_example, (sample[row] for row in tried["row"]), tried["tokens"]))
     peaks = model.activations(examples, layer).to_numpy()
     fires = peaks[np.arange(len(tried)), tried["filter"]] >= _KEPT_SHARE * tried["activation"]
