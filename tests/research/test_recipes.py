@@ -3,16 +3,11 @@
 import re
 
 import pytest
-import torch
 from click.testing import CliRunner
 
 import tfvis
 from tfvis.cli.main import tfvis as command
-from tfvis.networks.architectures import build_network
-from tfvis.networks.config import NetworkConfig
-from tfvis.research.all_taps import AllTaps
 from tfvis.research.student import Student
-from tfvis.training.focus import focus_losses
 
 
 def run(*arguments):
@@ -99,23 +94,3 @@ def test_a_users_model_has_no_public_figures_to_measure(root):
 def test_a_recipe_that_cannot_work_is_refused_at_once(tmp_path, changes, said):
     with pytest.raises(tfvis.TfvisError, match=said):
         run("train", small_copy("sst2-dcnn", tmp_path, **changes), "--out", tmp_path / "model")
-
-
-@pytest.mark.parametrize("length", [1, 5, 23])
-def test_all_taps_gives_the_networks_own_logits_and_gradients(length):
-    shape = {"filters": [7], "transformable": [7], "reach": [6], "predictor": "pointer"}
-    config = NetworkConfig(architecture="mccnn", neutral=True, dropout=0, **shape)
-    network = build_network(config, torch.randn(30, 8) * (torch.arange(30) > 0)[:, None], 3)
-    learned = [each for each in network.train().parameters() if each.requires_grad]
-    for parameter in learned:
-        parameter.data += 0.2 * torch.randn_like(parameter)
-    network.words.weight.data[0] = 0  # the padding's row
-    lengths = torch.randint(1, length + 1, (9,))
-    rows = torch.randint(1, 30, (9, length)) * (torch.arange(length) < lengths[:, None])
-    result = network(rows, lengths)
-    own = result.logits, *focus_losses(result.convs["conv1"], network.output)
-    found = [
-        (logits, tail, travel, *torch.autograd.grad(logits.square().sum() + tail + travel, learned))
-        for logits, tail, travel in (own, AllTaps(network)(rows, lengths))
-    ]
-    torch.testing.assert_close(*found, rtol=1e-3, atol=1e-3)

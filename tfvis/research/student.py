@@ -3,7 +3,6 @@
 It is the project's usual run with another step, which takes millions of short texts as tensors.
 """
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -19,9 +18,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from tqdm import trange
 
 from tfvis.model import Model
-from tfvis.networks.architectures import MCCNN
 from tfvis.research import datasets
-from tfvis.research.all_taps import AllTaps
 from tfvis.research.datasets import DataSettings, letters
 from tfvis.research.rules import Rules
 from tfvis.research.teacher import read_answers
@@ -34,7 +31,6 @@ from tfvis.training.focus import focus_losses
 LONGEST = 56  # tokens; a longer text is left out
 _MOST_RULES, _CHUNK = 4_000_000, 50_000
 _CERTAIN = ((-6.0, 0.0), (0.0, 3.5), (6.0, 0.0))  # a person's label, as (side, neutral)
-Step = Callable[..., Sequence[Tensor]]
 
 
 @dataclass(frozen=True)
@@ -101,28 +97,19 @@ class Student(Run):
     def __init__(
         self, model: Model, recipe: Recipe, lessons: Lessons, dev: Examples, device: str
     ) -> None:
-        network, config = model.network.to(device), recipe.network
-        # With no bias, a text in which nothing fires has no side, and reasons need no baseline.
-        network.output.bias.requires_grad_(False).zero_()
+        network = model.network.to(device)
+        if network.config.neutral:  # With no bias, a text in which nothing fires has no side.
+            network.output.bias.requires_grad_(False).zero_()
         shares = torch.full((network.classes,), 1 / network.classes)
         super().__init__(network, recipe.training, shares, dev, keep_best=False)
         self.updater, self.lessons = Updater(network, recipe.training, sparse=False), lessons
         self.counts = {key: getattr(DataSettings(**recipe.data), key) for key in lessons.pools}
         self.counts["repeats"] *= len(lessons.pools["repeats"])
-        self.learned = [
-            each for each in network.parameters() if each.requires_grad and each.numel()
-        ]
         # A token with no vector, such as a full stop, is read as padding, and so stays blank.
         rows, blank = lessons.rows.to(device), ~network.words.weight.detach().any(1)
         self.rows = rows.masked_fill(blank[rows], PADDING)
         self.lengths, self.answers = lessons.lengths.to(device), lessons.answers.to(device)
         self.starts = self.lengths.cumsum(0) - self.lengths
-        self.forward: Step = self._as_written
-        self.gradients: Step = self._gradients
-        all_point = config.predictor == "pointer" and config.transformable == config.filters
-        if isinstance(network, MCCNN) and all_point:
-            self.forward = AllTaps(network)
-            self.gradients = _graphed(self._gradients) if rows.is_cuda else self._gradients
 
     def batches(self, epoch: int) -> list[list[int]]:
         """Each holds texts of like length."""
@@ -138,57 +125,23 @@ class Student(Run):
         ]
 
     def step(self, examples: Examples, batch: list[int], epoch: float) -> float:
-        texts = np.array(batch)
-        longest = -(-self.lessons.lengths.numpy()[texts].max() // 4) * 4  # so that few shapes occur
-        loss, *gradients = self.gradients(
-            torch.from_numpy(texts).to(self.device),
-            torch.arange(longest, device=self.device),
-            torch.full((), min(1.0, epoch / self.settings.focus_ramp), device=self.device),
-        )
-        for parameter, gradient in zip(self.learned, gradients, strict=True):
-            parameter.grad = gradient.contiguous()
-        self.updater.step(epoch / self.settings.epochs)
-        return float(loss) * len(batch)
-
-    def _gradients(self, texts: Tensor, positions: Tensor, focus: Tensor) -> Sequence[Tensor]:
-        """The loss, then each parameter's gradient."""
-        settings, lengths, (side, neutral) = (
-            self.settings,
-            self.lengths[texts],
-            self.answers[texts].T,
-        )
+        settings, network = self.settings, self.network
+        texts = torch.from_numpy(np.array(batch)).to(self.device)
+        lengths, (side, neutral) = self.lengths[texts], self.answers[texts].T
+        positions = torch.arange(int(lengths.max()), device=self.device)
         rows = self.rows[(self.starts[texts, None] + positions).clamp(max=len(self.rows) - 1)]
-        logits, tail, travel = self.forward(rows * (positions < lengths[:, None]), lengths)
+        result = network(rows * (positions < lengths[:, None]), lengths)
         target = torch.stack([-side / 2, neutral, side / 2], 1).softmax(1)
-        score = logits[:, -1] - logits[:, 0]
+        score = result.logits[:, -1] - result.logits[:, 0]
         loss = binary_cross_entropy_with_logits(score, side.sigmoid(), 1 - target[:, 1])
-        if self.network.config.neutral:
-            loss = cross_entropy(logits, target) + settings.side_weight * loss
-        penalty = (settings.tail_weight * tail + settings.stay_home_weight * travel) / len(texts)
-        return loss.detach(), *torch.autograd.grad(loss + focus * penalty, self.learned)
-
-    def _as_written(self, rows: Tensor, lengths: Tensor) -> Sequence[Tensor]:
-        result = self.network(rows, lengths)
-        if isinstance(self.network, MCCNN):
-            return result.logits, *focus_losses(result.convs["conv1"], self.network.output)
-        return result.logits, torch.zeros(()), torch.zeros(())
-
-
-def _graphed(function: Step) -> Step:
-    """Replays a CUDA graph for each shape of input. A small network is bound by its launches."""
-    graphs = {}
-
-    def replay(*inputs: Tensor) -> Sequence[Tensor]:
-        shapes = tuple(each.shape for each in inputs)
-        if shapes not in graphs:
-            fixed, graph = [each.clone() for each in inputs], torch.cuda.CUDAGraph()
-            function(*fixed)  # libraries set themselves up on a first call, which no graph can hold
-            with torch.cuda.graph(graph):
-                graphs[shapes] = graph, fixed, function(*fixed)
-        graph, fixed, outputs = graphs[shapes]
-        for place, value in zip(fixed, inputs, strict=True):
-            place.copy_(value)
-        graph.replay()
-        return outputs
-
-    return replay
+        if network.config.neutral:
+            loss = cross_entropy(result.logits, target) + settings.side_weight * loss
+        objective = loss
+        if settings.tail_weight or settings.stay_home_weight:
+            tail, travel = focus_losses(result.convs["conv1"], network.output)
+            focus = (settings.tail_weight * tail + settings.stay_home_weight * travel) / len(batch)
+            objective = loss + min(1.0, epoch / settings.focus_ramp) * focus
+        network.zero_grad()
+        torch.autograd.backward(objective)
+        self.updater.step(epoch / settings.epochs)
+        return float(loss.detach()) * len(batch)
