@@ -1,28 +1,27 @@
-"""Prints the figures as Markdown tables."""
+"""Prints the tables of docs/performance.md."""
 
 from importlib import import_module
 
 import click
 
-from benchmarks.deletion import deletion_table
+from benchmarks.compare import HEADER
 
-_TIMED = ("kernel", "prediction", "scaling", "browser", "web_page", "classroom")
-_NAMES = (*_TIMED, "deletion")
+_TIMED = "layers", "prediction", "browser", "classroom"  # these share one table
+_USUAL = (*_TIMED, "deletion")
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(_NAMES))
-def main(names: tuple[str, ...]) -> None:
-    """Run the named benchmarks (default: all)."""
-    names = names or _NAMES
-    if timed := [name for name in names if name in _TIMED]:
-        click.echo("| Work | Beside | Time (ms) | Ratio (spread) | Target | Peak memory (MB) |")
-        click.echo("|---|---|---|---|---|---|")
-    for name in timed:
-        for figure in import_module(f"benchmarks.{name}").figures():
-            click.echo(figure.row())
-    if "deletion" in names:
-        click.echo("\n".join(["", *deletion_table()]))
+@click.argument("parts", nargs=-1, type=click.Choice([*_USUAL, "gpu"]))
+def main(parts: tuple[str, ...]) -> None:
+    """Run the named parts (default: all but gpu)."""
+    parts = parts or _USUAL
+    if set(parts) & set(_TIMED):
+        click.echo(HEADER)
+    for part in sorted(parts, key=lambda part: part not in _TIMED):
+        if part not in _TIMED:
+            click.echo()
+        for row in import_module(f"benchmarks.{part}").rows():
+            click.echo(row)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Launch to first chart, and keystroke to redrawn chart, in Chromium."""
+"""The app and the live page in Chromium: a keystroke, pulling two words apart, and starting."""
 
 import random
 import shutil
@@ -6,70 +6,93 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks import servers
-from benchmarks.compare import Figure, in_turn, resident_peak
-from benchmarks.sentences import sentence
+from benchmarks.compare import in_turn, resident_peak, row, sentence
+from tfvis import load
+from tfvis.folders import DEFAULT_MODEL
+from tfvis.library import Library
+from tfvis.web import live_page
 
-_BARE = "a bare page"
-CHART = "svg.marks"
-# Resolves in the first frame whose chart holds the word as it has been retyped.
-_STOPWATCH = """word => { window.redrawn = new Promise(resolve => {
-    addEventListener('keydown', event => {
+_BARE, _CHART, _ROUNDS = "a bare page", "svg.marks", 25
+_SETTLING = 300  # milliseconds, for the rest of a page to settle before the other is timed
+_PULLED = {"text": "the film is not good but its cast was warm", "words": "3,4"}
+# From an event to the first frame whose charts hold the word so many times.
+_STOPWATCH = """([type, word, times]) => { window.redrawn = new Promise(resolve => {
+    addEventListener(type, event => {
         const look = () => [...document.querySelectorAll('svg.marks text')]
-            .some(text => text.textContent === word)
+            .filter(text => text.textContent === word).length >= times
             ? resolve(performance.now() - event.timeStamp) : requestAnimationFrame(look);
         look();
     }, {once: true, capture: true});
 }) }"""
 
 
-def figures() -> Iterator[Figure]:
-    with sync_playwright() as playwright:
+def rows() -> Iterator[str]:
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with servers.app() as ours, servers.bare_page() as bare:
-            typists = [Typist(browser.new_page(), server.url) for server in (ours, bare)]
-            times = in_turn(typists[0].keystroke, typists[1].keystroke, rounds=80)
-            peaks = resident_peak(ours.pid), resident_peak(bare.pid)
-            for typist in typists:
-                typist.page.close()
-        for name, percentile in (("median", 50), ("95th percentile", 95)):
-            yield Figure(f"Keystroke, {name}", _BARE, times, peaks, 1.5, percentile=percentile)
-        launch = partial(launch_time, browser)
-        times = in_turn(lambda: launch(servers.app), lambda: launch(servers.bare_page), rounds=5)
-        yield Figure("Launch to first chart", _BARE, times, peaks, at_most=1.5)
+        path, model = Path(folder, "page.html"), load(DEFAULT_MODEL)
+        path.write_text(live_page(model, load(Library().twin_of(model) or "")), "utf-8")
+        with servers.app() as app, servers.bare_page() as bare, browser.new_context() as tabs:
+            urls = app.url, bare.url, path.as_uri()
+            ours, theirs, live = (_Typist(tabs.new_page(), url).keystroke for url in urls)
+            times = in_turn(ours, theirs, _ROUNDS)
+            yield row("A keystroke in the app", _BARE, times, resident_peak(app.pid), at_most=1.5)
+            times = in_turn(partial(_pull_apart, tabs.new_page(), app.url), ours, rounds=7)
+            yield row("Pulling two words apart", "a keystroke", times, at_most=2)
+            times = in_turn(live, ours, _ROUNDS // 2)
+            work = f"A keystroke in the live page ({path.stat().st_size / 1e6:.1f} MB)"
+            yield row(work, "the app", times, faster_by=6)
+        launches = (partial(_launch, browser, serve) for serve in (servers.app, servers.bare_page))
+        yield row("Launch to first chart", _BARE, in_turn(*launches, rounds=2), at_most=1.5)
 
 
-def launch_time(
-    browser: Browser, serve: Callable[[], AbstractContextManager[servers.Server]]
-) -> float:
+def _launch(browser: Browser, serve: Callable[[], AbstractContextManager[servers.Server]]) -> float:
     with browser.new_page() as page:
         start = time.perf_counter()
         with serve() as server:
             page.goto(server.url)
-            page.wait_for_selector(CHART)
+            page.wait_for_selector(_CHART)
             return time.perf_counter() - start
 
 
-class Typist:
+def _seconds_to_draw(page: Page, act: Callable[[], None], *awaited: str | int) -> float:
+    page.evaluate(_STOPWATCH, awaited)
+    act()
+    milliseconds: float = page.evaluate("window.redrawn")
+    page.wait_for_timeout(_SETTLING)
+    return milliseconds / 1000
+
+
+def _pull_apart(page: Page, url: str) -> float:
+    """In a new text each time, so that no cache has met it."""
+    text = f"{_PULLED['text']} {sentence(random.Random(), 20)}"
+    page.goto(f"{url}/?{urlencode(_PULLED | {'text': text})}")
+    page.wait_for_selector(_CHART)
+    page.wait_for_timeout(3 * _SETTLING)
+    switch = page.get_by_text("Pull apart", exact=True)
+    return _seconds_to_draw(page, switch.click, "click", "film", 4)
+
+
+class _Typist:
     """Retypes the last letter of the middle word of 30."""
 
     def __init__(self, page: Page, url: str) -> None:
-        self.page, self.chance, self.letter = page, random.Random(0), "a"
-        before, after = sentence(self.chance, 15), sentence(self.chance, 14)
+        self.page, self.letter, chance = page, "a", random.Random(0)
+        before, after = sentence(chance, 15), sentence(chance, 14)
         self.place = len(before) + 2
         page.goto(url)
         self.box = page.get_by_label("Type a sentence")
         self.box.fill(f"{before} za {after}")
-        page.locator(CHART).get_by_text("za", exact=True).wait_for()
+        page.locator(_CHART).get_by_text("za", exact=True).first.wait_for()
 
     def keystroke(self) -> float:
         self.letter = chr(ord("a") + (ord(self.letter) - ord("a") + 1) % 26)
         self.box.evaluate("(box, at) => box.setSelectionRange(at, at + 1)", self.place)
-        self.page.evaluate(_STOPWATCH, f"z{self.letter}")
-        self.page.keyboard.press(self.letter)
-        milliseconds: float = self.page.evaluate("window.redrawn")
-        self.page.wait_for_timeout(300)  # the rest of the page settles before the other is timed
-        return milliseconds / 1000
+        press = partial(self.page.keyboard.press, self.letter)
+        return _seconds_to_draw(self.page, press, "keydown", f"z{self.letter}", 1)

@@ -3,45 +3,36 @@
 import asyncio
 import random
 import re
-import sys
 import time
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks import servers
-from benchmarks.compare import Figure, resident_peak
-from benchmarks.sentences import sentence
+from benchmarks.compare import resident_peak, row, sentence
 
-_CLIENTS, _PERIOD, _SENTENCES = 100, 20.0, 6
+_CLIENTS, _PERIOD, _SENTENCES = 100, 20.0, 1
 _LINK = urlencode({"text": "The plot is not, by any measure, boring."})
 
 
-def figures() -> Iterator[Figure]:
+def rows() -> Iterator[str]:
     with servers.app("--classroom") as server:
         url = server.url.replace("http", "ws") + "/_stcore/stream"
         asyncio.run(_client(url, 0, period=0, sentences=3))  # loads the model
-        alone = asyncio.run(_client(url, 1, period=0.5, sentences=40))
-        before = resident_peak(server.pid)
-        together, memory = asyncio.run(_class(url, psutil.Process(server.pid)))
-        alone += asyncio.run(_client(url, 2, period=0.5, sentences=40))
-        peaks = resident_peak(server.pid), before
-    print(f"The server's MB, every {_PERIOD:g} s: {memory}", file=sys.stderr)
-    work = f"{_CLIENTS} clients, 95th percentile"
-    yield Figure(work, "one client", (together, alone), peaks, at_most=4, percentile=95)
+        alone = asyncio.run(_client(url, 1, period=0.2, sentences=30))
+        together = asyncio.run(_class(url))
+        peak = resident_peak(server.pid)
+    work = f"{_CLIENTS} students, 95th percentile"
+    yield row(work, "one student", (together, alone), peak, at_most=4, percentile=95)
 
 
-async def _class(url: str, server: psutil.Process) -> tuple[list[float], list[int]]:
-    clients = asyncio.gather(*(_client(url, 3 + n, _PERIOD, _SENTENCES) for n in range(_CLIENTS)))
-    memory = []
-    while not (await asyncio.wait([clients], timeout=_PERIOD))[0]:
-        memory.append(round(server.memory_info().rss / 1e6))
-    return [seconds for times in clients.result() for seconds in times], memory
+async def _class(url: str) -> list[float]:
+    clients = (_client(url, 2 + number, _PERIOD, _SENTENCES) for number in range(_CLIENTS))
+    return [seconds for times in await asyncio.gather(*clients) for seconds in times]
 
 
 async def _client(url: str, number: int, period: float, sentences: int) -> list[float]:

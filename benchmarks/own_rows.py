@@ -1,7 +1,6 @@
 """What `tfvis.train` makes of a small file, beside the baseline: python -m benchmarks.own_rows"""
 
 import random
-import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -33,16 +32,13 @@ def main() -> None:
     for name, train, test in _tasks():
         texts, labels = [row.text for row in train], [row.label for row in train]
         asked, truth = [row.text for row in test], np.array([row.label for row in test])
-        started = time.process_time()
         model = tfvis.train(texts, labels, fresh=True)
-        seconds = time.process_time() - started
         ours = model.predict(asked)["label"].astype(int) == truth
         tokens = [[*map(model.tokenizer.split, part)] for part in (texts, asked)]
         baseline = baseline_answers(tokens[0], labels, tokens[1]) == truth
         print(
             f"| {name} | {len(model.labels)} | {len(train):,} | {len(test):,} "
-            f"| {100 * ours.mean():.1f} | {100 * baseline.mean():.1f} "
-            f"| {model.metrics['readability']['top_three_reasons']:.0f} | {seconds:.0f} |",
+            f"| {100 * ours.mean():.1f} | {100 * baseline.mean():.1f} |",
             flush=True,
         )
 
