@@ -12,6 +12,8 @@ from tfvis.networks.config import NetworkConfig
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.text.vocabulary import Vocabulary
 
+torch.set_num_threads(1)  # On a busy machine, threads that wait for each other are far slower.
+
 hypothesis.settings.register_profile(
     "seeded",
     derandomize=True,

@@ -65,10 +65,6 @@ class Model:
     def __post_init__(self) -> None:
         object.__setattr__(self, "tokenizer", self.tokenizer.with_words(self.vocabulary))
 
-    @classmethod
-    def of(cls, model: "Model") -> "Model":
-        return model
-
     @property
     def has_offsets(self) -> bool:
         return self.network.config.has_offsets
@@ -89,7 +85,7 @@ class Model:
         change = Intervention(arguments.checked_offsets(offsets))
         parts = []
         for chunk in in_chunks(len(listed), progress):
-            read = [(self.tokenizer.split(text), ()) for text in listed[chunk]]
+            read = [self.tokenizer.corrected(text) for text in listed[chunk]]
             rows = [self.vocabulary.encode(words) for words, _ in read]
             logits = all_logits(self.network, rows, change).double().numpy()
             parts.append(self._answers(listed[chunk], read, rows, logits))

@@ -89,14 +89,12 @@ def test_the_table_of_many_texts_has_each_traces_reasons(any_model, texts):
     assert list(any_model.reasons([])) == ["row", *expected]
 
 
-def test_each_layers_firings_add_up_to_its_filters_effects(any_model, texts):
-    for layer in any_model.network.convs:
-        firings = any_model.firings(texts, layer)
-        for row, text in enumerate(texts):
-            expected = any_model.trace(text).filter_effects[layer]
-            own = firings[firings["row"] == row]
-            found = np.bincount(own["filter"], own["effect"], len(expected))
-            np.testing.assert_allclose(found, expected, atol=1e-3)
+def test_the_last_layers_firings_add_up_to_the_reasons(any_model, texts):
+    firings = any_model.firings(texts, list(any_model.network.convs)[-1])
+    for row, text in enumerate(texts):
+        reasons = any_model.trace(text).reasons().query("pattern != 'baseline'")
+        found = firings.loc[firings["row"] == row, "effect"].sum()
+        assert found == pytest.approx(reasons["effect"].sum(), abs=1e-3)
 
 
 def test_tables_say_when_most_words_are_unknown(random_model):

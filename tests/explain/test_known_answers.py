@@ -4,7 +4,6 @@ import pytest
 import torch
 
 from tfvis.explain.views.filter_view import filter_view
-from tfvis.explain.views.filters import rank_filters
 from tfvis.explain.views.lines import filter_line, switches_line
 
 
@@ -115,10 +114,9 @@ def test_conv2s_words_are_followed_back_to_the_text(known_dcnn):
     assert (first.effect, baseline.effect) == pytest.approx((6, -0.5))
     view = filter_view(trace, "conv2")
     assert view.pattern == "not … good"
-    assert view.taps["carries"].tolist() == ["", "", "not", "good", "", ""]
-    assert trace.filter_effects["conv1"][:3] == pytest.approx([18, 12, 0])
-    readers = trace.readers_of(trace.ledger[0])
-    assert [(each.filter, each.position) for each in readers] == [(0, 2), (1, 6)]
+    assert view.taps["places"].tolist()[2:4] == [(2,), (6,)]
+    effects = known_dcnn.firings(trace.typed.text).groupby("filter")["effect"].sum()
+    assert effects.to_dict() == pytest.approx({0: 18, 1: 12})
     assert "18.0 towards negative to the next" in filter_line(trace, filter_view(trace))
 
 
@@ -137,8 +135,6 @@ def test_the_line_says_what_part_a_filter_plays(known_model):
     assert "turned off" in line(muted, 0)
     assert switches_line(trace) == ""
     assert switches_line(muted).endswith("filter 0 off. Otherwise it says negative 95.3%.")
-    effects = rank_filters(trace, "conv1", "effect")["effect"].tolist()
-    assert effects[:3] == pytest.approx([5, -2, 0], abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -53,15 +53,24 @@ def test_reasons_add_up_to_the_margin_and_the_baseline_is_the_bias(
 def test_a_first_layer_filters_effect_is_its_gradient_times_its_activation(random_model, texts):
     model = random_model("dcnn")
     model.network.words.requires_grad_()
+    for layer in (*model.network.conv2.banks, model.network.pool1, model.network.pool2):
+        # So that autograd holds the offsets still too.
+        layer.predictor.register_forward_pre_hook(
+            lambda _, inputs: tuple(x.detach() for x in inputs)
+        )
     for text in texts:
-        trace = model.trace(text, offsets="static")  # so that autograd holds them still too
+        trace = model.trace(
+            text,
+        )
         rows = torch.tensor([model.vocabulary.encode(trace.typed.tokens)])
-        result = model.network(rows, torch.tensor([rows.shape[1]]), Intervention("static"))
+        result = model.network(rows, torch.tensor([rows.shape[1]]))
         label, rival = trace.predicted, 1 - trace.predicted
         activation = result.convs["conv1"][0].activation
         margin = result.logits[0, label] - result.logits[0, rival]
         expected = (torch.autograd.grad(margin, activation)[0] * activation).sum(-1)[0]
-        np.testing.assert_allclose(trace.filter_effects["conv1"], expected.detach(), atol=1e-3)
+        firings = model.firings(text)
+        found = np.bincount(firings["filter"], firings["effect"], minlength=6)
+        np.testing.assert_allclose(found, expected.detach(), atol=1e-3)
 
 
 def test_explain_gives_predicts_columns_and_each_traces_largest_reasons(any_model, texts):
@@ -150,13 +159,13 @@ def test_an_empty_text_gets_no_answer(any_model):
 
 
 def test_an_answer_and_a_reason_that_rest_on_a_correction_show_it():
-    model, texts = tfvis.load("sst2-tf-mccnn"), ["An Exellent film.", "An excellent film."]
+    model, texts = tfvis.load("sst2-tf-mccnn"), ["An excelent film.", "An excellent film."]
     for table in (model.predict(texts), model.explain(texts)):
-        assert table["read_as"].tolist() == ["Exellent → excellent", ""]
+        assert table["read_as"].tolist() == ["excelent → excellent", ""]
     reasons = model.reasons(texts[:1])
-    shown = reasons["read_as"] == "Exellent → excellent"
+    shown = reasons["read_as"] == "excelent → excellent"
     assert shown.any()
-    assert shown.equals(reasons["pattern"].str.contains("Exellent"))
+    assert shown.equals(reasons["pattern"].str.contains("excelent"))
 
 
 def test_a_table_of_one_column_is_read_as_that_column(random_model):

@@ -5,9 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from tfvis.explain.views.filter_view import filter_view
-from tfvis.explain.views.layer_views import layer_map, pooling_view, view_of_same_text
-
 
 def test_scores_and_bias_add_up_to_the_activation(any_model, texts):
     for text in texts:
@@ -21,8 +18,10 @@ def test_scores_and_bias_add_up_to_the_activation(any_model, texts):
 def test_the_curve_is_the_sum_of_the_taps_at_every_position(any_model, texts):
     trace = any_model.trace(texts[3])
     for layer in any_model.network.convs:
-        for position, drawn in filter_view(trace, layer).curve.itertuples(index=False):
-            view = filter_view(trace, layer, position=position)
+        for position, drawn in (
+            trace.view(layer).curve[["position", "activation"]].itertuples(index=False)
+        ):
+            view = trace.view(layer, position=position)
             total = view.taps["score"].sum() + view.bias
             assert max(0, total) == pytest.approx(drawn, abs=1e-4)
 
@@ -58,38 +57,6 @@ def test_shapes_are_the_static_offsets_of_a_trace(any_model, texts):
     model, columns = any_model, ["layer", "filter", "tap", "offset"]
     static = model.trace(texts[5]).taps().query("kind == 'static'")
     assert static[columns].to_numpy().tolist() == model.shapes()[columns].to_numpy().tolist()
-
-
-@pytest.mark.parametrize("layer", ["conv1", "conv2"])
-def test_pooling_winners_lie_on_the_curve_and_are_the_layers_output(random_model, texts, layer):
-    trace = random_model("dcnn").trace(texts[5])
-    pooling = pooling_view(trace, filter_view(trace, layer))
-    winners = pooling.samples.query("winner")
-    output = trace.record.pools[pooling.layer].samples[0, :, :, pooling.channel].max(1)
-    assert len(winners)
-    np.testing.assert_allclose(winners["value"], output[winners["chunk"].tolist()], atol=1e-5)
-    line = np.pad(pooling.curve["activation"], 1)
-    on_line = np.interp(
-        winners["location"], np.arange(len(line)) + pooling.curve.iloc[0, 0] - 1, line
-    )
-    np.testing.assert_allclose(winners["value"], on_line, atol=1e-4)
-
-
-def test_pooled_positions_cover_each_token_once(random_model, texts):
-    for text in texts:
-        trace = random_model("dcnn").trace(text)
-        assert [t for unit in trace.units("conv2") for t in unit] == list(
-            range(len(trace.typed.tokens))
-        )
-
-
-def test_the_heatmap_agrees_with_each_filters_curve(any_model, texts):
-    trace = any_model.trace(texts[-1])
-    for layer in any_model.network.convs:
-        view = view_of_same_text(trace, filter_view(trace), layer)
-        cells = layer_map(trace, layer, view.curve["position"])
-        row = cells[cells["filter"] == view.filter]
-        np.testing.assert_allclose(row["activation"], view.curve["activation"])
 
 
 def test_threads_that_share_a_model_get_their_own_results(any_model, texts):

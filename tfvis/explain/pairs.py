@@ -22,9 +22,6 @@ LOCAL_SHARE = 0.5  # of a filter's part, which must arise at one position for it
 READERS_SHARE = 0.1  # of the joint effect, which the filters that read both words must bring
 SIGNS = np.array([1, -1, -1, 1], np.float32)  # both, the first alone, the second alone, neither
 
-# Until the live page stops relaying them.
-JOINT_SHARE, MOST_TESTED, EXCERPT, LIKELY_JOINT_EFFECT = 1 / 3, 4, 10_000, 0.75
-
 RunHidden = Callable[[Sequence[Edit]], Iterable[Record]]
 
 
@@ -49,7 +46,6 @@ class Pair:
     first: int
     second: int
     margins: tuple[float, ...]  # with both words, the first alone, the second alone and neither
-    logits: np.ndarray
     joint: float
     links: Links
     together: bool  # the joint effect is large enough, and is no mere overlap
@@ -73,7 +69,6 @@ class Question(NamedTuple):
 
 class _Pass(NamedTuple):
     margin: float
-    logits: np.ndarray
     layers: dict[str, tuple[np.ndarray, np.ndarray]]  # activations and effects: (outputs, filters)
 
 
@@ -121,11 +116,7 @@ def _passes(record: Record) -> list[_Pass]:
     margins = (record.logits * record.contrast).sum(1).tolist()
     effects = first_layer_effects(record)
     return [
-        _Pass(
-            margin,
-            record.logits[text],
-            {n: (record.convs[n].activation[text], effects[n][text]) for n in effects},
-        )
+        _Pass(margin, {n: (record.convs[n].activation[text], effects[n][text]) for n in effects})
         for text, margin in enumerate(margins)
     ]
 
@@ -137,17 +128,7 @@ def _pair(record: Record, question: Question, passes: list[_Pass]) -> Pair:
     joint = float(SIGNS @ margins)
     together = abs(joint) >= REAL_JOINT_EFFECT + _overlap(margins, joint)
     if not together or not by_layer:
-        return Pair(
-            first,
-            second,
-            margins,
-            np.array([p.logits for p in passes]),
-            joint,
-            links,
-            together,
-            False,
-            False,
-        )
+        return Pair(first, second, margins, joint, links, together, False, False)
     shares = (links.joint / joint).clip(min=0)
     reading = shares * links.reads_both
     numbers = record.word_numbers[question.text]
@@ -156,19 +137,7 @@ def _pair(record: Record, question: Question, passes: list[_Pass]) -> Pair:
     best = (crossing if skip else reading if linked else shares).argmax()
     layer, filter, part, _, _, position = (column[best].item() for column in links)
     return Pair(
-        first,
-        second,
-        margins,
-        np.array([p.logits for p in passes]),
-        joint,
-        links,
-        True,
-        linked,
-        skip,
-        layer,
-        filter,
-        position,
-        part,
+        first, second, margins, joint, links, True, linked, skip, layer, filter, position, part
     )
 
 

@@ -97,7 +97,6 @@ class Trace:
                 "token": tokens,
                 "word": [self.typed.words[token] for token in tokens],
                 "effect": trace.margin - logits @ trace.record.contrast[0],
-                "probability_without": softmax(logits)[:, self.labels.index(trace.side)],
             }
         )
 
