@@ -29,7 +29,7 @@ from tfvis.training import STATE_FILE, Examples, Recipe, Run, Updater
 from tfvis.training.focus import focus_losses
 
 LONGEST = 56  # tokens; a longer text is left out
-_MOST_RULES, _CHUNK = 4_000_000, 50_000
+_MOST_RULES, _CHUNK = 1_200_000, 50_000
 _CERTAIN = ((-6.0, 0.0), (0.0, 3.5), (6.0, 0.0))  # a person's label, as (side, neutral)
 
 
