@@ -9,6 +9,7 @@ import torch
 
 import tfvis
 from tfvis import TfvisError, charts
+from tfvis.explain.views import filter_line
 
 
 def marks_of(view):
@@ -153,7 +154,9 @@ def test_a_tap_that_silences_its_filter_is_drawn(known_model, printed):
     conv = known_model.network.conv1.banks[0]
     conv.weight[0, :, 4] *= -1
     conv.bias[0] = -1
-    view = known_model.trace("it is not so good").view(filter=0, position=1, picked=(2, 4))
+    trace = known_model.trace("it is not so good")
+    view = trace.view(filter=0, position=1, picked=(2, 4))
+    assert filter_line(trace, view).endswith("A tap on “good” scores against it.")
     labels = {each.text: each.x for each in printed(charts.stacked_chart([view], [2], ["gap 1"]))}
     assert "silent" in labels
     assert labels["−2.0"] == pytest.approx(labels["good"], abs=2)

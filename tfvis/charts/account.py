@@ -1,5 +1,6 @@
 """An answer and the reasons that add up to it: as bars, as a chart for a file, and as numbers."""
 
+from functools import cache
 from typing import Any
 
 import altair as alt
@@ -121,6 +122,7 @@ def joint_line(account: Account, chosen: int | None) -> str:
     )
 
 
+@cache
 def _template() -> Spec:
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", axis=None, scale=alt.Scale(nice=False))

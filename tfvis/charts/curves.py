@@ -1,4 +1,4 @@
-"""Small line and bar charts: against the gap, through training, and over a file."""
+"""Small charts: against the gap, over a file, and through training."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -27,19 +27,18 @@ def joint_template() -> Spec:
     legend = alt.Legend(title=None, orient="top", columns=1, labelLimit=0, rowPadding=0, padding=0)
     gaps = alt.Axis(tickMinStep=1, format="d", grid=False)
     data = alt.Chart(alt.NamedData("joint"))
-    base = data.encode(
+    dashes = alt.ExprRef("datum.model == data('joint')[0].model ? [1, 0] : [5, 3]")
+    points = alt.OverlayMarkDef(size=70)
+    lines = data.mark_line(strokeWidth=2.5, strokeDash=dashes, point=points).encode(
         alt.X("gap:Q", title="gap, in tokens", axis=gaps, scale=alt.Scale(nice=False, padding=10)),
         alt.Y("joint:Q", title="joint effect", axis=alt.Axis(tickCount=4)),
         alt.Color("model:N", sort=None, scale=alt.Scale(range=[TAP, GREY]), legend=legend),
-    )
-    points = base.mark_point(size=60, opacity=1, filled=True).encode(
-        alt.Shape("model:N", sort=None, legend=None),
         tooltip=["model:N", "gap:Q", alt.Tooltip("joint:Q", title="joint effect", format="+.1f")],
     )
     # To ±1 at least, so that an effect of nothing looks like nothing.
     least = data.mark_rule(opacity=0, aria=False).encode(y=alt.datum(-1), y2=alt.datum(1))
     zero = data.mark_rule(color=GREY, aria=False).encode(y=alt.datum(0))
-    chart = alt.layer(least, zero, base.mark_line(strokeWidth=2.5), points)
+    chart = alt.layer(least, zero, lines)
     return to_spec(chart.properties(height=200, autosize=FIT_WIDTH))
 
 

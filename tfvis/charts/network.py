@@ -61,7 +61,7 @@ def network_spec(
     }
     labels = (clipped(account.side, 20), clipped(account.rival, 20))
     template = network_template(*zip(labels, colours, strict=True))
-    return template | {"datasets": datasets, "usermeta": {"print": {"width": 900}}}
+    return template | {"datasets": datasets, "usermeta": {"print": {"width": 1050}}}
 
 
 def network_numbers(view: NetworkView) -> pd.DataFrame:

@@ -24,7 +24,7 @@ ALONE, AMONG_OTHERS, PULLED = 310, 170, 88  # a row's height, in pixels
 PADDING_SLOT = 2.5  # characters a position
 PADDING_SHARE = 0.1  # of the words' room, at most, on each side
 LABEL_ROOM = 5  # characters
-_PRINTED_CHARACTER, _NARROWEST, _WIDEST = 7.2, 620, 1500  # pixels
+_PRINTED_CHARACTER, _NARROWEST, _WIDEST = 7.2, 620, 1100  # pixels
 
 
 def sampling_chart(*views: FilterView) -> alt.LayerChart:

@@ -12,11 +12,40 @@ from tfvis.pictures import FilterView
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
 
+_QUOTED = 200  # characters of the text, in a caption
 NO_EFFECT = 0.05  # in log-odds; anything less would be written as 0.0
 
 
 def filter_line(trace: Trace, view: FilterView) -> str:
-    """Plain text. It speaks of the reason that holds the firing, so it agrees with the bars."""
+    """Plain text: what the firing reads and gives, and any picked word that holds it back."""
+    taps = view.taps[view.taps["score"] < -NO_EFFECT]
+    against = {round(place) for places in taps["places"] for place in places}
+    if view.is_off or not (held := sorted(against.intersection(view.picked) - set(view.read))):
+        return _firing_line(trace, view)
+    return f"{_firing_line(trace, view)} A tap on “{trace.typed.spell(held)}” scores against it."
+
+
+def switches_line(trace: Trace) -> str:
+    """What is switched off, and the answer when nothing is. Empty if nothing is."""
+    ordinary = _ordinary(trace)
+    if ordinary is trace:
+        return ""
+    return f"This is with {describe_switches(trace)}. Otherwise it says {ordinary.answer}."
+
+
+def caption_of(trace: Trace) -> list[str]:
+    """The text, the model, its switches, its answer and, if it is a choice, the class compared."""
+    line = f"{trace.name}, with {describe_switches(trace)}: {trace.answer}."
+    if (ordinary := _ordinary(trace)) is not trace:
+        line += f" Otherwise it says {ordinary.answer}."
+    if len(trace.labels) > 2 and trace.band is None:
+        line += f" It is compared with {trace.rival}."
+    text = trace.typed.text
+    return [f"“{text[:_QUOTED]}{'…' if len(text) > _QUOTED else ''}”", line]
+
+
+def _firing_line(trace: Trace, view: FilterView) -> str:
+    """It speaks of the reason that holds the firing, so it agrees with the bars."""
     name = f"Filter {view.filter}"
     if view.is_off:
         return f"{name} is turned off, so it adds nothing to the answer."
@@ -37,32 +66,10 @@ def filter_line(trace: Trace, view: FilterView) -> str:
     if abs(effect) < NO_EFFECT:
         return f"{name} {found}. It barely affects the answer."
     passes = f"It passes {abs(effect):.1f} towards {trace.favoured(effect)} to the next layer"
-    opposed = (reason for reason in trace.shown_reasons if reason.effect * effect < 0)
-    if any(set(view.read).intersection(reason.tokens) for reason in opposed):
+    sharing = (reason for reason in trace.shown_reasons if set(view.read) & set(reason.tokens))
+    if sum(reason.effect for reason in sharing) * effect < 0:
         passes += ", where other filters outweigh it"
     return f"{name} {found}. {passes}."
-
-
-def switches_line(trace: Trace) -> str:
-    """What is switched off, and the answer when nothing is. Empty if nothing is."""
-    ordinary = _ordinary(trace)
-    if ordinary is trace:
-        return ""
-    return f"This is with {describe_switches(trace)}. Otherwise it says {ordinary.answer}."
-
-
-def caption_of(trace: Trace) -> list[str]:
-    """The text, the model, its switches, its answer and, if it is a choice, the class compared."""
-    line = f"{trace.name}, with {describe_switches(trace)}: {trace.answer}."
-    if (ordinary := _ordinary(trace)) is not trace:
-        line += f" Otherwise it says {ordinary.answer}."
-    if len(trace.labels) > 2 and trace.band is None:
-        line += f" It is compared with {trace.rival}."
-    return [f"“{excerpt(trace.typed.text, 200)}”", line]
-
-
-def excerpt(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def _ordinary(trace: Trace) -> Trace:

@@ -160,13 +160,12 @@ class _Paths:
                 tokens, scores = ranked.tokens[number].tolist(), ranked.scores[number].tolist()
                 # Of words that stand apart, the ledger names both only if the answer needs both.
                 named = self.counted[key].tokens if key in self.counted else tokens
-                own = {t: s for t, s in zip(tokens, scores, strict=True) if t in named}
-                own.pop(NO_WORD, None)
-                place = min(place, len(typed.words) - 1)
+                own = {
+                    t: s for t, s in zip(tokens, scores, strict=True) if t in named and t != NO_WORD
+                }
                 words[key] = [
-                    (Node("word", 0, token, pattern=typed.words[token]), score / total)
-                    for total in [sum(own.values()) or 1.0]
-                    for token, score in (own or {place: 1.0}).items()
+                    (Node("word", 0, token, pattern=typed.words[token]), share)
+                    for token, share in _shares(own or {place: 1.0}).items()
                 ]
                 sample = self._sample(stages[row - 1].pool, key, int(taps.output[number]))
                 activation, pattern = float(taps.activation[number]), typed.spell(list(own))
@@ -197,27 +196,29 @@ class _Paths:
         return float(self.effects[key.layer][output, key.filter])
 
 
+def _shares(scores: dict[int, float]) -> dict[int, float]:
+    return {token: score / sum(scores.values()) for token, score in scores.items()}
+
+
 def _notes(record: Record, stages: list[Stage]) -> list[str]:
-    notes = []
+    """A line for each row. The first of each kind also says how to read it."""
+    notes, boxes = [], " A box is one filter firing, near the word that gives it most."
+    bars = " Under each box, a bar is the chunk that took it, and a ring the sample that won."
+    if any(pool.offsets.any() for pool in record.pools.values()):
+        bars += " An arrow shows how far that sample moved."
     for stage in stages:
         convs = [record.convs[layer] for layer in stage.layers]
-        reads = "the words" if convs[0].reads_words else "what the layers before it found"
-        notes.append(
-            f"{', '.join(stage.layers)}: {sum(conv.filters for conv in convs)} filters slide along "
-            f"{reads}. A box is one filter firing, near the word that gives it most."
-        )
+        reads = "the words" if convs[0].reads_words else "what the layers before them found"
+        count = sum(conv.filters for conv in convs)
+        notes.append(f"{', '.join(stage.layers)}: {count} filters slide along {reads}.{boxes}")
         if stage.pool:
             pool = record.pools[stage.pool]
-            folds = f"adds up each {pool.folded} filters, and " if pool.folded > 1 else ""
-            how = "Each bar is the chunk that took a firing, and its ring the sample that won."
-            if pool.offsets.any():
-                how += " An arrow shows how far that sample moved to reach it."
-            notes.append(
-                f"{stage.pool}: {folds}keeps the highest of {len(pool.kind)} samples in each "
-                f"chunk of {len(pool.kind)} positions. {how}"
-            )
-    return [
-        *notes,
-        "The answer: a line is as wide as its effect, in log-odds. “The rest” holds all the other "
-        "firings and the biases, so the lines add up, with the two colours' signs, in every row.",
-    ]
+            folds = f"adds the filters up in groups of {pool.folded}, and " * (pool.folded > 1)
+            keeps = f"keeps the highest sample in each chunk of {len(pool.kind)} positions"
+            notes.append(f"{stage.pool}: {folds}{keeps}.{bars}")
+        boxes = bars = ""
+    answer = (
+        "The answer: a line is as wide as its effect, in log-odds. “The rest” holds the other "
+        "firings and the biases, so each row adds up to the answer."
+    )
+    return [*notes, answer]
