@@ -1,6 +1,7 @@
 """How it works: the live page's tour in a frame or, for a DCNN, a picture of its layers."""
 
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
@@ -15,8 +16,8 @@ from ui.downloads import Downloads
 # The frame's names for the link's settings. On the Sentence page, `filter` is another choice.
 _SETTINGS = {name: name for name in ("step", "dilation", "slide", "tap", "drag", "at", "pointer")}
 _SETTINGS["filter"] = "follow"
-_STYLE = """iframe { display: block; width: 100%; height: 560px; border: 0;
-color: var(--st-text-color); transition: color 1ms }"""
+_STYLE = """iframe { display: block; width: 100%; height: 560px; border: 0; transition: color 1ms;
+color: var(--st-text-color); background: var(--st-background-color) }"""
 
 
 @st.cache_resource(max_entries=2, hash_funcs={Model: id}, show_spinner=False)
@@ -32,38 +33,41 @@ def show_tour(model: Model, text: str) -> None:
         settings[own] = link.text(name, "", outdated_by).value
 
     def keep() -> None:
-        given = state.tour.changed or {}
+        given = dict(parse_qsl(state.tour.changed or ""))
         if given.get("view") == "sentence":
             link.show_sentence(text)
-        link.update({name: given.get(own) or None for own, name in _SETTINGS.items()})
+        link.update({name: given.get(own) for own, name in _SETTINGS.items()})
+        state.tour_reported = {"text": text} | {own: given.get(own, "") for own in _SETTINGS}
 
     # A browser gets the whole vocabulary, so one on another machine gets none of a user's words.
     _, page = page_of(model, Serving.from_environment().is_private(st.get_option("server.address")))
+    is_echo = state.pop("tour_reported", None) == settings
+    data = {"version": str(hash(page)), "settings": urlencode(settings), "isEcho": is_echo}
     # The page is megabytes long, so it goes to a tab once, and again only if the tab asks.
-    data = {"version": str(hash(page)), "settings": settings}
     if state.get("tour_sent") != data["version"]:
         data["page"], state.tour_sent = page, data["version"]
     html = '<iframe title="The tour" sandbox="allow-scripts"></iframe>'
     script = Path(__file__).with_name("frame.js").read_text("utf-8")
-    st.components.v2.component("tour", html=html, css=_STYLE, js=script)(
-        key="tour",
-        data=data,
-        on_changed_change=keep,
-        on_lacking_change=lambda: state.pop("tour_sent", None),
-    )
+    frame = st.components.v2.component("tour", html=html, css=_STYLE, js=script)
+    frame(key="tour", data=data, on_changed_change=keep, on_lacking_change=forget_page)
+
+
+def forget_page() -> None:
+    st.session_state.pop("tour_sent", None)
 
 
 def show_layers(model: Model, text: str) -> None:
     view = model.trace(text).network()
-    spec = network_spec(view)
-    with header.row():
-        header.headline(f"{model.name} has two layers of filters. This is the way of its answer.")
+    spec, (picture, notes) = network_spec(view), st.columns([7, 3], gap="medium")
+    with picture:
+        header.headline("From the words to the answer. Click a box to see where its filter reads.")
+        figure.draw(spec, "network", lambda firing: link.show_sentence(text, **firing))
+    with notes:
+        for name, _, note in (each.partition(": ") for each in view.notes):
+            st.markdown(f"**{literal(name)}**: {literal(note)}")
+        label, changes = f"Take one filter apart, in {DEFAULT_MODEL}", {"model": DEFAULT_MODEL}
+        st.button(label, on_click=link.update, args=(changes,))
         Downloads().chart("The network", "network", spec, view.notes, network_numbers(view))
-    st.markdown("\n".join(f"1. {literal(note)}" for note in view.notes))
-    st.caption("Click a box to see where that filter's taps read.")
-    figure.draw(spec, "network", lambda firing: link.show_sentence(text, **firing), view.notes[0])
-    label, changes = f"Take a filter apart, with {DEFAULT_MODEL}", {"model": DEFAULT_MODEL}
-    st.button(label, on_click=link.update, args=(changes,))
 
 
 model, _, text = header.with_text()

@@ -11,7 +11,7 @@ def test_the_tour_follows_the_link_and_is_sent_once(page, address):
     sizes = []
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: sizes.append(len(f))))
     page.goto(f"{address}/tour?model=sst2-tf-dcnn&step=5&text=It+is+not+at+all+good")
-    expect(page.get_by_role("listitem").filter(has_text="conv2").first).to_be_visible()
+    expect(page.get_by_role("paragraph").filter(has_text="conv2").first).to_be_visible()
     expect(page.locator("svg").get_by_text("conv2").first).to_be_visible()
     page.get_by_role("button", name=DEFAULT_MODEL).click()
     tour = page.frame_locator("iframe[title='The tour']")
