@@ -1,7 +1,7 @@
 """The paper's figures and claims, beside our stored results. research/experiments makes those."""
 
 from tfvis.paper.charts import but_figure, gains_figure, scope_figure
-from tfvis.paper.claims import PARTS, Part
+from tfvis.paper.claims import PARTS
 from tfvis.paper.figures import (
     BUT_FILTER,
     DCNN,
@@ -13,20 +13,18 @@ from tfvis.paper.figures import (
     figure_5_panels,
     figure_5_spec,
     figure_6,
-    figure_6_panels,
     spread_figure,
     spread_verdict,
 )
-from tfvis.paper.published import AMAZON, DATASETS, FIGURE_5_SENTENCES
+from tfvis.paper.published import AMAZON, DATASETS
 from tfvis.paper.results import LONGEST_TRAINED_GAP, pack, read_results
-from tfvis.paper.summaries import TABLE_2_GAINS, TITLES, UNTUNED, Summary, claimed_gains, summaries
+from tfvis.paper.summaries import TABLE_2_GAINS, TITLES, UNTUNED, claimed_gains, summaries
 
 __all__ = [
     "AMAZON",
     "BUT_FILTER",
     "DATASETS",
     "DCNN",
-    "FIGURE_5_SENTENCES",
     "LONGEST_TRAINED_GAP",
     "MCCNN",
     "PARTS",
@@ -35,8 +33,6 @@ __all__ = [
     "UNTUNED",
     "Figure",
     "Panel",
-    "Part",
-    "Summary",
     "but_figure",
     "but_panels",
     "claimed_gains",
@@ -44,7 +40,6 @@ __all__ = [
     "figure_5_panels",
     "figure_5_spec",
     "figure_6",
-    "figure_6_panels",
     "gains_figure",
     "pack",
     "read_results",

@@ -8,6 +8,7 @@ from tfvis.paper.figures import BUT_FILTER, DCNN, SIGNED, Figure
 from tfvis.paper.results import LONGEST_TRAINED_GAP
 
 _CHANCE = 50
+_NAMES = alt.Axis(labelOverlap=False, labelFlush=False, labelLimit=0)
 _LINES = {  # name, colour, point
     "tf-mccnn-pointer": ("moving taps, our pointer", TAP, "circle"),
     "tf-mccnn": ("moving taps, the paper's", TAP, "diamond"),
@@ -34,17 +35,20 @@ def but_figure(counts: pd.DataFrame) -> Figure:
     layers = []
     for model, colour, shift in (("trained", TAP, -6), ("untrained", GREY, 6)):
         base = alt.Chart(table[table["model"] == model])
-        base = base.encode(x, alt.Y("word:N", title=None, sort=words))
+        base = base.encode(x, alt.Y("word:N", title=None, sort=words).axis(_NAMES))
         bar = base.mark_bar(color=colour, height=11, yOffset=shift)
         layers += [
             bar.encode(opacity=alt.value(0.4)),
             bar.encode(x="praised:Q"),
             base.mark_text(color=colour, align="left", dx=4, dy=shift).encode(text="label:N"),
         ]
-    entries = [(f"filter {BUT_FILTER}", "square", TAP), ("an untrained network's", "square", GREY)]
+    entries = [
+        (f"filter {BUT_FILTER}", "square", TAP),
+        ("an untrained network's best for “but”", "square", GREY),
+    ]
     caption = [
         f"{DCNN} on SST-2's test split: how often a filter's taps land on a word and, across a "
-        "gap, on a later one. In the dark part of a bar, that is a word of praise."
+        "gap, on a later one. In the solid part of a bar, that is a word of praise."
     ]
     chart = alt.layer(*layers, key(entries)).properties(height=28 * len(words), autosize=FIT_WIDTH)
     return Figure(chart, caption, counts)
@@ -56,7 +60,7 @@ def gains_figure(gains: pd.DataFrame, by: str, title: str, among: pd.DataFrame) 
     x = alt.X("ours:Q", title=title, axis=SIGNED).scale(domain=[ends.min(), ends.max()], nice=True)
     table = gains.assign(low=gains.eval("ours - margin"), high=gains.eval("ours + margin"))
     base = alt.Chart(table.round(2)).encode(
-        alt.Y(f"{by}:N", title=None, sort=list(table[by])).axis(labelOverlap=False, labelLimit=0),
+        alt.Y(f"{by}:N", title=None, sort=list(table[by])).axis(_NAMES),
         tooltip=[by, "ours", "margin", "paper", "verdict"],
     )
     papers = base.mark_point(shape="diamond", color=INK, filled=True, size=90, opacity=1)
@@ -94,7 +98,7 @@ def scope_figure(scope: pd.DataFrame) -> Figure:
         alt.Color("network:N", scale=colours, legend=legend),
     )
     unseen = alt.Chart(pd.DataFrame({"gap": [LONGEST_TRAINED_GAP + 0.5], "end": longest})).encode(x)
-    label = unseen.mark_text(text="longer than in training", color=INK, align="left", dx=4, dy=-9)
+    label = unseen.mark_text(text="longer than in training", color=INK, align="left", dx=4, dy=-13)
     chart = alt.layer(
         unseen.mark_rect(color=GREY, opacity=0.12, tooltip=None).encode(x2="end:Q"),
         label.encode(y=alt.value(0)),

@@ -19,8 +19,8 @@ PARTS = {
         "In TF-DCNN, the most active filter moves its taps to skip words. It reads "
         "*more … than* in one sentence, and *but … ADJECTIVE* across two different gaps.",
         "Partly reproduced",
-        "Filter 38 reads “but … ADJECTIVE” across both gaps, but the most active filter reads just "
-        "one word of praise, and no filter captures “more … than”.",
+        "Filter 38 reads “but … ADJECTIVE” across both gaps, but it is not the most active, and "
+        "none captures “more … than”.",
         "The model is `sst2-tf-dcnn-paper`: the paper's network and offset predictor, trained on "
         "SST-2 alone. The three sentences are the paper's, and are in SST's train split.\n\n"
         "The best link has the largest part in the joint effect, among the filters that read both "
@@ -62,12 +62,13 @@ PARTS = {
         "Each transformable network beats its *plain twin*, the same network with taps that cannot "
         "move: by 1.2 points on average for TF-DCNN, and by 1.6 for TF-MCCNN.",
         "Not reproduced here",
-        "Our TF networks are as accurate as the paper's (82.2% against 82.4%), but so are their "
-        "twins: moving taps gain −0.3 ± 0.7 points in TF-DCNN and −0.3 ± 0.5 in TF-MCCNN.",
-        "There are 283 runs in all: 208 of the tuned networks, with three seeds on each dataset "
-        "but IMDB, and 75 for the rows marked †. A network and its twin share every setting, "
-        "chosen on dev splits. Our word vectors and optimiser are not the paper's, so this rules "
-        "out neither a smaller gain nor a gain in the paper's own set-up.",
+        "We match its accuracy, but so do the twins: the gain is −0.3 ± 0.7 points for TF-DCNN, "
+        "and −0.3 ± 0.5 for TF-MCCNN.",
+        "Our two TF networks average 82.2%, and the paper's 82.4%. There are 283 runs in all: 208 "
+        "of the tuned networks, with three seeds on each dataset but IMDB, and 75 for the rows "
+        "marked †. A network and its twin share every setting, chosen on dev splits. Our word "
+        "vectors and optimiser are not the paper's, so this rules out neither a smaller gain nor a "
+        "gain in the paper's own set-up.",
     ),
     "table3": Part(
         "Table 3: which part helps",
@@ -75,7 +76,7 @@ PARTS = {
         "in the first layer, and the gain levels off at 20 transformable filters.",
         "Can't tell",
         "No part shows a gain, but for most the test sets are too small to rule out the paper's. "
-        "Its gain from 20 filters, 2.5 points, is ruled out (−0.7 ± 1.0).",
+        "Its gain from 20 filters, 2.4 points, is ruled out (−0.7 ± 1.0).",
         "The paper does not say how a DCNN's last pooling layer reaches its classifier. Ours takes "
         "the maxima of three chunks, which did best on dev. Moving pooling was also tried with one "
         "maximum and with the mean, and did not help with either.",

@@ -137,7 +137,7 @@ def spread_figure(shapes: dict[str, pd.DataFrame]) -> Figure:
     table = changes.reset_index(name="change")
     rows = table["layer"] if len(shapes) == 1 else table["model"] + " " + table["layer"]
     base = alt.Chart(table.assign(row=rows).round(2)).encode(alt.Y("row:N", title=None, sort=None))
-    x = alt.X("change:Q", title="← narrower     change of span, in positions     wider →")
+    x = alt.X("change:Q", title="change of span, in positions")
     chart = alt.layer(
         alt.Chart(pd.DataFrame({"change": [0]})).mark_rule(color=GREY).encode(x.axis(SIGNED)),
         base.mark_circle(

@@ -8,7 +8,6 @@ FIGURE_5_PAIRS = {
     "s1m0ne's satire is not subtle, but it is effective": ("but", "effective"),
     "it's tough to watch, but it's a fantastic movie.": ("but", "fantastic"),
 }
-FIGURE_5_SENTENCES = tuple(FIGURE_5_PAIRS)
 
 DATASETS = {
     "sst1": "SST-1",

@@ -46,8 +46,8 @@ TABLE_2_GAINS = {
 _TABLE_3_GAINS = {
     "Moving taps help": {"dcnn-2-2": 1, "dcnn": -1},
     "Moving pooling helps": {"dcnn-pooling": 1, "dcnn": -1},
-    "… max ending": {"dcnn-pooling-max": 1, "dcnn-max": -1},
-    "… mean ending": {"dcnn-pooling-mean": 1, "dcnn-mean": -1},
+    "Moving pooling, max ending": {"dcnn-pooling-max": 1, "dcnn-max": -1},
+    "Moving pooling, mean ending": {"dcnn-pooling-mean": 1, "dcnn-mean": -1},
     "conv1 gains most": {"dcnn-2-0": 1, "dcnn-0-2": -1},
     "20 TF filters help": {"tf-mccnn": 1, "mccnn": -1},
     "The first 10 help most": {"mccnn-10": 2, "mccnn": -1, "tf-mccnn": -1},

@@ -10,6 +10,7 @@ import streamlit as st
 from tfvis import paper
 from tfvis.charts import shapes_chart
 from tfvis.library import Library
+from tfvis.negation import PRESETS
 from ui import figure, link
 from ui.downloads import Downloads
 
@@ -102,10 +103,10 @@ def draw_figure_5() -> None:
 def draw_but_filter() -> None:
     seen, unseen = st.columns(2, gap="large")
     with seen:
-        label("On the paper's sentences", "A tap moves to “but”, across two gaps.")
+        label("On the paper's sentences", "It reads “but” and the adjective, across two gaps.")
         draw_panels("but_filter", found["but_panels"])
     with unseen:
-        label("On new sentences", "In the dark part of a bar, the second word is one of praise.")
+        label("On new sentences", "In the solid part of a bar, the second word is one of praise.")
         show("The “but” filter", "but", paper.but_figure(found["but"]))
         place = {"model": paper.DCNN, "filter": paper.BUT_FILTER}
         opener("Open in Filter shapes", "but", link.SHAPES_PAGE, **place)
@@ -141,7 +142,8 @@ def draw_table_2() -> None:
 
 def draw_table_3() -> None:
     means = found["gains"].query("dataset == 'Average'")
-    gains = means[~means["claim"].isin(paper.TABLE_2_GAINS)]
+    claims = means["claim"]  # the other endings are ours, and stay in the details
+    gains = means[~claims.isin(paper.TABLE_2_GAINS) & ~claims.str.endswith("ending")]
     with st.container(width=_PROSE):
         show("Table 3", "table3", paper.gains_figure(gains, "claim", "gain, in points", gains))
     menu.table("All runs of Tables 2 and 3", "results", found["tables"])
@@ -150,7 +152,8 @@ def draw_table_3() -> None:
 def draw_scope() -> None:
     with st.container(width=_PROSE):
         show("The scope task", "scope", paper.scope_figure(found["scope"]))
-    opener("Try it in Negation", "scope", link.NEGATION_PAGE)
+    preset = next(each.name for each in PRESETS if "two clauses" in each.name)
+    opener("Try it in Negation", "scope", link.NEGATION_PAGE, preset=preset)
 
 
 found = stored()

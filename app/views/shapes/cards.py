@@ -1,23 +1,23 @@
 """A small card for each filter: its class, its shape and the words that it reads."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 from math import copysign, log2
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from tfvis import Model
 from tfvis.charts import GREY, TAP, class_colour
-from tfvis.corpus.atlas import dynamic_moves
+from tfvis.corpus.atlas import AtlasEntry, dynamic_moves, words_of
 from ui import link
 
 KEY = (
-    "○ a tap's regular place &emsp; :blue[●] where a static tap reads &emsp; "
-    ":blue[▮] where dynamic taps go, and how often"
+    "○&nbsp;a tap's regular place &emsp; :blue[●]&nbsp;where a static tap reads &emsp; "
+    ":blue[▮]&nbsp;where dynamic taps go &emsp; The number is its mean effect."
 )
 _STYLE, _SCRIPT = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".css", ".js"))
 _RINGS, _AXIS, _TALLEST = 7, 31, 20  # pixels
@@ -25,31 +25,40 @@ _EVEN = 3  # the axis is squeezed beyond this position, so that near and far mov
 _RARE_MOVE = 0.02  # of texts
 
 
-def draw_cards(model: Model, layer: str, filters: pd.DataFrame, chosen: int) -> None:
-    """`filters` has rows of the atlas's table."""
-
+def draw_cards(model: Model, layer: str, filters: Iterable[int], chosen: int) -> None:
     def picked() -> None:
         link.update({"filter": (st.session_state.cards.picked or {}).get("filter")})
 
     shapes = _shapes(model, layer)
-    html = "".join(_card(model, row, shapes, chosen) for row in filters.to_dict("records"))
+    entries = {e.filter: e for e in model.atlas.filters if e.layer == layer} if model.atlas else {}
+    html = "".join(
+        _card(model, index, entries.get(index), shapes.get(index, ""), index == chosen)
+        for index in filters
+    )
     component = st.components.v2.component(
         "cards", html='<section aria-label="Filters"></section>', css=_STYLE, js=_SCRIPT
     )
     component(key="cards", data={"html": html}, on_picked_change=picked)
 
 
-def _card(model: Model, row: dict[Any, Any], shapes: dict[int, str], chosen: int) -> str:
-    index, favours = row["filter"], row.get("favours") if pd.notna(row.get("favours")) else ""
-    is_idle = not row.get("matters", True)
-    effect = f" {row['effect']:.2f}" if pd.notna(row.get("effect")) else ""
-    reads = filter(None, row.get("reads", "").split(" · "))
-    words = " ".join(f"<span>{escape(each)}</span>" for each in reads)
+def _card(model: Model, index: int, entry: AtlasEntry | None, shape: str, is_chosen: bool) -> str:
+    def colour(label: str | None) -> str:
+        return f'style="--class:{class_colour(model.labels, label or "")}"'
+
+    side, words = "", ""
+    if entry:
+        effect = "" if entry.effect is None else f"{entry.effect:.2f}"
+        side = f"{entry.favours or ''} {effect}" if entry.fires else "never fires"
+        # A filter that feeds another layer may push one way in some texts, and back in others.
+        towards = {pattern.words: pattern.towards for pattern in entry.typical}
+        words = " ".join(
+            f"<span {colour(towards.get(each) or entry.favours)}>{escape(each)}</span>"
+            for each in words_of(entry)
+        )
     return (
-        f'<button value="{index}" tabindex="-1" aria-pressed="{str(index == chosen).lower()}" '
-        f'class="{"idle" * is_idle}" style="--class:{class_colour(model.labels, str(favours))}">'
-        f'<span class="top"><b>Filter {index}</b> <bdi title="Its class, and its mean effect">'
-        f"{'idle' if is_idle else escape(f'{favours}{effect}')}</bdi></span>{shapes.get(index, '')}"
+        f'<button value="{index}" tabindex="-1" aria-pressed="{str(is_chosen).lower()}" '
+        f'class="{"minor" if entry and not entry.matters else ""}" {colour(entry.favours if entry else None)}>'
+        f'<span class="top"><b>Filter {index}</b> <bdi>{escape(side)}</bdi></span>{shape}'
         f'<span class="words" dir="auto">{words}</span></button>'
     )
 

@@ -1,5 +1,7 @@
 """What a model's filters learned: the atlas, and Figure 6."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -14,7 +16,7 @@ from views.shapes.one_filter import draw_filter
 
 _ATLAS, _FIGURE_6 = "atlas", "figure6"
 _VIEWS = {_ATLAS: "Atlas", _FIGURE_6: "Figure 6"}
-_ORDERS = {"effect": "Largest effect", "moved": "Moved furthest", "number": "By number"}
+_ORDERS = {"effect": "Largest effect first", "moved": "Moved furthest first", "number": "By number"}
 _PANELS = 12  # of each layer, in Figure 6
 
 
@@ -31,9 +33,9 @@ def draw_atlas(filters: pd.DataFrame) -> None:
         if model.atlas:
             found = f"filters that respond to “{literal(query)}”" if query else "filters"
             count = f"{own['matters'].sum()} of the {len(own)} {found} matter:"
-            st.markdown(f"**{count}** each {matters_rule(model.atlas)}. The others are idle.")
+            st.markdown(f"**{count}** each {matters_rule(model.atlas)}.")
         st.caption(cards.KEY if model.has_offsets else "This model's taps cannot move.")
-        cards.draw_cards(model, layer.value, own, chosen)
+        cards.draw_cards(model, layer.value, own["filter"], chosen)
     with right:
         draw_filter(model, layer.value, chosen, menu)
 
@@ -88,15 +90,16 @@ word = link.text("word", "")
 query = word.value.strip()[:60] if model.atlas else ""
 
 with header.row():
-    st.segmented_control(
-        "Show", _VIEWS, format_func=_VIEWS.__getitem__, required=True, **view.widget()
-    )
+    bare: dict[str, Any] = {"label_visibility": "collapsed"}
+    named = _VIEWS.__getitem__
+    st.segmented_control("Show", _VIEWS, format_func=named, required=True, **bare, **view.widget())
     if len(layers) > 1 and view.value == _ATLAS:
-        st.segmented_control("Layer", layers, required=True, **layer.widget())
-    st.selectbox("Order", _ORDERS, format_func=_ORDERS.__getitem__, width=170, **order.widget())
+        st.segmented_control("Layer", layers, required=True, **bare, **layer.widget())
+    named = _ORDERS.__getitem__
+    st.selectbox("Order", _ORDERS, format_func=named, width=200, **bare, **order.widget())
     if model.atlas:
-        label, example = "Filters that respond to", "a word, such as “don't”"
-        st.text_input(label, type="search", placeholder=example, width=240, **word.widget())
+        label = "Find the filters for a word"
+        st.text_input(label, type="search", placeholder=label, width=240, **bare, **word.widget())
     st.space("stretch")
     menu = Downloads()
 if model.atlas is None or model.atlas.version == 1:

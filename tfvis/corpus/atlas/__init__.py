@@ -5,15 +5,7 @@ from tfvis.corpus.atlas.build import PLACEHOLDER, build_atlas
 from tfvis.corpus.atlas.shapes import FILTER, dynamic_moves, span_changes, training_path
 from tfvis.networks.atlas_file import STRONG_EFFECT, AtlasEntry
 
-# Until the Sentence page takes these from tfvis.paper.
-FIGURE_5_SENTENCES = (
-    'a screenplay more ingeniously constructed than "memento"',
-    "s1m0ne's satire is not subtle, but it is effective",
-    "it's tough to watch, but it's a fantastic movie.",
-)
-
 __all__ = [
-    "FIGURE_5_SENTENCES",
     "FILTER",
     "PLACEHOLDER",
     "STRONG_EFFECT",

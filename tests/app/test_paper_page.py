@@ -1,0 +1,39 @@
+import re
+
+import pandas as pd
+import pytest
+
+from tfvis import paper
+
+
+def test_each_part_has_its_claim_its_figure_and_its_verdict(open_link, root):
+    app = open_link("evidence")
+    assert [each.value for each in app.subheader] == [part.title for part in paper.PARTS.values()]
+    lines = [line for part in paper.PARTS.values() for line in (part.claim, part.verdict)]
+    places = [app.words().index(line) for line in lines]
+    assert places == sorted(places)
+    assert not any(each.proto.expanded for each in app.expander)
+
+    runs = pd.read_csv(root / "tfvis/paper/tables.csv")
+    books = runs.query("model == 'tf-dcnn' and dataset == 'books'")["test_accuracy"]
+    assert re.search(rf">TF-DCNN</td>.*?>{books.mean():.1f}[^<]*\(82\.0\)<", app.words(), re.S)
+
+    figures = [name for name in app.downloads() if name.endswith(".svg")]
+    assert {"figure5.svg", "figure6.svg", "table3.svg", "scope.svg"} < set(figures)
+    assert len(figures) == len(app.charts()) - 3  # Figures 5 and 6 are drawn in parts
+
+
+@pytest.mark.parametrize(
+    ("button", "shown"),
+    [
+        ("link_b", "“but” and “effective”"),
+        ("but", f"conv1, filter {paper.BUT_FILTER}"),
+        (paper.MCCNN, "span changed by"),
+        ("scope", "Filter"),
+    ],
+)
+def test_a_figure_opens_in_its_page(open_link, button, shown):
+    app = open_link("evidence").button(f"open_{button}").click().run()
+    assert shown in app.words().replace("\\", "")
+    assert not app.warning
+    assert not app.subheader or app.subheader[0].value != paper.PARTS["figure5"].title
