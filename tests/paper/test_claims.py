@@ -133,3 +133,10 @@ def test_the_readmes_figures_are_those_that_the_command_writes(root, tmp_path):
             for folder in (tmp_path, root / "docs/images")
         )
         assert written == shown != []
+
+
+def test_the_docs_shares_of_praise(root):
+    counts = paper.read_results("but").query("word == 'but'").groupby("model").sum()
+    ours, other = counts["praise"] / counts["chosen"]
+    sentence = f"{ours:.0%} of filter 38's sentences, and in {other:.0%} of the control's"
+    assert sentence in (root / "docs/paper.md").read_text()

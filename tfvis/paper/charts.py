@@ -56,9 +56,10 @@ def but_figure(counts: pd.DataFrame) -> Figure:
 
 def gains_figure(gains: pd.DataFrame, by: str, title: str, among: pd.DataFrame) -> Figure:
     """Rows of `claimed_gains`, a line for each `by`. The axis also fits the rows `among`."""
-    ends = pd.concat([among.eval(end) for end in ("ours - margin", "ours + margin", "paper")])
+    ours, margin = among["ours"], among["margin"]
+    ends = pd.concat([ours - margin, ours + margin, among["paper"]])
     x = alt.X("ours:Q", title=title, axis=SIGNED).scale(domain=[ends.min(), ends.max()], nice=True)
-    table = gains.assign(low=gains.eval("ours - margin"), high=gains.eval("ours + margin"))
+    table = gains.assign(low=ours - margin, high=ours + margin)
     base = alt.Chart(table.round(2)).encode(
         alt.Y(f"{by}:N", title=None, sort=list(table[by])).axis(_NAMES),
         tooltip=[by, "ours", "margin", "paper", "verdict"],
@@ -75,7 +76,7 @@ def gains_figure(gains: pd.DataFrame, by: str, title: str, among: pd.DataFrame) 
 
 
 def scope_figure(scope: pd.DataFrame) -> Figure:
-    table = scope.groupby(["model", "gap"], as_index=False)["accuracy"].mean().round(1)
+    table = scope.groupby(["model", "gap"], as_index=False)[["accuracy"]].mean().round(1)
     table["network"] = [_LINES[model][0] for model in table.pop("model")]
     names, *looks = zip(*_LINES.values(), strict=True)
     colours, shapes = (alt.Scale(domain=names, range=each) for each in looks)

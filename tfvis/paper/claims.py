@@ -47,8 +47,8 @@ PARTS = {
         "Static taps settle into new shapes. They spread out in the low layer, to read longer "
         "phrases, and stay near their regular places in the high layer.",
         "Not reproduced here",
-        "The shapes do change, but conv1's filters do not spread (−0.09 ± 0.14 positions), and it "
-        "is conv2's taps that move further (0.85 positions, against 0.25).",
+        "conv1's filters do not spread (−0.09 ± 0.14 positions), and conv2's taps move further: "
+        "0.85 positions against 0.25.",
         "As in the paper, (a) has two filters from each layer of TF-DCNN, here the first two, and "
         "(b) has four of TF-MCCNN's, drawn at random. Every offset started at zero and had no "
         "limit. A filter's *span* runs from its first static tap to its last. It changed by +0.24 "

@@ -115,7 +115,7 @@ def figure_6(models: Sequence[Model]) -> Figure:
 def spread_verdict(shapes: pd.DataFrame) -> str:
     """The paper says that filters spread out in the low layer more than in the high one."""
     changes = span_changes(shapes).groupby("layer")
-    means = {layer: mean_of(own) for layer, own in changes}
+    means = {str(layer): mean_of(own) for layer, own in changes}
     spans = " and ".join(
         f"{mean:+z.2f} in {layer}".replace("-", "−") for layer, mean in means.items()
     )

@@ -155,11 +155,11 @@ def _offsets(results: pd.DataFrame) -> pd.DataFrame:
     landed = runs.groupby("model")["skip_captures"].mean()
     cells["Lands on both (%)"] = landed.map("{:.1f}".format, na_action="ignore")
     cells = cells.reindex([model for model in TITLES if model in cells.index]).astype(object)
-    return cells.fillna("–").rename(index=_marked).reset_index(names="Model")
+    return cells.fillna("–").set_axis(cells.index.map(_marked)).reset_index(names="Model")
 
 
 def _marked(model: str) -> str:
-    return f"{TITLES[model]} †" if model in UNTUNED else TITLES[model]
+    return TITLES[model] + " †" * (model in UNTUNED)
 
 
 def _of_tuning(trials: pd.DataFrame) -> list[Summary]:

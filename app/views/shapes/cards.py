@@ -45,19 +45,19 @@ def _card(model: Model, index: int, entry: AtlasEntry | None, shape: str, is_cho
     def colour(label: str | None) -> str:
         return f'style="--class:{class_colour(model.labels, label or "")}"'
 
-    side, words = "", ""
+    side, words, favours = "", "", entry.favours if entry else None
     if entry:
         effect = "" if entry.effect is None else f"{entry.effect:.2f}"
-        side = f"{entry.favours or ''} {effect}" if entry.fires else "never fires"
+        side = f"{favours or ''} {effect}" if entry.fires else "never fires"
         # A filter that feeds another layer may push one way in some texts, and back in others.
         towards = {pattern.words: pattern.towards for pattern in entry.typical}
         words = " ".join(
-            f"<span {colour(towards.get(each) or entry.favours)}>{escape(each)}</span>"
+            f"<span {colour(towards.get(each) or favours)}>{escape(each)}</span>"
             for each in words_of(entry)
         )
     return (
         f'<button value="{index}" tabindex="-1" aria-pressed="{str(is_chosen).lower()}" '
-        f'class="{"minor" if entry and not entry.matters else ""}" {colour(entry.favours if entry else None)}>'
+        f'class="{"minor" if entry and not entry.matters else ""}" {colour(favours)}>'
         f'<span class="top"><b>Filter {index}</b> <bdi>{escape(side)}</bdi></span>{shape}'
         f'<span class="words" dir="auto">{words}</span></button>'
     )
@@ -77,7 +77,7 @@ def _shapes(model: Model, layer: str) -> dict[int, str]:
         return f"{0.5 + _squeezed(position) / (2 * _squeezed(furthest) + 0.6):.1%}"
 
     marks = defaultdict(list)
-    for (index, place), share in places.items():
+    for index, place, share in places.reset_index().itertuples(False):
         top = _AXIS - _TALLEST * share**0.5
         marks[index].append(_line(x(place), _AXIS, x(place), top, f"{TAP}70", 4))
     for index, base, place in static[["filter", "base", "location"]].itertuples(False):

@@ -92,18 +92,18 @@ def _entries(
             favours=None if towards is None else towards.idxmax(),
             favoured_share=None if towards is None else round(towards.max() / towards.sum(), 3),
             offsets={tap: dict(sorted(seen.items())) for tap, seen in moves[index].items() if seen},
-            words={tap: seen.most_common(_KEPT) for tap, seen in sorted(words[index].items())},
+            words={tap: _best(seen) for tap, seen in sorted(words[index].items())},
             typical=patterns[index],
         )
 
 
 def _at_peaks(
     model: Model, layer: str, sample: list[TypedText]
-) -> tuple[np.ndarray, list[dict[int, Counter[float]]], list[dict[int, Counter[str]]]]:
+) -> tuple[np.ndarray, list[dict[int, Counter[float]]], list[dict[int, dict[str, float]]]]:
     """By filter: the texts that it fired in; each tap's offsets; each tap's scores for words."""
     fired = np.zeros(model.network.convs[layer].filters)
     moves: list[dict[int, Counter[float]]] = [defaultdict(Counter) for _ in fired]
-    words: list[dict[int, Counter[str]]] = [defaultdict(Counter) for _ in fired]
+    words: list[dict[int, dict[str, float]]] = [defaultdict(dict) for _ in fired]
     for record in model.records(text.text for text in sample):
         conv = record.convs[layer]
         fires = conv.activation.max(1) > 0
@@ -120,9 +120,13 @@ def _at_peaks(
         columns = (texts[peak], filters[peak], taps, tokens[peak, taps], scores[peak, taps])
         for text, index, tap, token, score in zip(*(c.tolist() for c in columns), strict=True):
             best, word = words[index][tap], record.texts[text].read_as[token]
-            if score > best[word] and private.PLACEHOLDER not in word:
+            if score > best.get(word, 0) and private.PLACEHOLDER not in word:
                 best[word] = round(score, 2)
     return fired, moves, words
+
+
+def _best(scores: dict[str, float]) -> list[tuple[str, float]]:
+    return sorted(scores.items(), key=lambda item: -item[1])[:_KEPT]
 
 
 def _tally(found: pd.DataFrame, sample: list[TypedText], *by: str) -> pd.DataFrame:
@@ -150,7 +154,7 @@ def _patterns(
     recurs = tally["pattern"].isin(skips) & (tally["texts"] > 1)
     rank = tally.groupby(["filter", recurs]).cumcount()
     places = rank.mask(recurs, 2 * rank + 1).to_numpy()
-    tried = tally.iloc[np.lexsort([recurs, places])].groupby("filter").head(_TRIED)
+    tried = tally.iloc[np.lexsort((recurs.to_numpy(), places))].groupby("filter").head(_TRIED)
     examples = list(map(_example, (sample[row] for row in tried["row"]), tried["tokens"]))
     peaks = model.activations(examples, layer).to_numpy()
     fires = peaks[np.arange(len(tried)), tried["filter"]] >= _KEPT_SHARE * tried["activation"]

@@ -49,8 +49,11 @@ def count(model: Model, texts: list[str], praise: set[str], index: int | None) -
         for own, first, second in captures.to_numpy().tolist():
             found.append((row, own, first, second, words[first], words[second] in praise))
     pairs = pd.DataFrame(found, columns=["row", "filter", "first", "second", "word", "praise"])
-    counts = pairs.groupby(["word", "filter"])["row"].nunique()
-    chosen = pairs[pairs["filter"] == (counts["but"].idxmax() if index is None else index)]
+
+    def by_filter(word: str) -> pd.Series:
+        return pairs[pairs["word"] == word].groupby("filter")["row"].nunique()
+
+    chosen = pairs[pairs["filter"] == (by_filter("but").idxmax() if index is None else index)]
     places = chosen[["row", "first", "second"]].to_numpy().tolist()
     chosen["together"] = [model.trace(texts[row]).pair(*two).together for row, *two in places]
     rows = []
@@ -58,7 +61,7 @@ def count(model: Model, texts: list[str], praise: set[str], index: int | None) -
         by_text = chosen[chosen["word"] == word].groupby("row")[["praise", "together"]].any()
         starts = {
             "chosen": len(by_text),
-            "best": max(counts.get(word, [0])),
+            "best": max(by_filter(word), default=0),
             "any": pairs[pairs["word"] == word]["row"].nunique(),
         }
         rows.append({"word": word, "sentences": sentences, **starts, **by_text.sum()})
