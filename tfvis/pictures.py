@@ -53,13 +53,6 @@ class FilterView:
         return f"{terms.replace('+', '+ ').replace('-', '− ')} (bias) = {self.activation:.1f}"
 
     @property
-    def has_other_peaks(self) -> bool:
-        """Whether the filter also fires clearly, away from its highest peak."""
-        activations, places = self.curve["activation"].to_numpy(), self.curve["place"].to_numpy()
-        is_away = abs(places - places[activations.argmax()]) > 1
-        return bool((activations[is_away] > activations.max() / 4).any())
-
-    @property
     def caption(self) -> str:
         return f"{self.model}, {self.layer}, filter {self.filter}, {self.switches}"
 

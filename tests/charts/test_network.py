@@ -151,4 +151,6 @@ def test_it_draws_a_network_of_your_own(printed):
     assert set(words) <= set(labels)
     assert any("short" in label for label in labels)
     for firing in firings_of(trace.network()):
-        charts.sampling_spec([trace.view(firing.layer, firing.filter, firing.position)])
+        assert words[firing.place] in firing.pattern or not firing.pattern
+        view = trace.view(firing.layer, firing.filter, firing.position)
+        assert charts.sampling_spec([view])["datasets"]["sentences"][0]["activation"] > 0

@@ -163,6 +163,8 @@ class _Paths:
                 own = {
                     t: s for t, s in zip(tokens, scores, strict=True) if t in named and t != NO_WORD
                 }
+                if self.record.convs[layer].spans is None:  # its positions are not tokens
+                    place = next(iter(own), 0)
                 words[key] = [
                     (Node("word", 0, token, pattern=typed.words[token]), share)
                     for token, share in _shares(own or {place: 1.0}).items()
