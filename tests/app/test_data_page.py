@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+from python_calamine import CalamineWorkbook
 from streamlit.delta_generator import DeltaGenerator
 
 import tfvis
@@ -192,21 +193,35 @@ def test_copies_are_corrected_together_and_decisions_are_not_lost_unasked(upload
     assert "go with it" in app.press(literal("Close mine.csv")).words()
 
 
+def test_a_corrected_rating_is_the_commonest_of_its_class_and_stays_a_number(upload, files):
+    rows = [row.replace("Neg", "1").replace("Pos", "5") for row in FILMS]
+    rows += ["a,so dull,2", "b,so great,4", "c,@home a great great film,1"]
+    offered = files(
+        upload(["id,text,stars", *rows], "data?section=labels").press("Switch to positive")
+    )
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(offered["mine-corrected.xlsx"]))
+    assert workbook.get_sheet_by_index(0).to_python()[-1] == ["c", "@home a great great film", 5]
+
+
 def test_a_typed_phrase_is_not_lost_unasked(open_link):
     app = open_link("data?sample=on&section=train")
     assert labelled(app.selectbox, "Start from").value == DEFAULT_MODEL
     assert asks_before_leaving(app.text_area("phrases").set_value("the plot").run())
 
 
-def test_classes_are_shown_as_people_wrote_them(upload, tmp_path, monkeypatch):
+def test_classes_are_shown_as_written_and_a_models_phrases_not_at_all(
+    upload, tmp_path, monkeypatch
+):
     monkeypatch.setenv("TFVIS_MODELS", str(tmp_path))
     rows = [row.replace("Neg", "QX").replace("Pos", "ZY") for row in FILMS]
     _, texts, labels = zip(*(row.split(",") for row in rows), strict=True)
-    tfvis.train(texts, labels, out=tmp_path / "mine", fresh=True, epochs=1)
+    tfvis.train(texts, labels, out=tmp_path / "mine", fresh=True, epochs=1, ignore="ask dana")
     app = upload(["id,text,label", *rows, "x,a great film,QX"], model="mine")
     for section in ("predictions", "accuracy", "patterns", "labels"):
         shown = go(app, section).words() + "".join(table.to_string() for table in app.tables())
         assert "QX" in shown and not re.search(r"\b(qx|zy)\b", shown)
+    assert "ignores 1 other phrase" in go(app, "train").words()
+    assert "dana" not in app.words() + app.text_area("phrases").value
 
 
 def test_a_classroom_has_no_uploads_and_no_training(open_link, serving, finished):

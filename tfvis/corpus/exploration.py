@@ -217,7 +217,7 @@ def part_of(progress: Progress | None, start: float, end: float = 1.0) -> Progre
 
 def _words_read(model: Model, texts: list[str], layer: str, filter: int) -> pd.DataFrame:
     """pattern and tokens: what the filter scored at its peak in each text."""
-    found = {}
+    found: dict[int, tuple[str, tuple[int, ...]]] = {}
     for record in model.records(texts):
         outputs = peak_outputs(record.convs[layer])[:, filter]
         each = np.arange(len(outputs))

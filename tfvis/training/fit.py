@@ -256,15 +256,10 @@ class Run:
         with file:
             if (file.metadata() or {}).get("fingerprint") != self.fingerprint:
                 return
-            self.curve, network, updater = json.loads(file.metadata()["curve"]), {}, {}
-            groups = {
-                "network": network,
-                "updater": updater,
-                "best": self.best,
-                "paths": self.paths,
-            }
+            self.curve = json.loads(file.metadata()["curve"])
+            groups = {"network": {}, "updater": {}, "best": self.best, "paths": self.paths}
             for key in file.keys():  # noqa: SIM118 (not a dict)
                 group, name = key.split(":")
                 groups[group][name] = file.get_tensor(key).clone()
-        self.network.load_state_dict(network)
-        self.updater.restore(updater)
+        self.network.load_state_dict(groups["network"])
+        self.updater.restore(groups["updater"])

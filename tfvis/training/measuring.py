@@ -58,7 +58,7 @@ def held_out_summary(model: Model) -> str:
     """Plain text, with no words of the user's in it. It says as much as the checkpoint records."""
     metrics, texts = model.metrics, model.metrics.get("texts", {})
     if texts.get("test") == 0:
-        return "It is not measured, since it had no text to spare that its start had not learned."
+        return "It is not measured: its texts are copies, or the model it started from knew them."
     if "test_accuracy" not in metrics or "test" not in texts:
         return "No accuracy is recorded."
     ours = metrics["test_accuracy"]

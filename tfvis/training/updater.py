@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from typing import Any
 
 import torch
 from torch import Tensor, nn, optim
@@ -45,7 +46,9 @@ class Updater:
         }
 
     def restore(self, saved: dict[str, Tensor]) -> None:
-        states = [optimiser.state_dict() | {"state": {}} for optimiser in self.optimisers]
+        states: list[dict[str, Any]] = [
+            each.state_dict() | {"state": {}} for each in self.optimisers
+        ]
         for key, value in saved.items():
             number, index, name = key.split("/")
             # SparseAdam counts its steps in a plain int.

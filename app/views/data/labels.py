@@ -2,8 +2,8 @@
 
 from html import escape
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from tfvis.corpus import disputed, suspects_in, suspects_table
@@ -73,12 +73,11 @@ def show(work: Work, menu: Downloads) -> None:
     table.show(shown, key, "The suspect labels", rows=6, action=action)
 
 
-def _decide(work: Work, rows: Rows, suspect: pd.Series | None, key: str) -> None:
+def _decide(work: Work, rows: Rows, suspect: Any, key: str) -> None:
     def spelled(label: str) -> str:
         return rows.spellings.get(label, label)
 
     def decide(label: str | None) -> None:
-        assert suspect is not None
         decision = _decision(work, rows, suspect.name, None if label == suspect["label"] else label)
         if work.decisions[-1:] != [decision]:  # a double click
             work.decisions.append(decision)
@@ -127,10 +126,10 @@ def _decide(work: Work, rows: Rows, suspect: pd.Series | None, key: str) -> None
 
 def _decision(work: Work, rows: Rows, row: int, label: str | None) -> Decision:
     """For every row with the same words, once phrases are ignored, since those would outvote it."""
-    tokenizer = work.model.tokenizer.with_words(None).ignoring(work.phrases)
+    tokenizer = work.model.tokenizer.with_words(None).ignoring(work.file.phrases)
     words = work.remember(
         "Finding the copies",
-        work.phrases,
+        tokenizer.ignored,
         lambda _: rows.texts.map(
             lambda text: " ".join(tokens_or_problem(text, "", tokenizer)[0]) or text
         ),

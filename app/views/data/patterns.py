@@ -45,8 +45,8 @@ def show(work: Work, menu: Downloads) -> None:
 def _ignoring(work: Work, pattern: str, label: str) -> None:
     def ignore() -> None:
         phrase = work.found.whole_phrase(pattern, label)
-        if phrase.casefold() not in map(str.casefold, work.phrases):
-            work.file.phrases = (*work.phrases, phrase)
+        if phrase.casefold() not in map(str.casefold, work.file.phrases):
+            work.file.phrases = (*work.file.phrases, phrase)
 
     st.caption(
         "A shortcut, such as a signature, says nothing about the task. Ignoring a pattern takes "
@@ -54,7 +54,7 @@ def _ignoring(work: Work, pattern: str, label: str) -> None:
     )
     with st.container(horizontal=True):
         st.button("Ignore this pattern", on_click=ignore)
-        if work.phrases != work.model.ignore:
+        if not {*work.file.phrases} <= {*work.model.ignore}:
             st.button("Train without them", on_click=link.update, args=({"section": "train"},))
     work.edit_phrases()
 

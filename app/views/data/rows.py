@@ -270,7 +270,7 @@ def _filter_texts(work: Work, controls: Any) -> pd.DataFrame:
         if len(texts)
         else "It fires on no text in this file."
     )
-    return texts.assign(filters=[((layer.value, chosen.value),)] * len(texts))
+    return texts.assign(filters=texts["text"].map(lambda _: ((layer.value, chosen.value),)))
 
 
 def _disagreements(work: Work, controls: Any, menu: Downloads) -> pd.DataFrame | None:
@@ -290,8 +290,8 @@ def _disagreements(work: Work, controls: Any, menu: Downloads) -> pd.DataFrame |
     patterns = found.spelled_out(comparison.patterns)
     offer_rows(menu, "The patterns that came and went", "changed-patterns", lambda: patterns)
     for change, name in (("came", comparison.name), ("went", comparison.other_name)):
-        changed = patterns[patterns["change"] == change].head(_PATTERNS_NAMED).itertuples()
-        if named := ", ".join(f"“{row.pattern[:40]}” ({row.label[:40]})" for row in changed):
+        changed = patterns.loc[patterns["change"] == change, ["pattern", "label"]].to_numpy()
+        if named := ", ".join(f"“{p[:40]}” ({c[:40]})" for p, c in changed[:_PATTERNS_NAMED]):
             st.text(f"Patterns that {change}, since only {name} relies on them: {named}.")
     labels = work.rows.labels
     return comparison.rows if labels is None else comparison.rows.assign(true_label=labels)

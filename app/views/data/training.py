@@ -78,7 +78,7 @@ def show_form(work: Work) -> None:
             network = {"architecture": _NEW_NETWORKS[start], "twin": twin}
         else:
             network = {"start": library.folder_of(start)}
-        choices = training.Choices.checked(ignore=work.phrases, **network)
+        choices = training.Choices.checked(ignore=work.file.phrases, **network)
         folder = training.new_model_folder(name.strip(), choices.twin)
         with st.spinner("Reading the rows"):
             run = SLOT.start(training.plan(choices, folder, rows))

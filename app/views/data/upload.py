@@ -151,7 +151,7 @@ def _meanings(rows: Rows, model: Model, key: str) -> dict[str, str]:
     # Ratings start out as three classes, which a small file can teach better than five.
     sides = rows.paired(THREE_WAY_SENTIMENT)
     ratings = pd.Series(numbers_of(sides), dtype=float)
-    ranges = [f"{r.min():g}..{r.max():g}={side}" for side, r in ratings.groupby(sides)]
+    ranges = [f"{r.min():g}..{r.max():g}={side}" for side, r in ratings.groupby(sides.get)]
     name = literal(rows.spellings.get(rows.classes[0], rows.classes[0])[:40])
     lines = st.text_area(
         f"What the labels mean, one a line. “{name}={literal(model.labels[0][:40])}” renames or "

@@ -41,11 +41,12 @@ class File:
     sheets: tuple[str, ...] = ()  # kept, so that one that cannot be read can be left again
     # By how the file was read, and its column of labels. Each list is in the order of deciding.
     decisions: dict[object, list[Decision]] = field(default_factory=dict)
-    phrases: tuple[str, ...] | None = None  # for the next model to ignore; None follows this one
+    # For the next model to ignore. Never a model's own, which only its trainer may read.
+    phrases: tuple[str, ...] = ()
     _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     def holds_work(self, model: Model) -> bool:
-        return any(self.decisions.values()) or self.phrases not in (None, model.ignore)
+        return any(self.decisions.values()) or not {*self.phrases} <= {*model.ignore}
 
     def remember(self, task: str, inputs: object, compute: Callable[[Progress], T]) -> T:
         """The task's latest result, computed under a progress bar if its inputs have changed."""
@@ -75,12 +76,8 @@ class Work:
     @property
     def corrections(self) -> dict[int, str]:
         latest = {row: each.label for each in self.decisions for row in each.copies}
-        before = self.original.required_labels() if latest else {}
-        return {row: label for row, label in latest.items() if label and label != before[row]}
-
-    @property
-    def phrases(self) -> tuple[str, ...]:
-        return self.model.ignore if self.file.phrases is None else self.file.phrases
+        before = self.original.required_labels
+        return {row: label for row, label in latest.items() if label and label != before()[row]}
 
     @cached_property
     def rows(self) -> Rows:
@@ -146,7 +143,7 @@ class Work:
             lines = (" ".join(line.split()) for line in st.session_state.phrases.splitlines())
             self.file.phrases = tuple(dict.fromkeys(filter(None, lines)))
 
-        st.session_state.phrases = "\n".join(self.phrases)
+        st.session_state.phrases = "\n".join(self.file.phrases)
         st.text_area(
             "Phrases for the next model to ignore, one a line",
             height=100,
@@ -154,6 +151,8 @@ class Work:
             key="phrases",
             on_change=keep,
         )
+        if unlisted := len({*self.model.ignore} - {*self.file.phrases}):
+            st.caption(f"This model ignores {unlisted:,} other phrase(s). A new network will not.")
 
 
 def offer_rows(menu: Downloads, title: str, name: str, rows: Callable[[], pd.DataFrame]) -> None:

@@ -92,7 +92,9 @@ def test_look_fix_check_and_share(page, address, settle, planted):
 
     button("Report").click()
     report = download(button("Save the report")).read_text("utf-8")
-    assert all(words in report for words in ("3 label(s) corrected", "Compared with", SIGNATURE))
+    assert all(
+        words in report for words in ("3 label(s) corrected", "Compared with", "1 phrase(s)")
+    )
 
     page.get_by_role("link", name="Sentence").click()
     expect(page.get_by_label("Type a sentence")).to_be_visible()
