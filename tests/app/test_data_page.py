@@ -4,13 +4,13 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from python_calamine import CalamineWorkbook
 from streamlit.delta_generator import DeltaGenerator
 
 import tfvis
 from tfvis.folders import DEFAULT_MODEL, shipped
 from tfvis.library import Library
 from tfvis.serving import Serving
+from tfvis.tables import table_bytes
 from tfvis.text import literal
 
 SECTIONS = "predictions accuracy captures filters compare patterns labels train".split()
@@ -32,7 +32,7 @@ def serving(monkeypatch):
 @pytest.fixture
 def upload(open_link):
     def run(lines, address="data", encoding="utf-8", **settings):
-        content = "\n".join(lines).encode(encoding)
+        content = lines if isinstance(lines, bytes) else "\n".join(lines).encode(encoding)
         uploader = open_link(address, **settings).file_uploader[0]
         return uploader.set_value(("mine.csv", content, "text/csv")).run()
 
@@ -160,7 +160,7 @@ def test_the_page_asks_for_the_text_and_obeys_each_control(upload):
     app = app.multiselect[0].select("Comment").run()
     app = labelled(app.selectbox, "Encoding").select("mac-roman").run()
     app = labelled(app.number_input, "First row").set_value(8).run()
-    app.switch_page("views/evidence/evidence.py").run().switch_page("views/data/data.py").run()
+    app.switch_page("views/negation/negation.py").run().switch_page("views/data/data.py").run()
     assert app.tables()[-1]["text"].tolist() == ["Caf\xe9 was lovely"] * 3
 
 
@@ -184,7 +184,7 @@ def test_copies_are_corrected_together_and_decisions_are_not_lost_unasked(upload
     assert "0 corrected, 4 kept" in app.press("Keep Neg").words()
     assert asks_before_leaving(app)
     assert "4 corrected, 0 kept" in app.press("Undo").press("Switch to Pos").words()
-    app.switch_page("views/evidence/evidence.py").run().switch_page("views/data/data.py").run()
+    app.switch_page("views/negation/negation.py").run().switch_page("views/data/data.py").run()
     app.selectbox("model").select("sst2-tf-mccnn").run()
     assert go(app, "predictions").tables()[-1]["true_label"].tolist()[40:] == ["Pos"] * 4
     corrected = files(app)["mine-corrected.csv"].decode("utf-8-sig")
@@ -194,13 +194,16 @@ def test_copies_are_corrected_together_and_decisions_are_not_lost_unasked(upload
 
 
 def test_a_corrected_rating_is_the_commonest_of_its_class_and_stays_a_number(upload, files):
-    rows = [row.replace("Neg", "1").replace("Pos", "5") for row in FILMS]
-    rows += ["a,so dull,2", "b,so great,4", "c,@home a great great film,1"]
-    offered = files(
-        upload(["id,text,stars", *rows], "data?section=labels").press("Switch to positive")
+    rows = [(row.split(",")[1], 5 if "Pos" in row else 1) for row in FILMS]
+    rows += [("so dull", 2), ("so great", 4), ("@home a great great film", 1)]
+    workbook = table_bytes(pd.DataFrame(rows, columns=["text", "stars"]), "xlsx")
+    offered = files(upload(workbook, "data?section=labels").press("Switch to positive"))
+    table = pd.read_excel(
+        io.BytesIO(offered["mine-corrected.xlsx"]), dtype=object, engine="calamine"
     )
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(offered["mine-corrected.xlsx"]))
-    assert workbook.get_sheet_by_index(0).to_python()[-1] == ["c", "@home a great great film", 5]
+    assert table.iloc[-1].tolist() == ["@home a great great film", 5]
+    again = upload(offered["mine-corrected.csv"].decode("utf-8-sig").splitlines())
+    assert again.tables()[-1]["text"].tolist() == table["text"].tolist()
 
 
 def test_a_typed_phrase_is_not_lost_unasked(open_link):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
+import tfvis
 from tfvis.corpus.accuracy import class_scores, evaluate, interval
 from tfvis.corpus.scored import score
 from tfvis.errors import TfvisError
@@ -29,9 +30,9 @@ def test_known_answers_and_their_accuracy(known_model):
     assert result.majority == 2 / 3
 
 
-def test_a_files_own_columns_keep_their_cells_and_corrections_come_last(known_model):
-    table = read_table(b"note,text,read_as\na,it is vrey good,b\nc,qqq zzz xxx vvv,d\n", "mine.csv")
-    found = score(known_model, Rows.of(table, ["text"], "")).table
+def test_a_files_own_columns_keep_their_cells_and_corrections_come_last():
+    table = read_table(b"note,text,read_as\na,a terible film,b\nc,qqq zzz xxx vvv,d\n", "mine.csv")
+    found = score(tfvis.load("sst2-mccnn"), Rows.of(table, ["text"], "")).table
     assert [*found][-5:] == ["problem", "note", "file_note", "file_read_as", "read_as"]
     assert found["file_read_as"].tolist() == ["b", "d"]
 
@@ -58,7 +59,7 @@ def test_an_older_checkpoints_held_out_text_does_not_count_if_it_learned_a_copy(
         known_model,
         tokenizer=known_model.tokenizer.ignoring("very so"),
         seen=frozenset(hashes),
-        held_out=dict.fromkeys(hashes[:1] + hashes[2:], answer),
+        held_out=dict.fromkeys(hashes[1:], answer),
     )
     result = evaluate(score(model, Rows.from_lists(texts, ["positive"] * 4)), AS_NAMED)
     assert result.rows["label"].to_dict() == {2: "negative"}

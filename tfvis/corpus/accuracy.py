@@ -102,14 +102,12 @@ def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
         raise TfvisError("No row can be counted: none has both a text and a usable label.")
     labels = _possible_answers(model.labels, set(truth))
 
-    # A checkpoint knows a text by its hash as typed, or as read.
+    # A checkpoint knows a text by its hash as typed, or as read. One learned copy spoils the rest.
     held_out, keys = (
         model.held_out if scored.offsets == "all" else {},
         scored.hashes.loc[truth.index],
     )
-    known_as = keys["typed"].where(keys["typed"].isin(held_out.keys()), keys["read"])
-    is_held_out = known_as.isin(held_out.keys())
-    is_learned = keys.isin(model.seen).any(axis=1) & ~is_held_out
+    is_learned = keys.isin(model.seen - held_out.keys()).any(axis=1)
     hashes = keys["read"][~keys["read"].isin(keys["read"][is_learned])]
     if hashes.empty:
         raise TfvisError("No row can be counted: the model was trained on them all.")
@@ -120,10 +118,15 @@ def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
 
     chances = scored.predictions.loc[distinct.index, [f"p_{label}" for label in model.labels]]
     chances = chances.set_axis(list(model.labels), axis=1).astype(float)
-    answer_of = dict(zip(keys["read"][is_held_out], known_as[is_held_out], strict=True))
+    answer_of = {
+        read: held_out[key]
+        for typed, read in keys.itertuples(index=False)
+        for key in (read, typed)
+        if key in held_out
+    }
     earlier = distinct[distinct.isin(answer_of.keys())]
     if len(earlier):
-        chances.loc[earlier.index] = [[*map(float, held_out[answer_of[each]])] for each in earlier]
+        chances.loc[earlier.index] = np.array([answer_of[each] for each in earlier], float)
     chances = chances[list(labels)]
     rows = pd.DataFrame(
         {

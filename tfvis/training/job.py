@@ -156,6 +156,9 @@ class Job:
             held_out = {
                 reading(model, text): row for text, row in zip(tested, chances, strict=True)
             }
+            for text in _texts(self.rows):  # Every copy, as it was typed.
+                if (key := reading(model, text)) in held_out:
+                    held_out[model.row_hash(text)] = held_out[key]
             metrics = model.metrics | trial.metrics | held_out_figures(trial, dataset)
             model = replace(model, metrics=metrics, held_out=held_out)
         texts = _texts(dataset.train + dataset.dev + dataset.test)
