@@ -32,7 +32,7 @@ def test_known_answers_and_their_accuracy(known_model):
 
 def test_a_files_own_columns_keep_their_cells_and_corrections_come_last():
     table = read_table(b"note,text,read_as\na,a terible film,b\nc,qqq zzz xxx vvv,d\n", "mine.csv")
-    found = score(tfvis.load("sst2-mccnn"), Rows.of(table, ["text"], "")).table
+    found = score(tfvis.load("sentiment-tf-mccnn"), Rows.of(table, ["text"], "")).table
     assert [*found][-5:] == ["problem", "note", "file_note", "file_read_as", "read_as"]
     assert found["file_read_as"].tolist() == ["b", "d"]
 

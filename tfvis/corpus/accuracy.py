@@ -110,7 +110,7 @@ def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
     is_learned = keys.isin(model.seen - held_out.keys()).any(axis=1)
     hashes = keys["read"][~keys["read"].isin(keys["read"][is_learned])]
     if hashes.empty:
-        raise TfvisError("No row can be counted: the model was trained on them all.")
+        raise TfvisError("No row can be counted: the model was trained on them all, or on copies.")
     distinct = hashes.drop_duplicates()
     if len(distinct) < len(hashes):
         copies = truth[hashes.index[hashes.duplicated(keep=False)]]
