@@ -1,7 +1,6 @@
 """The atlas, against a model with set weights and against each text's own reasons."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -61,18 +60,24 @@ def test_a_filter_that_fires_weakly_does_not_matter(known_model):
     assert (entry.fires, entry.matters) == (0.75, False)
 
 
-@pytest.mark.parametrize("architecture", ["dcnn", "mccnn"])
-def test_effects_are_the_sums_of_each_texts_own(random_model, texts, architecture):
-    model = random_model(architecture)
-    traces = [model.trace(text) for text in texts]
+def test_an_mccnns_effect_is_what_turning_the_filter_off_takes_away(random_model, texts):
+    model = random_model("mccnn")
+
+    def log_odds(mute):
+        return np.diff(np.log([model.trace(text, mute=mute).probabilities for text in texts]))
+
     for entry in build_atlas(model, texts).filters:
-        effects = [trace.filter_effects[entry.layer][entry.filter] for trace in traces]
-        towards = Counter()
-        for trace, effect in zip(traces, effects, strict=True):
-            towards[trace.favoured(effect)] += abs(effect)
+        lost = log_odds([]) - log_odds([("conv1", entry.filter)])
+        assert entry.effect == pytest.approx(np.abs(lost).mean(), abs=1e-3)
+        assert entry.favours == (model.labels[int(lost.sum() > 0)] if lost.any() else None)
+
+
+def test_a_dcnns_effects_are_the_means_of_each_texts_own(random_model, texts):
+    model = random_model("dcnn")
+    for entry in build_atlas(model, texts).filters:
+        firings = (model.firings(text, entry.layer) for text in texts)
+        effects = [own["effect"][own["filter"] == entry.filter].sum() for own in firings]
         assert entry.effect == pytest.approx(np.abs(effects).mean(), abs=1e-3)
-        if architecture == "mccnn":  # whose filters fire once in a text
-            assert entry.favours == (towards.most_common(1)[0][0] if any(effects) else None)
 
 
 def test_every_pattern_fires_its_own_filter(any_model, texts):

@@ -1,6 +1,7 @@
 """The page's text is written by hand. Here each of its figures is worked out again."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -47,6 +48,12 @@ def test_figure_5(dcnn):
     assert capturing[1] & capturing[2] == {paper.BUT_FILTER}
     assert paper.BUT_FILTER not in [each.view.filter for each in active]
     says("figure5", f"Filter {paper.BUT_FILTER} reads", f"above {max(joints):.2f} log-odds")
+
+
+def test_a_model_that_ignores_one_of_the_papers_words_still_has_a_figure_5(known_model):
+    model = replace(known_model, tokenizer=known_model.tokenizer.ignoring("but"))
+    (column,) = paper.figure_5_panels(model)
+    assert len(column) == 3
 
 
 def test_the_but_filter():

@@ -54,7 +54,8 @@ def figure_5_panels(model: Model, texts: Sequence[str] = ()) -> list[list[Panel]
         trace, letter = model.trace(text), ascii_lowercase[number % 26]
         view = trace.view()
         active.append(Panel(f"({letter}) Most active: filter {view.filter}", text, view))
-        if not texts:
+        # A model that ignores one of the paper's words has no link to draw.
+        if not texts and set(FIGURE_5_PAIRS[text]) <= set(trace.tokens):
             first, second = map(trace.tokens.index, FIGURE_5_PAIRS[text])
             table = trace.link(first, second).dropna(subset="filter")
             # The claim is that a moved tap reads both words, so such filters come first.
@@ -63,7 +64,7 @@ def figure_5_panels(model: Model, texts: Sequence[str] = ()) -> list[list[Panel]
             joint = f"joint effect {trace.pair(first, second).joint:+.2f}".replace("-", "−")
             heading = f"({letter}) Best link: filter {view.filter}\n{joint}"
             links.append(Panel(heading, text, view, (first, second)))
-    return [active, links] if links else [active]
+    return [active, links] if len(links) == len(active) else [active]
 
 
 def but_panels(model: Model) -> list[Panel]:
