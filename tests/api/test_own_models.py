@@ -1,6 +1,7 @@
 """Training as its users meet it: in Python, interrupted, in the background."""
 
 import random
+import re
 from itertools import product
 
 import numpy as np
@@ -67,6 +68,7 @@ def test_addresses_and_long_numbers_are_never_learned(random_model, tiny, tmp_pa
     assert "the" not in model.own_words
     assert not {"jdoe", "zenmail", "qcorp", "xtrack"} & {*model.vocabulary.words}
     assert not any(map(str.isdigit, "".join(model.vocabulary.words)))
+    assert not re.search(r"4111,1111|[ \"]0199|jdoe", model.atlas.model_dump_json())
 
 
 def test_an_ignored_phrase_is_neither_learned_nor_read(tiny, tmp_path, caplog):

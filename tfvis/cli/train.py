@@ -155,6 +155,6 @@ def atlas(
         from tfvis.research.measure import atlas_texts
 
         texts = atlas_texts(checkpoint, data_dir)
-    built = build_atlas(checkpoint, texts)
+    built = build_atlas(checkpoint, texts, public=not file)
     save_atlas(built, locate(model), overwrite)
     click.echo(f"Added an atlas of {len(built.filters)} filters, from {built.texts:,} texts.")

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tfvis.checkpoint import read_manifest
 from tfvis.corpus.atlas.build import build_atlas
@@ -22,12 +22,8 @@ from tfvis.training.splitting import distinct, split
 from tfvis.training.start import Start
 
 
-@dataclass
-class RunState:
-    """How far a job has come."""
-
-    curves: dict[str, Curve] = field(default_factory=dict)  # by model, in training's order
-    stage: str = "the rows are being read"
+class RunState(NamedTuple):
+    stage: str = "Reading the rows"
     done: float = 0.0  # the share of the work
     error: str = ""
 
@@ -56,19 +52,19 @@ class Job:
     ) -> dict[Path, Model]:
         """The same job again resumes an interrupted one. `report` replaces the progress bar."""
         self.check(device, overwrite)
-        state, trained = RunState(), {}
         with training_into(self.recipes, device, overwrite=True):
             recipe = next(iter(self.recipes.values()))
             tokenizer = TOKENIZERS[recipe.tokenizer].ignoring(self.ignore)
             rows = distinct(self.rows, tokenizer)
-            start = Start([row.text for row in rows], tokenizer, recipe, self.origin)
-            for folder in self.recipes:
-                trained[folder] = self._trained(folder, start, rows, device, state, report)
+            start = Start(_texts(rows), tokenizer, recipe, self.origin)
+            trained = {
+                each: self._trained(each, start, rows, device, report) for each in self.recipes
+            }
             self.check(device, overwrite)  # Something may have been put there meanwhile.
             for folder, (model, *_) in trained.items():
                 model.save(folder, overwrite=True)
             if report:
-                report(replace(state, stage="it is saved, and being measured"))
+                report(RunState("It is saved, and being measured", 1.0))
             models = {folder: self._measured(*parts) for folder, parts in trained.items()}
             for folder, model in models.items():
                 model.save(folder, overwrite=True)
@@ -88,7 +84,6 @@ class Job:
         start: Start,
         rows: list[Labelled],
         device: str,
-        state: RunState,
         report: Callable[[RunState], None] | None,
     ) -> tuple[Model, Model | None, Dataset]:
         """The model; one that was trained alike but never met the held-out rows; and that split."""
@@ -98,13 +93,13 @@ class Job:
             purpose = "without the held-out rows" if dataset.test else "on every row"
 
             def on_check(curve: Curve) -> None:
-                if dataset.test:
-                    state.curves[folder.name] = curve
-                state.stage = f"{curve[-1]['epoch']:.3g} of {epochs} epochs, {purpose}"
                 runs = 2 * [*self.recipes].index(folder) + (not dataset.test)
-                state.done = (runs + curve[-1]["epoch"] / epochs) / (2 * len(self.recipes))
+                done = (runs + curve[-1]["epoch"] / epochs) / (2 * len(self.recipes))
+                stage = (
+                    f"Training {folder.name} {purpose}: {curve[-1]['epoch']:.3g} of {epochs} epochs"
+                )
                 if report:
-                    report(state)
+                    report(RunState(stage, done))
 
             own = train = Examples.of(model, dataset.train)
             if start.model:

@@ -64,7 +64,7 @@ class Start:
         if self.model:
             # An older model may have learned numbers and addresses. Any that show are dropped.
             in_file = {word for text in texts for word in tokenizer.split(text)}
-            private = {word for word in self.model.own_words if _is_private(word)}
+            private = {w for w in self.model.own_words if any(map(str.isdigit, w))}
             private |= (self.model.own_words & in_file) - learnable
             self.words = [word for word in self.model.vocabulary.words if word not in private]
         else:
@@ -94,10 +94,4 @@ class Start:
         return replace(model, tokenizer=self.tokenizer, own_words=frozenset(new))
 
     def _counts(self, texts: Iterable[str]) -> Counter[str]:
-        counts = Counter(word for text in texts for word in learnable_words(text, self.tokenizer))
-        return Counter({word: count for word, count in counts.items() if not _is_private(word)})
-
-
-def _is_private(word: str) -> bool:
-    """Any digit may be part of a card's or a telephone's number, however that was written."""
-    return any(map(str.isdigit, word)) or bool(private_spans(word))
+        return Counter(word for text in texts for word in learnable_words(text, self.tokenizer))

@@ -7,12 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from tfvis import TfvisError
-from tfvis.charts import confusion_chart
 from tfvis.corpus import POOR_FIT, Evaluation
 from tfvis.tables import MEDIA_TYPES
 from tfvis.text import literal
 from tfvis.training import held_out_summary
-from ui import figure, header, link, table
+from ui import header, link, table
 from ui.downloads import Downloads
 from views.data import training
 from views.data.work import Work, offer_rows
@@ -46,7 +45,7 @@ _SCORES = {
     "recall": table.percent("recall", "How many of the class's texts are found."),
     "f1": table.percent("F1", "Precision and recall in one figure."),
 }
-_CLASSES_DRAWN, _PATTERNS_NAMED = 40, 10
+_PATTERNS_NAMED = 10
 
 
 def show(work: Work, view: str, menu: Downloads) -> None:
@@ -165,28 +164,20 @@ def _summary(work: Work, menu: Downloads) -> Evaluation | None:
 
 
 def _classes(work: Work, result: Evaluation) -> None:
-    found, sides = work.found, ("truth", "label")
-    labels = {found.spelled(label): label for label in result.labels}
-
-    def list_cell(cell: dict[str, str]) -> None:
-        st.session_state.update({work.class_key(side): labels.get(cell[side]) for side in sides})
-        link.update({"section": "predictions" if cell["truth"] == cell["label"] else "accuracy"})
-
-    matrix, scores = st.columns(2, gap="large")
-    with matrix:
-        if len(labels) <= _CLASSES_DRAWN:
-            st.caption("Click a cell to list its texts below.")
-            cells = result.confusion()
-            cells = cells.assign(**{side: cells[side].map(found.spelled) for side in sides})
-            figure.draw(confusion_chart(cells), "confusion", list_cell, "The confusion matrix")
+    found = work.found
+    scores, confused = st.columns(2, gap="large")
     with scores:
         table.show(found.spelled_out(result.by_class()), "classes", "Each class's scores", _SCORES)
-        groups = result.by_negation().itertuples()
-        st.caption(
-            " ".join(f"{group}: {share:.1%} of {texts:,}." for group, texts, share in groups)
-        )
-        if result.held_out:
-            st.caption(literal(f"As measured in training: {held_out_summary(work.model)}"))
+    with confused:
+        cells = result.confusion().query("truth != label and texts > 0")
+        cells = found.spelled_out(cells.rename(columns={"truth": "true_label"}))
+        cells = cells.sort_values("texts", ascending=False)
+        headings = {"true_label": "true class", "label": "wrongly answered"}
+        table.show(cells, "confused", "The classes that it confuses", headings)
+    groups = result.by_negation().itertuples()
+    st.caption(" ".join(f"{group}: {share:.1%} of {texts:,}." for group, texts, share in groups))
+    if result.held_out:
+        st.caption(literal(f"As measured in training: {held_out_summary(work.model)}"))
 
 
 def _searched(work: Work, rows: pd.DataFrame, evaluation: Evaluation | None) -> pd.DataFrame:

@@ -6,13 +6,12 @@ from itertools import count
 import streamlit as st
 
 from tfvis import Model, TfvisError, training
-from tfvis.charts import learning_chart
 from tfvis.files import default_models_folder
 from tfvis.folders import DEFAULT_MODEL, removable, remove_checkpoint
 from tfvis.library import Library
 from tfvis.serving import Serving
 from tfvis.text import literal
-from ui import figure, link, table
+from ui import link, table
 from views.data.work import Work
 
 SLOT = training.RunSlot()  # A module is imported once, so this outlives any tab.
@@ -107,14 +106,9 @@ def show_run(library: Library) -> None:
 def _follow(run: training.BackgroundRun) -> None:
     if not run.running:
         st.rerun()
-    state = run.state
-    name = next(reversed(state.curves), run.folders[0].name)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Cancel", on_click=run.cancel)
-        st.progress(min(state.done, 1.0), literal(f"Training {name}: {state.stage}."))
-    if state.curves:
-        alt = "Accuracy on the held-out rows after each epoch"
-        figure.draw(learning_chart(state.curves), "learning", alt=alt)
+        st.progress(min(run.state.done, 1.0), literal(run.state.stage))
 
 
 def _outcome(run: training.BackgroundRun, library: Library, before: str | None) -> None:

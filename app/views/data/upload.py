@@ -10,8 +10,7 @@ import streamlit as st
 from tfvis import Model, TfvisError
 from tfvis.library import Library
 from tfvis.tables import DELIMITERS, MAX_ROWS, ReadOptions, Rows, Table, numbers_of, read_table
-from tfvis.text import literal
-from tfvis.text.labelled import THREE_WAY_SENTIMENT
+from tfvis.text import THREE_WAY_SENTIMENT, literal
 from ui import link
 from views.data.work import File, Work
 

@@ -131,12 +131,9 @@ class Work:
             format_func=self.found.spelled,
             placeholder="any",
             width=140,
-            key=self.class_key(name),
+            key=self.key(f"{name}_{hash(self.model.labels)}"),
             persist_state="session",
         )
-
-    def class_key(self, name: str) -> str:
-        return self.key(f"{name}_{hash(self.model.labels)}")
 
     def edit_phrases(self) -> None:
         def keep() -> None:

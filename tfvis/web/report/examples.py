@@ -1,7 +1,6 @@
 """The report's sentences, with their words marked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
@@ -64,7 +63,7 @@ def worst_mistakes(found: Exploration, evaluation: Evaluation) -> list[Mistake]:
         marks, named = dict[int, Mark](), []
         for words, tokens, effect in reasons[["pattern", "tokens", "effect"]].to_numpy():
             towards = label if effect > 0 else truth
-            marks = dict.fromkeys(tokens, _mark(model.labels, towards)) | marks
+            marks = dict.fromkeys(tokens, Mark(class_colour(model.labels, towards))) | marks
             named.append((words, abs(effect), towards))
         mistakes.append(Mistake(row, truth, label, confidence, _marked(trace.typed, marks), named))
     return mistakes
@@ -75,27 +74,11 @@ def _examples(found: Exploration, uses: pd.DataFrame) -> Iterator[tuple[int, Mar
     chosen = uses.iloc[[0, len(uses) // 2]]
     chosen = chosen[~texts[chosen["row"]].duplicated().to_numpy()]
     for row, tokens, towards, skip in chosen[["row", "tokens", "towards", "skip"]].to_numpy():
-        marks = dict.fromkeys(tokens, _mark(found.model.labels, towards))
+        marks = dict.fromkeys(tokens, Mark(class_colour(found.model.labels, towards)))
         yield row, _marked(found.model.read(texts[row]), marks, tokens if skip else ())
 
 
-def _mark(labels: Sequence[str], label: str) -> Mark:
-    return Mark(class_colour(labels, label))
-
-
 def _marked(typed: "TypedText", marks: Mapping[int, Mark], arc: Sequence[int] = ()) -> Markup:
-    """The whole text, or of a long one the sentences that have marks, or else their places."""
-    start, end = 0, len(typed.located)
-    if len(typed.text) > _LONGEST_WHOLE and marks:
-        stops = [index + 1 for index, token in enumerate(typed.tokens) if token in (".", "!", "?")]
-        start = max((stop for stop in stops if stop <= min(marks)), default=start)
-        end = min((stop for stop in stops if stop > max(marks)), default=end)
-    part = replace(typed, located=typed.located[start:end])
-    is_short = part.located[-1].end - part.located[0].start <= _LONGEST_WHOLE
-    html = marked_sentence(
-        part,
-        {token - start: mark for token, mark in marks.items()},
-        [token - start for token in arc],
-        whole=len(part.located) if is_short else 12,
-    )
-    return Markup(f"{'[ … ] ' * (start > 0)}{html}{' [ … ]' * (end < len(typed.located))}")
+    """The whole text, or of a long one the places that have marks."""
+    whole = len(typed.located) if len(typed.text) <= _LONGEST_WHOLE else 12
+    return Markup(marked_sentence(typed, marks, arc, whole))
