@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
-from tfvis.charts.style import Spec, expr, key_layer, mark, template, tooltips
+from tfvis.charts.style import Spec, expr, key_layer, label, mark, template, tooltips
 
 CARD = 44  # a box's height, in pixels
 _SIZES = {
@@ -39,19 +39,11 @@ def _stages() -> list[Spec]:
     lift = f"(wide && datum.job ? 7 : 0) - 7 + 7 * length({lines})"
     name = {"x": "wide ? 6 : 2", "y": _y(f"datum.y - ({lift})")}
     job = {"x": "6", "y": _y(f"datum.y + 1 + 7 * length({lines})")}
-    left: Spec = {"color": INK, "align": "left", "limit": expr("gutter - 2")}
+    left: Spec = {"align": "left", "limit": expr("gutter - 2")}
     return [
         mark("stages", "rect", band, fill=GREY, opacity=expr("datum.depth ? 0.08 : 0")),
-        mark(
-            "stages",
-            "text",
-            name,
-            text=expr(lines),
-            fontSize=expr("wide ? 13 : 11"),
-            fontWeight="bold",
-            **left,
-        ),
-        mark("stages", "text", job, text=expr("wide ? datum.job : ''"), opacity=0.7, **left),
+        label("stages", name, lines, fontSize=expr("wide ? 13 : 11"), fontWeight="bold", **left),
+        label("stages", job, "wide ? datum.job : ''", opacity=0.7, **left),
     ]
 
 
@@ -118,11 +110,10 @@ def _chunks() -> list[Spec]:
 
 
 def _words() -> Spec:
-    return mark(
+    return label(
         "words",
-        "text",
         {"x": _x("datum.x"), "y": _y("(slanted ? -6 : -14)")},
-        text=expr("datum.key || letter > 2.8 ? datum.word : '·'"),
+        "datum.key || letter > 2.8 ? datum.word : '·'",
         color=expr(f"datum.known ? '{INK}' : '{GREY}'"),
         fontSize=expr("slanted && !datum.key ? clamp(letter * 3.2, 9, 11) : font"),
         fontWeight=expr("datum.key ? 'bold' : 'normal'"),
@@ -161,33 +152,27 @@ def _cards() -> list[Spec]:
             cornerRadius=4,
             opacity=strength,
         ),
-        mark(
+        label(
             "cards",
-            "text",
             {"x": _x("datum.x"), "y": _y(f"datum.y + ({has_words} ? 10 : 15)")},
-            text=expr(f"({name}) + datum.name"),
-            color=INK,
+            f"({name}) + datum.name",
             fontSize=expr(f"{is_answer} ? 14 : wide ? 12 : 11"),
             fontWeight="bold",
             opacity=strength,
             aria=True,
         ),
-        mark(
+        label(
             "cards",
-            "text",
             {"x": _x("datum.x"), "y": _y(f"datum.y + ({has_words} ? 36 : 30)")},
-            text=expr("datum.figure"),
-            color=INK,
+            "datum.figure",
             fontSize=expr(f"wide || {is_answer} ? 12 : 9.5"),
             opacity=strength,
             aria=True,
         ),
-        mark(
+        label(
             "cards",
-            "text",
             {"x": _x("datum.x"), "y": _y("datum.y + 23")},
-            text=expr(f"{has_words} ? datum.pattern : ''"),
-            color=INK,
+            f"{has_words} ? datum.pattern : ''",
             fontStyle="italic",
             opacity=strength,
             limit=expr("2 * datum.half * room - 4"),
@@ -200,7 +185,7 @@ def _cards() -> list[Spec]:
 @lru_cache(maxsize=32)
 def network_template(*sides: tuple[str, str]) -> Spec:
     """`sides` has the label and the colour of each of the two classes."""
-    entries = [(f"for {label}", "square", colour) for label, colour in sorted(sides)]
+    entries = [(f"for {name}", "square", colour) for name, colour in sorted(sides)]
     entries += [
         ("a chunk, unmoved", "square", f"{GREY}70"),
         ("its winning sample", "circle", TAP),

@@ -5,7 +5,7 @@ Where the words do not fit they slant, and where even that fails, the chart clos
 """
 
 from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
-from tfvis.charts.style import HOLLOW, Spec, expr, key_layer, mark, template, tooltips
+from tfvis.charts.style import HOLLOW, Spec, expr, key_layer, label, mark, template, tooltips
 
 MATTERS = 0.25  # of the largest score among a filter's taps
 _UPRIGHT, _SLANTED = 5.5, 3.7  # the fewest pixels that a character of the axis can have
@@ -69,10 +69,10 @@ def _backdrop() -> list[Spec]:
     for start, end in (("datum.before", "datum.start"), ("datum.end", "datum.after")):
         start, end = _inside(start), _inside(end)
         wash = {"x": _x(start), "x2": _x(end), "y": _y("heads"), "y2": _y("ground")}
-        label = {"x": _x(f"({start} + {end}) / 2"), "y": _y("ground + 12")}
-        text = expr(f"({end} - {start}) * letter > 44 && !slanted ? 'padding' : ''")
+        middle = {"x": _x(f"({start} + {end}) / 2"), "y": _y("ground + 12")}
+        text = f"({end} - {start}) * letter > 44 && !slanted ? 'padding' : ''"
         layers.append(mark("sentences", "rect", wash, fill=GREY, fillOpacity=0.1))
-        layers.append(mark("sentences", "text", label, text=text, color=GREY, fontSize=11))
+        layers.append(label("sentences", middle, text, color=GREY, fontSize=11))
     ground = {"x": _x(_inside("datum.start")), "x2": _x(_inside("datum.end")), "y": _y("ground")}
     layers.append(mark("sentences", "rule", ground | {"y2": ground["y"]}, color=GREY, opacity=0.5))
     span = {"x": _x(_inside("datum.first")), "x2": _x(_inside("datum.last")), "y": _y("rings")}
@@ -142,12 +142,10 @@ def _taps() -> list[Spec]:
             size=55,
             opacity=expr(f"{_is_shown('datum.start')} ? 1 : 0"),
         ),
-        mark(
+        label(
             "taps",
-            "text",
             {"x": f"{read} + {aside}", "y": _y("heads + 10 + datum.line * 12")},
-            text=expr("datum.label"),
-            color=INK,
+            "datum.label",
             fontSize=11,
         ),
     ]
@@ -169,11 +167,10 @@ def _activation() -> list[Spec]:
     return [
         curve,
         mark("sentences", "circle", dot, color=ACTIVATION, opacity=drawn, size=90),
-        mark(
+        label(
             "sentences",
-            "text",
             figure,
-            text=expr(f"datum.activation > 0 ? {amount} : 'silent'"),
+            f"datum.activation > 0 ? {amount} : 'silent'",
             color=ACTIVATION,
             fontSize=12,
             fontWeight=expr("frame.aligned ? 'normal' : 'bold'"),
@@ -203,11 +200,10 @@ def _words() -> list[Spec]:
             cornerRadius=4,
             opacity=expr("datum.picked ? 1 : 0"),
         ),
-        mark(
+        label(
             "words",
-            "text",
             {"x": x, "y": _y("ground + (slanted ? 11 : font / 2 + 7.5)")},
-            text=expr(f"!({is_shown}) ? '' : {is_key} || letter > 2.5 ? datum.word : '·'"),
+            f"!({is_shown}) ? '' : {is_key} || letter > 2.5 ? datum.word : '·'",
             color=expr(f"datum.picked && slanted ? '{TAP}' : datum.known ? '{INK}' : '{GREY}'"),
             fontSize=expr(f"!slanted ? font : {is_key} ? 12 : min(11, letter * 3.2)"),
             fontWeight=expr(f"{is_key} ? 'bold' : 'normal'"),
@@ -217,11 +213,10 @@ def _words() -> list[Spec]:
             limit=expr(f"slanted && !{is_key} ? (foot - 13) * 1.15 : 0"),
             aria=True,
         ),
-        mark(
+        label(
             "words",
-            "text",
             {"x": f"{x} < width / 2 ? max(5, gutter) : width - 5", "y": _y("ground + 12")},
-            text=expr(f"{is_shown} ? '' : '…'"),
+            f"{is_shown} ? '' : '…'",
             color=GREY,
         ),
         mark(
@@ -242,23 +237,19 @@ def _headings() -> list[Spec]:
     note = {"x": "gutter ? 1 : width - (frame.aligned ? 88 : 2)"}
     note["y"] = _y("(gutter ? rings + 34 : 9)")
     return [
-        mark(
+        label(
             "sentences",
-            "text",
             heading,
-            text=expr("datum.heading"),
-            color=INK,
+            "datum.heading",
             fontSize=13,
             fontWeight="bold",
             align="left",
             aria=True,
         ),
-        mark(
+        label(
             "sentences",
-            "text",
             note,
-            text=expr("gutter ? split(datum.note, '\\n') : replace(datum.note, '\\n', ' · ')"),
-            color=INK,
+            "gutter ? split(datum.note, '\\n') : replace(datum.note, '\\n', ' · ')",
             opacity=0.75,
             fontSize=12,
             align=expr("gutter ? 'left' : 'right'"),

@@ -9,6 +9,8 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
+from tfvis.charts.palette import INK
+
 _CAPTION_CHARACTERS = 90
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 HOLLOW = "M-.8,-.8H.8V.8H-.8Z"  # a square that a key leaves empty
@@ -49,6 +51,11 @@ def mark(
     }
 
 
+def label(data: str, pixels: Mapping[str, str], text: str, **looks: Any) -> Spec:
+    """`text` is an expression too. By default it has the page's own text colour."""
+    return mark(data, "text", pixels, text=expr(text), **{"color": INK} | looks)
+
+
 def expr(expression: str) -> Spec:
     return {"expr": expression}
 
@@ -72,7 +79,7 @@ def rows_of(table: pd.DataFrame) -> list[Row]:
 def key(entries: list[tuple[str, str, str]]) -> alt.Chart:
     """A legend from (label, shape, colour), for marks whose positions are set by hand."""
     labels, shapes, colours = (list(column) for column in zip(*entries, strict=True))
-    widths = [round(5.6 * len(label)) + 30 for label in labels]  # pixels, with symbol and gap
+    widths = [round(5.6 * len(name)) + 30 for name in labels]  # pixels, with symbol and gap
     legend = alt.Legend(
         title=None,
         orient="top",
@@ -88,7 +95,7 @@ def key(entries: list[tuple[str, str, str]]) -> alt.Chart:
         padding=0,
     )
     chart: alt.Chart = (
-        alt.Chart(alt.InlineData([{"entry": label} for label in labels]))
+        alt.Chart(alt.InlineData([{"entry": name} for name in labels]))
         .mark_point(opacity=0, strokeWidth=2, aria=False, tooltip=None)
         .encode(
             x=alt.value(0),
@@ -113,7 +120,7 @@ def key(entries: list[tuple[str, str, str]]) -> alt.Chart:
 def key_layer(entries: list[tuple[str, str, str]], shown: str) -> Spec:
     """For a template, whose `frame` it keeps in the chart. `shown` counts the entries to list."""
     layer: Spec = key(entries).to_dict(validate=False)
-    labels = json.dumps([label for label, _, _ in entries])
+    labels = json.dumps([name for name, _, _ in entries])
     for channel in ("shape", "stroke", "fill"):
         layer["encoding"][channel]["legend"]["values"] = expr(f"slice({labels}, 0, {shown})")
     return {"data": {"name": "frame"}, "mark": layer["mark"], "encoding": layer["encoding"]}
