@@ -48,8 +48,8 @@ def rows() -> Iterator[str]:
             times = in_turn(live, ours, _ROUNDS // 2)
             work = f"A keystroke in the live page ({path.stat().st_size / 1e6:.1f} MB)"
             yield row(work, "the app", times, faster_by=6)
-        launches = (partial(_launch, browser, serve) for serve in (servers.app, servers.bare_page))
-        yield row("Launch to first chart", _BARE, in_turn(*launches, rounds=2), at_most=1.5)
+        ours, theirs = (partial(_launch, browser, to) for to in (servers.app, servers.bare_page))
+        yield row("Launch to first chart", _BARE, in_turn(ours, theirs, rounds=2), at_most=1.5)
 
 
 def _launch(browser: Browser, serve: Callable[[], AbstractContextManager[servers.Server]]) -> float:

@@ -37,7 +37,7 @@ def passes(batch: int, length: int, device: str) -> dict[str, Callable[[], Work]
         "dc1d": lambda: of(peer, random(batch, 1, outputs, _WIDTH)),
     }
     with suppress(ImportError):
-        from torchvision.ops import deform_conv2d
+        from torchvision.ops import deform_conv2d  # type: ignore[import-not-found]
 
         def deformed(x: Tensor, weight: Tensor, offsets: Tensor) -> Tensor:
             return deform_conv2d(x[:, :, None], offsets, weight[:, :, None]).squeeze(2)

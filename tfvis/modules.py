@@ -58,8 +58,8 @@ def _on_a_known_device(module: nn.Module, inputs: Inputs) -> tuple[nn.Module, In
 
 def _record_of_taps(module: nn.Module, inputs: Inputs, tokens: int) -> Record:
     _transformable_layers(module, " For a plain network's reasons, pass labels=[...].")
-    recorder = Recorder(module, inputs, tokens)
-    convs = {name: conv for name, conv in recorder.convs.items() if name not in recorder.plain}
+    ran = Recorder(module, inputs, tokens).convs
+    convs = {name: conv for name, (conv, _) in ran.items() if (conv.kind != "fixed").any()}
     if not convs:
         raise TfvisError("None of the module's transformable convolutions ran on this input.")
     return Record(np.array([tokens]), np.empty((1, 0)), convs)

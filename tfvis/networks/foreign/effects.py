@@ -7,7 +7,7 @@ filter. The effects then leave over only the biases that come after the last fil
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
@@ -16,9 +16,11 @@ from torch import Tensor, nn
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from tfvis.errors import TfvisError
-from tfvis.networks.foreign.recorder import Cut, Recorder
+from tfvis.networks.foreign.graph import Node, Norm
+from tfvis.networks.foreign.recorder import Recorder
 from tfvis.networks.record import ConvRecord, Intervention, Record, contrast_of
 
+Credit: TypeAlias = sparse.csc_array  # (tokens, filters · outputs)
 BELOW_ZERO = " (below zero)"
 
 
@@ -81,33 +83,26 @@ class Classifier:
 def _layers(
     recorder: Recorder,
     logits: Tensor,
-    credits: dict[str, sparse.csc_array],
+    credits: dict[str, Credit],
     like: Container[str] | None = None,
 ) -> dict[str, _Layer]:
     """Where no ReLU stops it, a value below zero counts as a firing of the opposite filter.
 
     A pass that hides words has layers of such filters where the pass that it is `like` has them.
     """
-    leaves = [cut.leaf for cut in recorder.cuts]
-    leaves += [cut.norm.probe for cut in recorder.cuts if cut.norm]
-    unfiltered = [cut for cut in recorder.cuts if not cut.filters]
-    gradients = [
-        [_back(cuts, {logit: torch.ones_like(logit)}, leaves) for logit in logits]
-        for cuts in (unfiltered, recorder.cuts)
-    ]
-    layers = {}
-    for cut in recorder.cuts:
-        if not (name := cut.filters):
+    layers, filters = {}, [node for node in recorder.graph.nodes if node.is_filters]
+    for name, (conv, node) in recorder.convs.items():
+        if not node.is_filters:
             continue
-        conv = recorder.convs[name]
-        sums = _laid_out(cut.norm.output if cut.norm else cut.leaf, conv)
+        sums = _laid_out(node.norm.output if node.norm else node.value, conv)
         direct, whole = (
-            np.stack([_effects(cut, conv, each) for each in by_class], -1) for by_class in gradients
+            np.stack([_effects(recorder, conv, node, logit, stops) for logit in logits], -1)
+            for stops in (filters, [])
         )
         is_below = (sums <= 0)[..., None]
         is_split = (direct * is_below).any() if like is None else name + BELOW_ZERO in like
         for sign, own in ((1, ~is_below), (-1, is_below)) if is_split else ((1, True),):
-            signed = _signed(conv, cut, sign * sums, sign, credits.get(name))
+            signed = _signed(conv, node.norm, sign * sums, sign, credits.get(name))
             parts = ((effects * own).sum((0, 1)) for effects in (direct, whole))
             layers[name if sign > 0 else name + BELOW_ZERO] = _Layer(signed, *parts)
     return layers
@@ -118,22 +113,22 @@ def _laid_out(tensor: Tensor, conv: ConvRecord) -> np.ndarray:
     return _array(tensor.reshape(len(conv.sums), 1, conv.filters, -1).mT)
 
 
-def _effects(cut: Cut, conv: ConvRecord, gradients: dict[Tensor, Tensor]) -> np.ndarray:
+def _effects(
+    recorder: Recorder, conv: ConvRecord, node: Node, logit: Tensor, stops: list[Node]
+) -> np.ndarray:
     """Gradient × value, where a batch norm's shift is part of the value."""
-
-    def gradient(leaf: Tensor) -> np.ndarray:
-        return _laid_out(gradients.get(leaf, torch.zeros_like(leaf)), conv)
-
-    effects = gradient(cut.leaf) * _laid_out(cut.leaf, conv)
-    return effects + gradient(cut.norm.probe) * _array(cut.norm.shift) if cut.norm else effects
+    to = [node.value, node.norm.output] if node.norm else [node.value]
+    own, *normed = (_laid_out(each, conv) for each in recorder.graph.gradients(logit, to, stops))
+    effects = own * _laid_out(node.value, conv)
+    return effects + normed[0] * _array(node.norm.shift) if node.norm else effects
 
 
 def _signed(
-    conv: ConvRecord, cut: Cut, sums: np.ndarray, sign: int, credit: sparse.csc_array | None
+    conv: ConvRecord, norm: Norm | None, sums: np.ndarray, sign: int, credit: Credit | None
 ) -> ConvRecord:
     """The filters with their batch norm folded in, or the opposites of those."""
-    scale = _array(cut.norm.scale) if cut.norm else np.ones(conv.filters)
-    times, shift = (sign * scale).astype(np.float32), _array(cut.norm.shift) if cut.norm else 0
+    scale, shift = map(_array, norm[:2]) if norm else (np.ones(conv.filters), 0)
+    times = (sign * np.asarray(scale)).astype(np.float32)
     return replace(
         conv,
         weight=conv.weight * times[:, None, None],
@@ -146,8 +141,6 @@ def _signed(
 
 
 def _exact_logits(recorder: Recorder, classes: int, network: str) -> Tensor:
-    if not recorder.convs and recorder.largest_batch > 1:
-        raise TfvisError(f"Trace one text at a time: the filters got {recorder.largest_batch}.")
     logits = _find_logits(recorder.output, classes)
     if objection := recorder.audit.objection(logits) or _objection_to_paths(recorder, logits):
         raise TfvisError(f"Reasons for this {network} would not be exact: {objection}.")
@@ -159,12 +152,9 @@ def _exact_logits(recorder: Recorder, classes: int, network: str) -> Tensor:
 def _objection_to_paths(recorder: Recorder, logits: Tensor) -> str | None:
     if not recorder.words:
         return "no word vectors were among its inputs, or were looked up from the ids among them"
-    constants = [each for each in recorder.audit.constants if each.tensor.requires_grad]
-    leaves = [cut.leaf for cut in recorder.cuts] + [each.tensor for each in constants]
-    for logit in logits.flatten() if constants else ():
-        found = _back(recorder.cuts, {logit: torch.ones_like(logit)}, list(dict.fromkeys(leaves)))
-        for tensor, where, objection in constants:
-            if tensor in found and (found[tensor] * where).any():
+    for tensor, where, objection in recorder.audit.constants:
+        for logit in logits.flatten() if tensor.requires_grad else ():
+            if (recorder.graph.gradients(logit, [tensor], [])[0] * where).any():
                 return objection
     return None
 
@@ -191,61 +181,36 @@ def _one_a_class(logits: Tensor, classes: int) -> Tensor:
     return nn.functional.pad(logits.flatten(), (classes - logits.numel(), 0))
 
 
-def _credits(recorder: Recorder) -> dict[str, sparse.csc_array]:
-    """For each deeper layer, (tokens, filters · outputs): gradient × word vector.
+def _credits(recorder: Recorder) -> dict[str, Credit]:
+    """For each deeper layer: gradient × word vector.
 
     One pass for each token gives its part of every value, which is far fewer than one for each
     value. It is a backward pass through the backward pass, which is linear in its seeds.
     """
+    layers = ((name, *layer) for name, layer in recorder.convs.items())
     deep = {
-        cut.filters: cut.leaf
-        for cut in recorder.cuts
-        if cut.filters and not recorder.convs[cut.filters].reads_words
+        name: node.value for name, conv, node in layers if node.is_filters and not conv.reads_words
     }
-    seeds = {leaf: torch.zeros_like(leaf, requires_grad=True) for leaf in deep.values()}
-    leaves = [cut.leaf for cut in recorder.cuts] + [words.leaf for words, _ in recorder.words]
-    found, parts = _back(recorder.cuts, seeds, leaves, keep_graph=True), []
-    for words, start in recorder.words:
-        if words.leaf in found:
-            scored = (found[words.leaf] * words.leaf.detach()).movedim(words.axes[0], 0)
-            parts.append(scored.reshape(len(scored), -1).sum(1)[start:][: recorder.tokens])
-    if not parts:
+    if not deep:
         return {}
-    rows = []
-    for part in torch.stack(parts).sum(0):
-        by_layer = torch.autograd.grad(
-            part, list(seeds.values()), retain_graph=True, materialize_grads=True
-        )
-        rows.append([sparse.csr_array(_array(each).reshape(1, -1)) for each in by_layer])
-    return {
-        name: sparse.vstack(own, "csc")
-        for name, own in zip(deep, zip(*rows, strict=True), strict=True)
-    }
+    seeds = [torch.zeros_like(value, requires_grad=True) for value in deep.values()]
+    seeded = torch.stack([(a * b).sum() for a, b in zip(deep.values(), seeds, strict=True)]).sum()
+    by_token = seeded.new_zeros(recorder.tokens)
+    for words, start in recorder.words:
+        (gradient,) = recorder.graph.gradients(seeded, [words.value], [], keep_graph=True)
+        scored = (gradient * words.value.detach()).movedim(words.axes[0], 0)
+        by_token = by_token + scored.reshape(len(scored), -1).sum(1)[start:][: recorder.tokens]
+    by_layer = (recorder.graph.gradients(part, seeds, []) for part in by_token)
+    rows = [[sparse.csr_array(_array(each).reshape(1, -1)) for each in own] for own in by_layer]
+    columns = zip(*rows, strict=True)
+    return {name: sparse.vstack(own, "csc") for name, own in zip(deep, columns, strict=True)}
 
 
 def _credit_at(
-    credit: sparse.csc_array, times: np.ndarray, output: np.ndarray, filter: np.ndarray
+    credit: Credit, times: np.ndarray, output: np.ndarray, filter: np.ndarray
 ) -> np.ndarray:
     outputs = credit.shape[1] // len(times)
     return np.asarray(credit[:, filter * outputs + output].toarray().T * times[filter, None])
-
-
-def _back(
-    cuts: list[Cut], seeds: dict[Tensor, Tensor], leaves: list[Tensor], keep_graph: bool = False
-) -> dict[Tensor, Tensor]:
-    """A backward pass, from a logit or from some cuts' leaves, that crosses only these cuts."""
-    found = dict(seeds)
-    ways = [(cut.before, cut.leaf) for cut in cuts] + [(s, s) for s in seeds if not s.is_leaf]
-    for before, leaf in reversed(ways):
-        if leaf in found and before.requires_grad:
-            upstream = found[leaf].reshape_as(before)
-            gradients = torch.autograd.grad(
-                before, leaves, upstream, True, keep_graph, allow_unused=True
-            )
-            for earlier, gradient in zip(leaves, gradients, strict=True):
-                if gradient is not None:
-                    found[earlier] = found.get(earlier, 0) + gradient
-    return found
 
 
 def _array(tensor: Tensor) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 They are exact if the words reach the logits only through filters, and only by operations that are
 piecewise linear. So each tensor's memory carries *marks* that say how it depends on the words.
-Any mark but `FILTERED` is a reason to refuse, if it reaches the logits.
+Any phrase but `FILTERED` is a reason to refuse, if it reaches the logits.
 """
 
 from collections.abc import Callable, Iterable
@@ -12,6 +12,8 @@ import torch
 from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map
+
+from tfvis.networks.foreign.graph import Node
 
 FILTERED = "a filter's output"
 UNFILTERED = (
@@ -31,14 +33,16 @@ _LINEAR = """add sub rsub neg sum mean cumsum cat stack clone copy to_copy unsaf
     flip roll repeat gather index index_select fill zero
     constant_pad_nd reflection_pad1d reflection_pad2d replication_pad1d replication_pad2d im2col
     squeeze unsqueeze transpose avg_pool2d adaptive_avg_pool2d upsample_nearest1d""".split()
-_PIECEWISE = """relu leaky_relu prelu_kernel abs max min amax amin topk sort
-    max_pool2d_with_indices adaptive_max_pool2d""".split()
+_PIECEWISE = "relu leaky_relu prelu_kernel abs".split()
+_PICKS = "max min amax amin topk sort max_pool2d_with_indices adaptive_max_pool2d".split()
 _PRODUCTS = "mul div mm bmm mv dot addmm addmv baddbmm convolution".split()
 # These may put a constant in the place of a value.
 _CHOICES = """clamp clamp_min clamp_max hardtanh threshold maximum minimum where masked_fill
     index_put scatter""".split()
 _KEEP_PLACES = "to_copy unsafe_view where masked_fill index_put".split()  # as pointwise ones do
 _NUDGE = 2**-6  # which even bfloat16 can tell
+
+Mark = str | Node  # a node that it was computed from, with no other in between
 
 
 class Constants(NamedTuple):
@@ -54,13 +58,14 @@ class Audit(TorchDispatchMode):
         """`place` names the part of the network that is running."""
         super().__init__()
         self.place, self.paused, self.constants = place, False, list[Constants]()
+        self._joined = [torch.empty(0)]  # constants that stand among the values, to be picked
         # The tensor is kept, so that no other is given its memory.
-        self._marks: dict[int, tuple[Tensor, list[str]]] = {}
+        self._marks: dict[int, tuple[Tensor, list[Mark]]] = {}
 
-    def mark(self, tensor: Tensor, marks: Iterable[str]) -> None:
+    def mark(self, tensor: Tensor, marks: Iterable[Mark]) -> None:
         self._marks[_memory(tensor)] = tensor, list(dict.fromkeys(marks))
 
-    def marks_of(self, tensor: Tensor) -> list[str]:
+    def marks_of(self, tensor: Tensor) -> list[Mark]:
         _, marks = self._marks.get(_memory(tensor), (None, []))
         has_gradient = tensor.requires_grad and torch.is_grad_enabled()
         return [*marks, CUT_OFF] if _holds_words(marks) and not has_gradient else marks
@@ -71,7 +76,7 @@ class Audit(TorchDispatchMode):
         return UNFILTERED in marks and FILTERED not in marks
 
     def objection(self, logits: Tensor) -> str | None:
-        marks = self.marks_of(logits)
+        marks = [mark for mark in self.marks_of(logits) if isinstance(mark, str)]
         faults = [mark for mark in marks if mark not in (FILTERED, *_GENERAL)]
         faults += [mark for mark in _GENERAL if mark in marks]
         if FILTERED not in marks:
@@ -86,21 +91,29 @@ class Audit(TorchDispatchMode):
         worded = [each for each, marks in given if _holds_words(marks)]
         values = [each for each in worded if each.is_floating_point()]
         # A mask may choose among values, scale them, or be added where that changes no logit.
-        is_joined = not worded or name in ("cat", "stack", "copy", "addmm", "addmv", "baddbmm")
-        marks = [mark for _, own in given for mark in own if is_joined or own != [STEP]]
+        counts = not worded or name in ("cat", "stack", "copy", "addmm", "addmv", "baddbmm")
+        marks = [mark for _, own in given for mark in own if counts or own != [STEP]]
         steps = [each != 0 for each, own in given if own == [STEP]]
         operation, constants = f"{name.removeprefix('native_')}, in {self.place()}", []
+        at_a_limit = f"{operation}, holds a value at a limit, which no filter accounts for"
         if values and (fault := _fault(name, args, kwargs, values)):
             marks.append(f"{operation}, {fault}")
         elif values and name in _CHOICES:
-            objection = f"{operation}, holds a value at a limit, which no filter accounts for"
-            constants = [(_held_at_a_limit(op, args, kwargs, values), objection)]
+            constants = [(_held_at_a_limit(op, args, kwargs, values), at_a_limit)]
+        elif values and name in ("cat", "stack"):
+            self._joined += [each.flatten().cpu() for each, own in given if not own]
+        elif values and name == "constant_pad_nd":
+            self._joined.append(torch.tensor(args[2:]))
         elif values and name in ("add", "sub", "rsub"):
             constants = [(step, STEP) for step in steps]
         elif not worded and torch.Tag.nondeterministic_seeded in op.tags:
             marks.append(f"{self.place()} draws random numbers, as dropout does with training=True")
         result = op(*args, **kwargs)
-        self.constants += [Constants(result, *each) for each in constants if each[0].any()]
+        if values and name in _PICKS:
+            picked = _tensors(result)[0]
+            is_joined = torch.isin(picked, torch.cat(self._joined).to(picked)) & (picked != 0)
+            constants = [(is_joined, at_a_limit)]
+        self.constants += [Constants(_tensors(result)[0], *c) for c in constants if c[0].any()]
         looks_up = name == "index" and not _holds_words(given[0][1])
         stays = torch.Tag.pointwise in op.tags or name in _KEEP_PLACES or looks_up
         for each in _tensors(result) if marks else ():
@@ -124,7 +137,7 @@ def _fault(name: str, args: Any, kwargs: Any, values: list[Tensor]) -> str | Non
         return None
     if name.endswith("batch_norm"):
         return "normalises by this text's own statistics" if args[5] else None
-    if name in _LINEAR or name in _PIECEWISE or name in _CHOICES:
+    if name in _LINEAR + _PIECEWISE + _PICKS + _CHOICES:
         return None
     if name.endswith(("softmax", "sigmoid")):
         return "is not piecewise linear. If it is the last step, return the logits without it"
@@ -146,7 +159,7 @@ def _held_at_a_limit(op: Any, args: Any, kwargs: Any, values: list[Tensor]) -> T
     return (same != 0) & ((down == same) | (up == same))
 
 
-def _holds_words(marks: list[str]) -> bool:
+def _holds_words(marks: list[Mark]) -> bool:
     return FILTERED in marks or UNFILTERED in marks
 
 
