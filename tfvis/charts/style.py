@@ -53,7 +53,7 @@ def mark(
 
 def label(data: str, pixels: Mapping[str, str], text: str, **looks: Any) -> Spec:
     """`text` is an expression too. By default it has the page's own text colour."""
-    return mark(data, "text", pixels, text=expr(text), **{"color": INK} | looks)
+    return mark(data, "text", pixels, (), text=expr(text), **{"color": INK} | looks)
 
 
 def expr(expression: str) -> Spec:
