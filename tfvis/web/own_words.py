@@ -17,11 +17,7 @@ def is_from_a_file(model: Model) -> bool:
     return bool(model.own_words) or (isinstance(data, dict) and data.get("dataset") == "file")
 
 
-def may_be_quoted(text: str, model: Model) -> bool:
-    return not private_parts(model)
-
-
-def private_parts(model: Model) -> str:
+def _private_parts(model: Model) -> str:
     """Such as "12 learned words and 1 ignored phrase". Empty if the model has none."""
     counts = {"learned word": len(model.own_words), "ignored phrase": len(model.ignore)}
     parts = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
@@ -54,7 +50,7 @@ def without_own_words(model: Model) -> Model:
 
 def what_a_page_lacks(model: Model) -> str:
     """For its readers."""
-    if not (parts := private_parts(model)):
+    if not (parts := _private_parts(model)):
         return ""
     differs = " So it may answer otherwise than the whole model does."
     said = f"This page lacks what came from its owner's texts: {parts}."
@@ -63,7 +59,7 @@ def what_a_page_lacks(model: Model) -> str:
 
 def what_a_page_holds(model: Model, own_words: bool = False) -> str:
     """For the person who exports it. Empty if the model took nothing from a user."""
-    parts = private_parts(model)
+    parts = _private_parts(model)
     if not (parts or is_from_a_file(model)):
         return ""
     if own_words:

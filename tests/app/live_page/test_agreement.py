@@ -13,11 +13,12 @@ from playwright.sync_api import expect
 from tfvis import TfvisError, load
 from tfvis.charts import account_html, render, sampling_spec
 from tfvis.library import DEFAULT_MODEL, Library
-from tfvis.negation import FILLERS, PRESETS, joint_table, pull_apart, summary
+from tfvis.negation import FILLERS, PRESETS, joint_table, opening_pair, pull_apart, summary
 from tfvis.networks.architectures import build_network
 from tfvis.research.datasets import load_dataset
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from tfvis.text.tokens import TOKENIZERS
+from tfvis.web.wording import EXAMPLES
 
 AWKWARD = [
     "It ISN’T good… but I can't, cannot, dont; it 's ``so'' -- $1,000.50",
@@ -130,6 +131,18 @@ def test_the_shipped_page_gives_pythons_verdicts_despite_its_rounding(shipped):
         second = chance.randrange(first + 1, len(tokens))
         questions.append((text, (first, second), chance.sample(FILLERS, 2)))
     assert len(differing_verdicts(shipped, model, questions)) <= 2
+
+
+def test_it_opens_on_the_apps_pair(shipped):
+    model = load(DEFAULT_MODEL)
+    for text in (*EXAMPLES, "not good"):
+        shipped.go(text=text)
+        pair = opening_pair(model.trace(text))
+        assert (
+            is_same(shipped.text("#verdict"), pair.verdict)
+            if pair
+            else "Pick" in shipped.text("#verdict")
+        )
 
 
 def test_the_presets_and_the_twin_in_the_file_are_pythons(shipped):

@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tfvis import TfvisError, load
+from tfvis.corpus.atlas import build_atlas
 from tfvis.library import DEFAULT_MODEL
 from tfvis.text.vocabulary import Vocabulary
 from tfvis.web import live_page
@@ -111,12 +112,13 @@ def test_negation_keeps_the_readers_sentence_beside_the_presets(open_page, known
     assert "in 2 of 2 rows" in live.text("#line")
 
 
-def test_a_phrase_of_the_gallery_opens_on_its_two_words(shipped):
-    shipped.go(view="negation")
-    phrase = shipped.page.locator("#gallery button").first
+def test_a_phrase_of_the_gallery_opens_on_its_two_words(open_page, known_model):
+    atlas = build_atlas(known_model, ["it is not so good", "the film is not very good"] * 5)
+    live = open_page(replace(known_model, atlas=atlas), own_words=True)
+    live.go(view="negation", preset=1)
+    phrase = live.page.locator("#gallery").get_by_role("button", name="not … good")
     phrase.click()
-    for word in phrase.text_content().split(" … "):
-        assert f"{word}”" in shipped.text("#verdict").lower()
+    assert re.fullmatch("“not” and “good” act together.*a skip capture.", live.text("#verdict"))
 
 
 def test_every_filter_has_a_card_whose_words_can_be_found_and_tried(shipped):

@@ -107,12 +107,6 @@ export function afterAStep(scene) {
   return rounded(clamped(scene.location + STRIDE * Math.sign(slope), token, token + 1), 2);
 }
 
-/** Three words from the tap's best, on the side of its regular place. @param {Scene} scene */
-export function farStart({ bestWord, towardsHome, first, last, typed }) {
-  const starts = [3 * towardsHome, -3 * towardsHome].map((away) => bestWord + away);
-  return clamped(starts.find((start) => start in typed.words) ?? starts[0], first, last);
-}
-
 /** Where the slope leads, in words. @param {Scene} scene */
 export function outlookOf(scene) {
   const { location, bestWord, typed } = scene;

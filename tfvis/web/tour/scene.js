@@ -1,6 +1,6 @@
 // The tour's steps, and what one shows: which filter and tap, where they are, and what follows.
 
-import { argmax, clamped, largest, range, sum } from "../model/numbers.js";
+import { argmax, clamped, largest, range, rounded, sum } from "../model/numbers.js";
 import { LEAST_MOVE } from "../model/pairs.js";
 import {
   ALL_OFFSETS,
@@ -154,16 +154,19 @@ export function sceneOf(whole, step, settings) {
   const bestWord = largest(words, (token) => tapScores[token]);
   const undragged = own.tapsAt(output)[tap].location;
   const towardsHome = spacings[tap] < 0 ? 1 : -1;
+  const showsPointer = Boolean(step.learns) && settings.text("pointer") === "on";
+  // A climb starts half a word from the tap's best, or three words, on its regular place's side.
+  const far = [3, -3].map((away) => bestWord + away * towardsHome).find((at) => at in typed.words);
+  const start = (settings.text("at") === "far" ? far : null) ?? bestWord + towardsHome / 2;
   const wanted = step.learns
-    ? (settings.decimal("at") ?? bestWord + towardsHome / 2)
+    ? (settings.decimal("at") ?? (showsPointer ? rounded(undragged, 2) : start))
     : undragged + (settings.decimal("drag") ?? 0);
   const location = clamped(wanted, Math.min(first, undragged), Math.max(last, undragged));
   const drag = step.drags ? location - undragged : 0;
   const pass = drag ? own.dragged(tap, drag) : own;
   return {
     ...{ step, trace, typed, filter, picked, dilation, own, pass, tap, anchor, first, last },
-    ...{ positions, position, output, undragged, drag, tapScores, bestWord, towardsHome },
-    showsPointer: Boolean(step.learns) && settings.text("pointer") === "on",
+    ...{ positions, position, output, undragged, drag, tapScores, bestWord, showsPointer },
     location: step.drags ? location : undragged,
     taps: pass.tapsAt(output, pass.scores),
     byTable: pass.scores.map((table) => pass.tapsAt(output, [table]).map((each) => each.score)),

@@ -18,7 +18,7 @@ import {
 /** Pixels from the stage's top. */
 export const ROWS = { vector: 30, wire: 78, tap: 128, filter: 168, under: 204, base: 296 };
 const HEIGHT = 304;
-const NARROWEST_SLOT = 42; // pixels, so that half a word is an easy drag for a finger
+const LEAST_SLOT_WIDTH = 42; // pixels, so that half a word is an easy drag for a finger
 const MOST_STRETCH = 2;
 const VECTOR_HALF_WIDTH = 8; // pixels
 const ruler = document.createElement("canvas").getContext("2d");
@@ -33,7 +33,7 @@ export class Slots {
     this.fontSize = room < 500 ? 14 : 16;
     if (ruler) ruler.font = `600 ${this.fontSize}px sans-serif`;
     const needed = this.words.map((word) =>
-      Math.max(NARROWEST_SLOT, 8 + (ruler?.measureText(word).width ?? 0)),
+      Math.max(LEAST_SLOT_WIDTH, 8 + (ruler?.measureText(word).width ?? 0)),
     );
     const stretch = clamped(room / sum(needed), 1, MOST_STRETCH);
     this.widths = needed.map((width) => width * stretch);

@@ -16,7 +16,6 @@ import { chancesPanel, drawEffects, productPanel, readoutOf, sumPanel } from "./
 import {
   activationLine,
   afterAStep,
-  farStart,
   learningPanel,
   rampOf,
   scoreBars,
@@ -127,8 +126,8 @@ export function tourView(settings) {
       }, BEAT.step);
     },
     "start-near": () => change({ at: null, pointer: null }),
-    "start-far": () => change({ at: farStart(scene), pointer: null }),
-    "ask-pointer": () => change({ at: rounded(scene.undragged, 2), pointer: "on" }),
+    "start-far": () => change({ at: "far", pointer: null }),
+    "ask-pointer": () => change({ at: null, pointer: "on" }),
   };
   for (const [id, act] of Object.entries(actions)) byId(id, HTMLButtonElement).onclick = act;
   onButton("total", ({ value }) => {

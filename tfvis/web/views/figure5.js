@@ -181,7 +181,7 @@ function wordsOf({ trace: { typed, known }, pass, output, tokens, read, picked }
 
 /**
  * How far across each place is. The padding that taps reach, from `first` to `last`, is squeezed.
- * @param {{place: number, half: number}[]} words
+ * @param {{token: number, half: number}[]} words
  * @param {number} first @param {number} last @param {number} count
  */
 function acrossOf(words, first, last, count) {
@@ -190,15 +190,13 @@ function acrossOf(words, first, last, count) {
   const [before, after] = [-0.5 - first, last - end].map((beyond) =>
     beyond > 0 ? Math.min(PADDING_SLOT * (beyond + 0.5), PADDING_SHARE * width) : 0,
   );
-  const places = [
-    Math.min(first, -0.5) - 0.5,
-    -0.5,
-    ...words.map(({ place }) => place),
-    end,
-    Math.max(last, end) + 0.5,
-  ];
-  const middles = words.map(({ half }, at) => sum(slots.slice(0, at)) + half);
-  const distances = [-before, 0, ...middles, width, width + after];
+  const knots = words.flatMap(({ token }, at) => {
+    const start = sum(slots.slice(0, at));
+    return token < 0 ? [] : [0, 1].map((edge) => [token + edge - 0.5, start + edge * slots[at]]);
+  });
+  knots.unshift([Math.min(first, -0.5) - 0.5, -before], [-0.5, 0]);
+  knots.push([end, width], [Math.max(last, end) + 0.5, width + after]);
+  const [places, distances] = [0, 1].map((axis) => knots.map((knot) => knot[axis]));
   return (/** @type {number} */ place) =>
     interpolated(clamped(place, places[0], places[places.length - 1]), places, distances);
 }
