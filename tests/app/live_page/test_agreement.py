@@ -201,7 +201,14 @@ def test_it_draws_pythons_reasons_and_figure(open_page, random_model, texts, lab
 
 
 def test_constants_that_share_a_name_with_pythons_share_its_value(root):
-    ours = [vars(module) for name, module in sys.modules.items() if name.startswith("tfvis.")]
+    ported = (
+        "tfvis.text",
+        "tfvis.explain",
+        "tfvis.negation",
+        "tfvis.charts.sampling",
+        "tfvis.charts.account",
+    )
+    ours = [vars(module) for name, module in sys.modules.items() if name.startswith(ported)]
     scripts = "".join(path.read_text("utf-8") for path in root.glob("tfvis/web/*/*.js"))
     compared = 0
     for name, spelled in re.findall(

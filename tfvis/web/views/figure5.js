@@ -23,8 +23,6 @@ import { answerOf, blendOf, clipped, counted, quoted, signed } from "./elements.
 const WORD_WINDOW = 28; // tokens drawn around a firing
 const STRETCH = 1.4; // a text this much longer than the window is still drawn whole
 const MATTERS = 0.25; // of the largest score among a filter's taps
-const ALONE = 310; // a row's height, in pixels
-const PULLED = 88;
 const PADDING_SLOT = 2.5;
 const PADDING_SHARE = 0.1;
 const LABEL_ROOM = 5;
@@ -91,9 +89,9 @@ function windowAround(centre, needed, count) {
 
 /**
  * The chart's datasets. With `rows`, it is Pull apart: the first words stand under each other.
- * @param {FilterView[]} views @param {Pull["rows"]} [rows] @param {number} way the sign to print
+ * @param {FilterView[]} views @param {number} pitch @param {Pull["rows"]} [rows] @param {number} way the sign to print
  */
-export function samplingData(views, rows, way = 1) {
+export function samplingData(views, pitch, rows, way = 1) {
   const all = views.map((view, row) => marksOf(view, row, way, rows?.[row]));
   const sentences = all.map((each) => each.sentence);
   const [words, taps] = [all.flatMap((each) => each.words), all.flatMap((each) => each.taps)];
@@ -106,8 +104,7 @@ export function samplingData(views, rows, way = 1) {
   const low = Math.min(...sentences.map((each) => each.before));
   const high = Math.max(...sentences.map((each) => each.after));
   const frame = {
-    ...{ rows: views.length, headed: Boolean(rows), aligned: Boolean(rows), low, high },
-    pitch: rows ? PULLED : ALONE,
+    ...{ rows: views.length, headed: Boolean(rows), aligned: Boolean(rows), low, high, pitch },
     near: Math.max(low, Math.min(...focus)),
     far: Math.min(high, Math.max(...focus)),
     longest: Math.max(0, ...keys.map(({ word }) => charactersOf(word))),

@@ -18,6 +18,7 @@ import { filterLine, filterView, notesOn, samplingData } from "./figure5.js";
 
 const UNCHOSEN = { reason: null, filter: null, rank: null };
 const PROMPTS = ["Pick two words, to see whether they act together.", "Now pick a second word."];
+const PITCH = { alone: 310, slide: 230, pulled: 88 }; // a row's height, in pixels
 const OURS = "this model";
 
 /** Negation's preset, which hides the reader's own text. @param {Contents} contents @param {Settings} settings */
@@ -111,7 +112,7 @@ export function sentenceView(contents, settings) {
       filterView(row.trace, filter, row.link.output, row.pair.tokens),
     );
     const { way, side } = trace.answer;
-    stacked.draw(samplingData(views, rows, way));
+    stacked.draw(samplingData(views, PITCH.pulled, rows, way));
     const [asked, twin] = [drawn, await contents.twin()];
     if (asked !== drawn) return;
     const ours = rows.map(({ gap, pair }) => ({ gap, model: OURS, joint: way * pair.joint }));
@@ -153,7 +154,7 @@ export function sentenceView(contents, settings) {
     if (pair && drawn.isApart) return drawApart(trace, pair);
     put("line", filterLine(view));
     put("figure-notes", notesOn(view));
-    single.draw(samplingData([view]));
+    single.draw(samplingData([view], settings.text("lesson") ? PITCH.slide : PITCH.alone));
   };
 }
 
