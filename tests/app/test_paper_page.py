@@ -27,9 +27,9 @@ def test_each_part_has_its_claim_its_figure_and_its_verdict(open_link, root):
     ("button", "shown"),
     [
         ("link_b", "“but” and “effective”"),
-        ("but", f"conv1, filter {paper.BUT_FILTER}"),
+        ("but", f'value="{paper.BUT_FILTER}" tabindex="-1" aria-pressed="true"'),
         (paper.MCCNN, "span changed by"),
-        ("scope", "Filter"),
+        ("scope", "dull"),
     ],
 )
 def test_a_figure_opens_in_its_page(open_link, button, shown):

@@ -38,7 +38,7 @@ def test_the_filter_that_moved_furthest_can_come_first(open_link):
     furthest = shapes["offset"].abs().groupby(shapes["filter"]).mean().idxmax()
     app = open_link("shapes?order=moved")
     assert next(iter(cards(app))) == furthest
-    assert f"conv1, filter {furthest}" in app.words()
+    assert app.subheader[0].value == f"conv1, filter {furthest}"
 
 
 @pytest.mark.parametrize(("name", "layers"), [(DEFAULT_MODEL, 1), ("sst2-tf-dcnn-paper", 2)])

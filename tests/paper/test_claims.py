@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from tfvis import load, paper
 from tfvis.cli.main import tfvis
-from tfvis.corpus.atlas import span_changes
+from tfvis.corpus.atlas import span_changes, words_of
 from tfvis.paper.published import FIGURE_5_PAIRS, TABLE_2
 from tfvis.paper.results import mean_of
 
@@ -45,9 +45,15 @@ def test_figure_5(dcnn):
         joints.append(abs(trace.pair(first, second).joint))
         assert not trace.pair(first, second).together
     assert capturing[0] == set()
+    assert "more … than" in words_of(dcnn.atlas.filters[21])
     assert capturing[1] & capturing[2] == {paper.BUT_FILTER}
     assert paper.BUT_FILTER not in [each.view.filter for each in active]
-    says("figure5", f"Filter {paper.BUT_FILTER} reads", f"above {max(joints):.2f} log-odds")
+    says(
+        "figure5",
+        f"Filter {paper.BUT_FILTER} reads",
+        "Filter 21",
+        f"above {max(joints):.2f} log-odds",
+    )
 
 
 def test_a_model_that_ignores_one_of_the_papers_words_still_has_a_figure_5(known_model):

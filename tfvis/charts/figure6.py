@@ -38,6 +38,7 @@ def shapes_chart(
     ticks["x"] = ticks["middle"] + ticks["tick"]
 
     grid = alt.Chart(ticks).encode(_plain_x("x"), _pixels("y"))
+    numbers = grid.mark_text(dy=14, color=GREY, fontSize=11).encode(text="tick:Q")
     tooltip = [
         alt.Tooltip("panel:N"),
         alt.Tooltip("tap:Q"),
@@ -50,7 +51,7 @@ def shapes_chart(
         layer=[
             grid.mark_line(color=GREY, strokeWidth=1, opacity=0.6).encode(detail="panel:N"),
             grid.mark_tick(color=GREY, size=7, thickness=1, orient="vertical"),
-            grid.mark_text(dy=14, color=GREY, fontSize=11).encode(text="tick:Q"),
+            numbers.transform_filter(f"datum.tick % {math.ceil(reach / 3)} == 0"),
             alt.Chart(panels)
             .mark_text(dy=-16 - _LIFT, color=INK, fontSize=12)
             .encode(_plain_x("middle"), _pixels("y"), text="panel:N"),

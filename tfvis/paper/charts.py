@@ -93,9 +93,7 @@ def scope_figure(scope: pd.DataFrame) -> Figure:
     x = x.scale(domain=[0, longest], nice=False).axis(tickMinStep=1, format="d", grid=False)
     base = alt.Chart(table).encode(
         x,
-        alt.Y("accuracy:Q", title="accuracy (%)")
-        .scale(domain=[_CHANCE - 10, 100])
-        .axis(tickCount=5),
+        alt.Y("accuracy:Q", title="accuracy (%)").scale(zero=False).axis(tickCount=5),
         alt.Color("network:N", scale=colours, legend=legend),
     )
     unseen = alt.Chart(pd.DataFrame({"gap": [LONGEST_TRAINED_GAP + 0.5], "end": longest})).encode(x)
@@ -107,7 +105,7 @@ def scope_figure(scope: pd.DataFrame) -> Figure:
         base.mark_point(size=70, filled=True, opacity=1).encode(
             alt.Shape("network:N", scale=shapes, legend=legend), tooltip=list(table)
         ),
-    ).properties(height=240, autosize=FIT_WIDTH)
+    ).properties(height=280, autosize=FIT_WIDTH)
     return Figure(
         chart, [f"The scope task, where guessing gets {_CHANCE}%. Means over seeds."], table
     )

@@ -26,7 +26,8 @@ PARTS = {
         "The best link has the largest part in the joint effect, among the filters that read both "
         "words with a moved tap. In (a) it is a filter that the two words silence. No joint effect "
         "here is above 0.34 log-odds, and we ask for 0.5 before we say that two words act "
-        "together. So taps do land where the paper says, but the answers hardly depend on it.",
+        "together. So taps do land where the paper says, but the answers hardly depend on it. "
+        "Filter 21 does read “more … than” in other sentences, as its card in Filter shapes shows.",
     ),
     "but": Part(
         "The “but” filter, on sentences that it never met",
@@ -87,7 +88,7 @@ PARTS = {
         "clause, and the same words are negative. A network must tie “not” to its own adjective, "
         "across a gap that we widen. We call this the *scope task*.",
         "Our finding",
-        "On gaps longer than in training, one plain layer gets 50%, the paper's moving taps 68% "
+        "On longer gaps, one plain layer gets 50%, the paper's moving taps 68% "
         "and our pointer 97%; but two plain layers, or a BiLSTM, get 100%.",
         "The *pointer* is our own offset predictor, which lets each tap pick a word to go to. The "
         "app's default model uses it. Every network trains on the same generated sentences, with "

@@ -12,7 +12,7 @@ from ui.downloads import Downloads
 
 def draw_filter(model: Model, layer: str, index: int, menu: Downloads) -> None:
     name = f"{layer}, filter {index}"
-    st.markdown(f"##### {name}", anchors=False)
+    st.subheader(name, anchor=False)
     entries = model.atlas.filters if model.atlas else []
     if entry := next((e for e in entries if (e.layer, e.filter) == (layer, index)), None):
         st.markdown(literal(_described(entry)))
