@@ -2,8 +2,10 @@
 
 import gzip
 import io
+import random
 import zipfile
 
+import pandas as pd
 import pyarrow.parquet
 import pytest
 import xlsxwriter
@@ -28,7 +30,17 @@ def test_too_many_rows_are_sent_to_dask(monkeypatch, line):
 def test_packed_text():
     assert "larger than 100 MB" in refusal(gzip.compress(bytes(2**20)) * 101, "a.csv.gz")
     assert "lines" in refusal(gzip.compress(b"text\nfine" + b"\n" * 5_000_000), "a.csv.gz")
-    assert "objects" in refusal(gzip.compress(b"[" + b"{}," * 5_000_000, 1), "a.json.gz")
+    assert "cells" in refusal(gzip.compress(b"[" + b"{}," * 5_000_000, 1), "a.json.gz")
+
+
+def test_lone_quotes_take_no_more_than_linear_time():
+    assert "lone quotes" in refusal(b"text,label\n" + b'a","b\n' * 20_000, "a.csv")
+
+
+def test_a_file_larger_than_a_pipe_reaches_the_child():
+    texts = [random.Random(row).randbytes(100).hex() for row in range(3000)]
+    content = pd.DataFrame({"text": texts}).to_parquet()
+    assert read_table(content, "a.parquet").cells["text"].tolist() == texts
 
 
 def test_a_zip_that_cannot_be_stopped_at_the_limit():

@@ -19,7 +19,7 @@ import psutil
 from tfvis.errors import TfvisError
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 100 * 2**20, 200_000, 1000, 20_000_000
-MAX_LINES, MAX_CHARACTERS = 4_000_000, 400_000_000  # Empty lines count too.
+MAX_LINES, MAX_EMPTY_ROWS, MAX_CHARACTERS = 4_000_000, 2**20, 400_000_000
 MAX_MEMORY, MAX_SECONDS = 2**30, 90  # of the child, on a CPU
 ROWS_SAMPLED = 200
 ADVICE = "Split it, or use Dask: see 'More rows than one machine holds' in docs/reference.md."
@@ -43,7 +43,7 @@ def bounded(rows: Iterable[list[Any]]) -> Grid:
             check_limit(width, MAX_COLUMNS, "columns")
             check_limit(characters, MAX_CHARACTERS, "characters")
         check_limit(number * width, MAX_CELLS, "cells")
-        check_limit(number - len(grid), MAX_LINES, "empty rows")
+        check_limit(number - len(grid), MAX_EMPTY_ROWS, "empty rows")
     return grid
 
 
@@ -58,21 +58,18 @@ def choose_sheet(sizes: Mapping[str, int], wanted: str | None) -> str:
 
 def parse_in_child(kind: str, content: bytes, sheet: str | None = None) -> Any:
     """What `_workbook` or `_parquet` gives."""
-    request: bytes | None = pickle.dumps((kind, content, sheet))
     paths = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-P", __file__], env=paths, **pipes) as child:
+    command, pipe = [sys.executable, "-P", __file__], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=paths) as child:
         try:
-            process = psutil.Process(child.pid)
+            assert child.stdin
+            pickle.dump((kind, content, sheet), child.stdin)
+            watch = psutil.Process(child.pid)
             while child.returncode is None:
                 with suppress(subprocess.TimeoutExpired):
-                    given, request = request, None  # It keeps what it has not yet sent.
-                    answer = child.communicate(given, timeout=0.05)[0]
+                    answer = child.communicate(timeout=0.05)[0]
                 with suppress(psutil.Error):  # It has ended.
-                    if (
-                        process.memory_info().rss > MAX_MEMORY
-                        or process.cpu_times()[0] > MAX_SECONDS
-                    ):
+                    if watch.memory_info().rss > MAX_MEMORY or watch.cpu_times()[0] > MAX_SECONDS:
                         break
         finally:
             child.kill()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from tfvis.tables.bounded import MAX_COLUMNS, MAX_LINES, ROWS_SAMPLED, bounded, check_limit
+from tfvis.tables.bounded import MAX_CELLS, MAX_LINES, ROWS_SAMPLED, bounded, check_limit
 from tfvis.tables.columns import is_classes, is_name, is_numbers
 from tfvis.tables.header import TOP_ROWS, table_from_grid
 from tfvis.tables.nested import mended, one_cell
@@ -37,6 +37,7 @@ def read_delimited(text: str, is_csv: bool, reading: ReadOptions) -> Table:
     name = reading.delimiter or ("none" if fasttext else None)
     name = name or _NAMES[hint[1] if hint else _find_delimiter(lines, is_csv)]
     mark, plain = DELIMITERS[name], name == "none" and not is_csv
+    check_limit(text.count(mark), MAX_CELLS, "cells")
     spaced = not reading.quotes and f'{mark} "' in text and f'{mark}"' not in text
     rows = _rows(lines, mark, bool(reading.quotes) if plain else reading.quotes, spaced)
     grid = bounded([mended(cell if plain else unguarded(cell)) for cell in row] for row in rows)
@@ -68,8 +69,8 @@ def _split(lines: list[str]) -> list[Sequence[object]]:
 
 def _rows(lines: list[str], mark: str, quotes: bool | None, spaced: bool) -> Iterator[list[str]]:
     """Valid CSV is read as CSV. Elsewhere, a lone quote is part of its line's text."""
-    top, start = "".join(lines[:ROWS_SAMPLED]), 0
-    seen = Counter(re.split(rf"[{mark}\r\n]", top))
+    start, reread = 0, 0
+    seen = Counter(re.split(rf"[{mark}\r\n]", "".join(lines[:ROWS_SAMPLED])[: 2**18]))
     quoting = csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL
     dialect: dict[str, Any] = {"delimiter": mark, "quoting": quoting, "skipinitialspace": spaced}
     while start < len(lines):
@@ -84,7 +85,8 @@ def _rows(lines: list[str], mark: str, quotes: bool | None, spaced: bool) -> Ite
             ):
                 raise csv.Error
         except csv.Error:
-            row, count = lines[start].rstrip("\r\n").split(mark, MAX_COLUMNS), 1
+            row, count = lines[start].rstrip("\r\n").split(mark), 1
+            check_limit(reread := reread + reader.line_num, MAX_LINES, "lines within lone quotes")
         yield row
         start += count
 

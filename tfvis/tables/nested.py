@@ -14,7 +14,7 @@ import ftfy
 import numpy as np
 
 from tfvis.errors import TfvisError
-from tfvis.tables.bounded import MAX_LINES, bounded, check_limit, choose_sheet, parse_in_child
+from tfvis.tables.bounded import MAX_CELLS, bounded, check_limit, choose_sheet, parse_in_child
 from tfvis.tables.table import Table
 from tfvis.tables.tools import plain_columns
 
@@ -33,10 +33,9 @@ def read_parquet(content: bytes) -> Table:
 
 
 def read_json(text: str, sheet: str | None) -> Table:
-    check_limit(text.count("{") + text.count("["), MAX_LINES, "objects and lists")
+    check_limit(5 * (text.count("{") + text.count("[")) + text.count(","), MAX_CELLS, "cells")
     first, _, rest = text.strip().replace("\r", "\n").partition("\n")
     if rest and not re.search(r"^\[|[\[{]$", first.rstrip()):  # The line leaves nothing open.
-        check_limit(rest.count("\n"), MAX_LINES // 4, "lines")
         return _table(map(_line, io.StringIO(text, newline=""))).noting("JSON Lines")
     try:
         lists = dict(_lists(_DECODER.decode(text), "")) or {"": []}
