@@ -36,7 +36,8 @@ def against_the_others(values, label):
 
 
 def by_filter(trace, layer, label):
-    return trace.towards(label).filter_effects[layer].tolist()
+    conv = trace.towards(label).record.convs.get(layer)
+    return 0 if conv is None else conv.direct_effects[0].sum(0)
 
 
 def check_sums(trace, logits, biases):
@@ -115,10 +116,9 @@ def test_two_layers_with_norms_a_residual_and_a_hidden_layer(pool, predictor):
     slopes = open_weights @ network.hidden.weight * (peaks > 0)
     trace = tfvis.trace(network, IDS, tokens=WORDS, labels=LABELS)
     check_sums(trace, network(IDS)[0], open_weights @ network.hidden.bias + network.output.bias)
-    effects = trace.towards("z").filter_effects
     for layer, values in (("first.0", x), ("second.0", deeper)):
         parts = slopes * values[range(5), places]
-        found = effects[layer] + effects.get(f"{layer} (below zero)", 0)
+        found = by_filter(trace, layer, "z") + by_filter(trace, f"{layer} (below zero)", "z")
         assert found == pytest.approx([against_the_others(part, "z") for part in parts.T], abs=1e-4)
 
 

@@ -12,23 +12,8 @@ from tfvis.nn import (
     TransformableConv1d,
     TransformableMaxPool1d,
     normalised_step,
-    paths,
     transformable_conv1d,
 )
-
-CUDA = pytest.param(
-    "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-)
-
-
-@pytest.fixture(params=["loops", "torch", "torch, in parts", CUDA])
-def device(request, monkeypatch):
-    """Each way to compute the sums. A GPU takes torch's, and splits a large batch."""
-    if request.param.startswith("torch"):
-        monkeypatch.setattr(paths, "_has_numba", lambda: False)
-    if request.param == "torch, in parts":
-        monkeypatch.setattr(paths, "_AT_ONCE_ON_A_CPU", 1)
-    return "cuda" if request.param == "cuda" else "cpu"
 
 
 def kernel(locations, length):

@@ -34,6 +34,9 @@ STORED = {
     "second-layers": layers,
     "second-converted-conv": lambda: converted("conv"),
     "second-converted-pointer": lambda: converted("pointer"),
+    "third-layers": layers,
+    "third-converted-conv": lambda: converted("conv"),
+    "third-converted-pointer": lambda: converted("pointer"),
 }
 
 

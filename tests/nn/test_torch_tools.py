@@ -37,10 +37,10 @@ def results(run, network, x):
 
 @pytest.mark.parametrize("training", [False, True])
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
-def test_half_precision(network, dtype, training):
-    x = torch.randn(2, 3, 14)
+def test_half_precision(network, dtype, training, device):
+    network, x = network.to(device), torch.randn(2, 3, 14).to(device)
     network.train(training)[0].predictor.keys.data *= 10  # past what float16 can exponentiate
-    with torch.autocast("cpu", dtype):
+    with torch.autocast(device, dtype):
         mixed = results(network, network, x)
     halved = copy.deepcopy(network).to(dtype)
     for output, *gradients in (mixed, results(halved, halved, x.to(dtype))):
@@ -55,16 +55,26 @@ def test_compiling_the_whole_graph_in_training(network):
     torch.testing.assert_close(results(compiled, network, x), results(network, network, x))
 
 
-def test_export_takes_any_length(network):
-    free, x = {2: torch.export.Dim.DYNAMIC}, torch.randn(2, 3, 21)
-    exported = torch.export.export(network[:2], (torch.randn(2, 3, 14),), dynamic_shapes=(free,))
+FREE = ({0: torch.export.Dim.DYNAMIC, 2: torch.export.Dim.DYNAMIC},)
+
+
+def test_export_takes_any_batch_and_length(network):
+    x = torch.randn(3, 3, 21)
+    exported = torch.export.export(network[:2], (torch.randn(2, 3, 14),), dynamic_shapes=FREE)
     torch.testing.assert_close(exported.module()(x), network[:2](x))
 
 
-def test_onnx(network):
-    x = torch.randn(2, 3, 14)
-    onnx = torch.onnx.export(network[0], (torch.randn_like(x),), verbose=False, optimize=False)
+def test_onnx_takes_any_batch_and_length(network):
+    x, example = torch.randn(3, 3, 21), (torch.randn(2, 3, 14),)
+    onnx = torch.onnx.export(network[0], example, dynamic_shapes=FREE, verbose=False)
     torch.testing.assert_close(onnx(x)[0], network[0](x))
+
+
+@pytest.mark.parametrize("training", [False, True])
+def test_an_empty_batch(network, training):
+    x = torch.randn(0, 3, 14, requires_grad=training)
+    assert results(network.train(training), network, x)[0].shape == (0, 2, 3)
+    assert transformable_conv1d(x, torch.randn(2, 3, 3), torch.zeros(())).shape == (0, 2, 12)
 
 
 def test_gradients_for_each_example_through_torch_func(network):
@@ -74,8 +84,9 @@ def test_gradients_for_each_example_through_torch_func(network):
     torch.testing.assert_close(by_example, torch.autograd.grad(network(x).sum(), x)[0])
 
 
-def test_a_gradient_penalty_is_the_same_in_training_as_out_of_it(network):
-    x = torch.randn(2, 3, 14).double().requires_grad_()
+def test_a_gradient_penalty_is_the_same_in_training_as_out_of_it(network, device):
+    network = network.to(device)
+    x = torch.randn(2, 3, 14).double().to(device).requires_grad_()
 
     def penalty_gradients(training):
         output = network.double().train(training)(x)

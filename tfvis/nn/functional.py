@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn.functional import conv2d
 
 from tfvis.nn.geometry import TapLayout
+from tfvis.nn.paths import runs_eagerly
 from tfvis.nn.sampling import as_batch, project, sum_taps
 
 
@@ -34,7 +35,7 @@ def transformable_conv1d(
     except RuntimeError:
         raise ValueError(f"offsets {tuple(offsets.shape)} do not broadcast to {shape}") from None
     offsets = offsets.permute(0, 3, 2, 1).to(torch.result_type(offsets, 1.0))
-    as_image = x.is_cpu and groups == 1
+    as_image = x.is_cpu and groups == 1 and runs_eagerly() and x.numel() > 0
     projected = _project_as_image(batch, weight) if as_image else project(batch, weight, groups)
     output = sum_taps(projected, offsets, layout, training=True).mT.contiguous()
     if bias is not None:
@@ -44,6 +45,8 @@ def transformable_conv1d(
 
 def _project_as_image(x: Tensor, weight: Tensor) -> Tensor:
     """`project` as a 1×1 convolution, which oneDNN runs twice as fast on an AMD processor."""
-    image = x.mT.contiguous()[:, None].permute(0, 3, 1, 2)
-    rows = conv2d(image, weight.permute(2, 0, 1).flatten(0, 1)[..., None, None])
-    return rows.permute(0, 2, 3, 1).squeeze(1).unflatten(-1, (weight.shape[2], weight.shape[0]))
+    (batch, channels, length), (filters, _, width) = x.shape, weight.shape
+    line = x.mT.reshape(1, 1, batch * length, channels).permute(0, 3, 1, 2)
+    # The dilation changes nothing, but without one torch may hand the product back to MKL.
+    rows = conv2d(line, weight.permute(2, 0, 1).flatten(0, 1)[..., None, None], dilation=(2, 1))
+    return rows.permute(0, 2, 3, 1).reshape(batch, length, width, filters)

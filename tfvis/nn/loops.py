@@ -83,21 +83,20 @@ def sum_taps_backward(
     (tables, batch, length, taps, filters), positions = values.shape, offsets.shape[1]
     for text, table, position in np.ndindex(batch, tables, positions):
         own, for_own = values[table, text], for_values[table, text]
-        for f in range(filters):
+        for f in range(filters if length else 0):
             gradient = upstream[table, text, position, f]
             if gradient == 0:
                 continue
             for tap in range(taps):
                 base = position * stride + tap * dilation - padding
                 left, fraction = _locate(offsets[text, position, tap, f], base)
-                slope = values.dtype.type(0)
-                if 0 <= left < length:
-                    for_own[np.uint32(left), tap, f] += gradient - gradient * fraction
-                    slope -= own[np.uint32(left), tap, f]
-                if 0 <= left + 1 < length:
-                    for_own[np.uint32(left + 1), tap, f] += gradient * fraction
-                    slope += own[np.uint32(left + 1), tap, f]
-                for_offsets[text, position, tap, f] += gradient * slope
+                i = np.uint32(min(max(left, 0), length - 1))
+                j = np.uint32(min(max(left + 1, 0), length - 1))
+                # Zero outside the text, with no branch for the processor to guess at.
+                at_i, at_j = gradient * np.float32(i == left), gradient * np.float32(j == left + 1)
+                for_own[i, tap, f] += at_i - at_i * fraction
+                for_own[j, tap, f] += at_j * fraction
+                for_offsets[text, position, tap, f] += at_j * own[j, tap, f] - at_i * own[i, tap, f]
 
 
 @_compiled
