@@ -131,10 +131,12 @@ def _accuracies(results: pd.DataFrame, paper: pd.DataFrame) -> pd.DataFrame:
     for model in paper.index:
         own = results[results["model"] == model].groupby("dataset")["test_accuracy"]
         means, deviations = (each.reindex(paper.columns) for each in (own.mean(), own.std()))
-        quoted = paper.loc[model]
+        quoted = paper.T[model]
         overall = _cell(means.mean(skipna=False), float("nan"), quoted.mean(skipna=False))
         rows.append([_marked(model), *map(_cell, means, deviations, quoted), overall])
-    return pd.DataFrame(rows, columns=["Model", *(DATASETS[name] for name in paper), "Average"])
+    return pd.DataFrame(
+        rows, columns=["Model", *(DATASETS[name] for name in paper.columns), "Average"]
+    )
 
 
 def _cell(mean: float, deviation: float, quoted: float) -> str:
