@@ -20,7 +20,7 @@ SHOWN = {  # by slide: a part of the page, and what it says
     "Stuck, three words away": ("#panel", "100% “"),
     "A pointer looks further": ("#stage", r"([6-9]\d|100)%.*%"),
     "Pull two words apart": ("#line", "in 3 of 3 rows.*a tap that moves to follow"),
-    "Same words, opposite answers": ("#sentence-view", "“not” and “charming”.*twin is right in"),
+    "Same words, opposite answers": ("#sentence-view", "“not” and “dull”.*twin is right in"),
     "No opinion": ("#account", r"^\s*neutral"),
     "A real failure": ("#account", r"^\s*positive.*filter\.(Oh )?wonderful"),
 }

@@ -90,6 +90,15 @@ def test_a_shipped_models_atlas_is_not_quoted_once_it_is_a_users():
     assert everything_in(tour_page(model))[1]["cards"] == []
 
 
+def test_an_older_checkpoint_that_records_no_own_words_loses_them_too(mine, tmp_path):
+    atlas = mine.atlas.model_copy(update={"version": 2})
+    replace(mine, own_words=frozenset(), atlas=atlas).save(tmp_path / "old")
+    config = tmp_path / "old/config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"format_version": 2}))
+    whole, contents = everything_in(live_page(load(tmp_path / "old")))
+    assert ([each for each in (OWN, *PHRASES) if each in whole], contents["cards"]) == ([], [])
+
+
 def test_a_twin_brings_no_words_of_its_own(mine):
     words = Vocabulary([RARE, *mine.vocabulary.words[3:]])
     twin = replace(mine, vocabulary=words, own_words=frozenset([OWN, RARE]))
