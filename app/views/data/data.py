@@ -26,6 +26,8 @@ def offer_report(work: Work) -> None:
     found, other, corrected = work.found, work.other().value, len(work.corrections)
     theirs = None if other == "none" else work.explored_by(work.library.open(other))
     source = work.file.name + f", with {corrected:,} label(s) corrected" * bool(corrected)
+    if theirs:
+        st.text(f"It includes the comparison with {other}, as chosen under Rows.")
     html = work.remember(
         "Writing the report", (found, theirs), lambda bar: report_html(found, theirs, source, bar)
     )
@@ -52,6 +54,8 @@ def show_sections(work: Work, place: str) -> None:
     labels.offer_corrected(work, menu)
     if section == "train":
         training.show_form(work)
+        if menu.open and not work.corrections:
+            menu.section("Once you correct a label, your table is here.")
     elif section == "labels":
         labels.show(work, menu)
     elif section == "patterns":

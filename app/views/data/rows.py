@@ -1,6 +1,7 @@
 """The file's rows with the model's answers: all of them, or those that answer one question."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -115,8 +116,10 @@ def list_rows(work: Work, rows: pd.DataFrame, name: str) -> None:
 
 
 def open_button(text: str, **settings: object) -> None:
-    if st.button("Open on the Sentence page", icon=":material/open_in_new:", size="small"):
-        link.show_sentence(text, **settings)
+    opens = partial(link.show_sentence, text, **settings)
+    st.button(
+        "Open on the Sentence page", icon=":material/open_in_new:", on_click=opens, size="small"
+    )
 
 
 def _on_sentence_page(row: pd.Series) -> dict[str, Any]:

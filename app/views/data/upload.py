@@ -83,7 +83,8 @@ def choose(model: Model, library: Library, uploads: bool) -> Work | None:
         return None
     with panel:
         meanings = _meanings(rows, model, f"{file.serial}_{label}")
-    paired = rows.pairing_in_words(rows.paired(model.labels, meanings))
+    pairs = rows.paired(model.labels, meanings)
+    paired = rows.pairing_in_words(pairs) if pairs else ""
     account.caption(literal(f"{_MADE_UP * file.is_sample} {rows.summary(False)} {paired}".strip()))
     decisions = file.decisions.setdefault((options, label), [])
     if any(others for others in file.decisions.values() if others is not decisions):

@@ -96,6 +96,13 @@ def test_look_fix_check_and_share(page, address, settle, planted):
         words in report for words in ("3 label(s) corrected", "Compared with", "1 phrase(s)")
     )
 
+    go("Patterns")
+    expect(button("Ignore this pattern")).to_be_visible()
+    settle()
+    button("Open on the Sentence page").click()
+    expect(page.get_by_label("Type a sentence")).to_have_value(re.compile("|".join(FILLER)))
+    page.go_back()
+    expect(button("Ignore this pattern")).to_be_visible()
     page.get_by_role("link", name="Sentence").click()
     expect(page.get_by_label("Type a sentence")).to_be_visible()
     with page.expect_event("dialog") as warning:  # though the corrections are downloaded
