@@ -116,7 +116,9 @@ def list_rows(work: Work, rows: pd.DataFrame, name: str) -> None:
 
 
 def open_button(text: str, **settings: object) -> None:
-    opens = partial(link.show_sentence, text, **settings)
+    # Streamlit first writes the new settings into this page's address, which is where Back leads.
+    here = {name: st.query_params.get(name) for name in ("section", "other")}
+    opens = partial(link.show_sentence, text, **settings, **here)
     st.button(
         "Open on the Sentence page", icon=":material/open_in_new:", on_click=opens, size="small"
     )
