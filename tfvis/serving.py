@@ -39,10 +39,6 @@ class Serving:
         return cls(tuple(map(Path, models)), *switches)
 
     @property
-    def shelves(self) -> tuple[Path, ...]:
-        return self.folders
-
-    @property
     def folders(self) -> tuple[Path, ...]:
         """A class sees only the models that were named: an atlas holds phrases of training text."""
         return self.models if self.classroom else (*self.models, default_models_folder())

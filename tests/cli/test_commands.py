@@ -32,6 +32,13 @@ def read_csv(text):
     return pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False)
 
 
+def test_help_lists_the_maintainers_commands_apart(run):
+    for_users, for_maintainers = run("--help").split("For maintainers:")
+    assert "  predict " in for_users
+    assert "  reproduce " in for_maintainers
+    assert "  reproduce " not in for_users
+
+
 def test_inspect(run):
     output = run("inspect", "sst2-tf-dcnn", "The film is not, to be fair, good, Zzyzx")
     assert output.startswith("negative")

@@ -19,7 +19,7 @@ def printed(trace):
 def test_inspect_lists_a_true_capture_with_its_test(known_model):
     text = printed(known_model.trace("it is not so good"))
     assert "Skip captures: not … good" in text
-    assert "with both words, negative 95%; the first alone" in text
+    assert "act together, by 5.0 towards negative" in text
     assert "Skip captures: none" in printed(known_model.trace("it is not so good", "none"))
 
 

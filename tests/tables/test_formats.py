@@ -108,9 +108,7 @@ def test_an_empty_list_is_no_label_and_a_longer_one_is_several():
     assert labelled(["a"], ["b"], []).labels.tolist() == ["a", "b", ""]
     with pytest.raises(TfvisError, match="several labels"):
         labelled(["a"], ["b"], ["c", "d"]).required_labels()
-    assert read(
-        b"__label__a __label__b it was only so so\n__label__a it was fine on the whole\n", "a.txt"
-    ).refusal
+    assert read(b"__label__a __label__b so so\n__label__a it was fine\n", "a.txt").labels is None
 
 
 def test_a_rejected_label_is_none():

@@ -94,6 +94,9 @@ SAME_TABLE = {
             }
         }
     ).encode(),
+    "page.json": json.dumps(
+        [{"title": "My reviews", "rows": [dict(zip(HEADER, row, strict=True)) for row in ROWS]}]
+    ).encode(),
     "export.zip": zipped({"__MACOSX/._all.csv": "x" * 999, "all.csv": saved([HEADER, *ROWS])}),
     "cover.xlsx": workbook(about=[["Made in May"]], data=[HEADER, *ROWS]),
 }
@@ -220,9 +223,9 @@ def test_a_comma_in_a_text_with_no_label_makes_no_label(row):
 
 
 def test_a_quoted_cell_stays_whole_though_its_line_begins_like_a_row():
-    for after in (" see you", "see you"):
-        rows = [["Ann", f"Thanks a lot\nAnn,{after}"], ["Bob", "Poor food here today"]]
-        assert cells(read_table(saved([["author", "text"], *rows]), "a.csv")) == rows
+    for after, mark in ((" see you", ","), ("see you", ","), (" see you", ";")):
+        rows = [["Ann", f"Thanks a lot\nAnn{mark}{after}"], ["Bob", "Poor food here today"]]
+        assert cells(read_table(saved([["author", "text"], *rows], mark), "a.csv")) == rows
 
 
 def test_a_quotation_over_several_rows_swallows_none():
@@ -246,7 +249,7 @@ def test_json_lines():
     content = b'{"text": "007", "label": 1.0}\n\n{"text": \n{}\n{"label": null, "text": "\\ud83d"}'
     table = read_table(content, "a.jsonl")
     assert cells(table) == [["007", "1"], ["", ""], ["?", ""]]
-    assert table.problems.tolist() == ["", "item 3 is not a valid JSON object", ""]
+    assert table.problems.tolist() == ["", "item 3 is no JSON object", ""]
 
 
 def test_a_json_array():

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from tfvis.text.spelling.guesses import slips
 from tfvis.text.spelling.lists import ENGLISH, FOREIGN
+from tfvis.text.spelling.speller import slips
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
 

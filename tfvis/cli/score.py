@@ -80,7 +80,9 @@ def evaluate(model: str, file: Path, offsets: "Offsets", **table: Any) -> None:
     if len(mistakes):
         echo("\nMost confident mistakes:")
     for row in mistakes.itertuples():
-        text = " ".join(str(row.text).split())[:100] + (f" [{row.read_as}]" if row.read_as else "")
+        text = " ".join(str(row.text).split())[:100] + (
+            f" [{row.read_as!s}]" if row.read_as else ""
+        )
         label, truth = scored.spelled(str(row.label)), scored.spelled(str(row.truth))
         echo(f"  {label} {row.confidence:.0%}, truly {truth}: {text}")
 

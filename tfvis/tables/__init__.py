@@ -4,8 +4,15 @@ from tfvis.tables.bounded import MAX_BYTES, MAX_ROWS
 from tfvis.tables.labels import numbers_of
 from tfvis.tables.reading import read_table
 from tfvis.tables.rows import Rows, tokens_or_problem
-from tfvis.tables.table import DELIMITERS, ReadOptions, Table
-from tfvis.tables.writing import MEDIA_TYPES, format_of, table_bytes, to_csv
+from tfvis.tables.table import (
+    DELIMITERS,
+    MEDIA_TYPES,
+    ReadOptions,
+    Table,
+    format_of,
+    table_bytes,
+    to_csv,
+)
 
 __all__ = [
     "DELIMITERS",

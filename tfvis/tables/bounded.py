@@ -96,16 +96,15 @@ def _workbook(content: bytes, wanted: str | None) -> tuple[Grid, str, list[str],
         for (first, column), (last, _) in sheet.merged_cell_ranges:
             for row in rows[first + 1 : last + 1]:
                 row[column : column + 1] = rows[first][column : column + 1]
-    error = calamine.CellError
-    grid = bounded([c.value if isinstance(c, error) else c for c in row] for row in rows)
+    grid = bounded([getattr(cell, "value", cell) for cell in row] for row in rows)  # #N/A as text
     formats = dict[int, str]()
     # calamine gives no number formats, and openpyxl opens only ordinary xlsx.
     with suppress(Exception):
         import openpyxl
 
         same = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        top = same[sheet.name].iter_rows(max_row=ROWS_SAMPLED, max_col=len(rows[0]))
-        for column, cells in enumerate(zip_longest(*top)):
+        firsts = same[sheet.name].iter_rows(max_row=ROWS_SAMPLED, max_col=len(rows[0]))
+        for column, cells in enumerate(zip_longest(*firsts)):
             shown = {cell.number_format for cell in cells if not isinstance(cell.value, str | None)}
             formats |= {column: shown.pop()} if len(shown) == 1 else {}
     return grid, sheet.name, list(sizes), formats

@@ -26,15 +26,15 @@ def text_column(table: Table, label: str | None) -> str:
     worded = [name for name in cells if _is_worded(cells[name])]
     varied = [name for name in worded if not is_classes(cells[name], fewest=1)]
     named = [name for name in varied if role_of(name) and not is_about_the_text(name, cells)]
-    likely = [name for name in varied if name in named or _words(cells[name]) > 3]
-    phrases = [name for name in worded if _words(cells[name]) > 1]
+    prose = [name for name in varied if _words(cells[name]) > 3]
+    found = [name for name in worded if name in named + prose or role_of(name) == "text"]
     if "text" in map(role_of, named):
-        likely = named
-    elif len(likely) == 1 and _TITLE.search(likely[0]):
-        likely = phrases  # Beside a column of titles, the comments may just be short.
-    else:
-        likely = [name for name in worded if name in likely or role_of(name) == "text"]
-    found = _outermost(likely or [name for name in varied if name in phrases] or varied or worded)
+        found = named
+    elif len(found) == 1 and _TITLE.search(found[0]):  # Beside titles, comments may be short.
+        found += [name for name in worded if name not in found and _words(cells[name]) > 1]
+    elif not found:
+        found = [name for name in varied if _words(cells[name]) > 1] or varied or worded
+    found = _outermost(found)
     if len(found) != 1:
         cause = "Several columns hold text" if found else "No column holds text"
         raise TfvisError(f"{cause}: {shown(table, found)}. Choose one or more.", "--text-column")
@@ -128,7 +128,3 @@ def _is_worded(cells: list[str]) -> bool:
 
 def _words(cells: list[str]) -> float:
     return fmean(len(cell.split()) for cell in cells)
-
-
-def find_columns(table: Table) -> list[str]:
-    return [text_column(table, None)]

@@ -13,8 +13,7 @@ from tfvis.tables.bounded import MAX_CELLS, MAX_LINES, ROWS_SAMPLED, bounded, ch
 from tfvis.tables.columns import is_classes, is_name, is_numbers
 from tfvis.tables.header import TOP_ROWS, table_from_grid
 from tfvis.tables.nested import mended, one_cell
-from tfvis.tables.table import DELIMITERS, ReadOptions, Table
-from tfvis.tables.writing import unguarded
+from tfvis.tables.table import DELIMITERS, ReadOptions, Table, unguarded
 
 _NAMES = {mark: name for name, mark in DELIMITERS.items()}
 _FASTTEXT = re.compile(r"__label__([^\s,]+)[\s,]*")
@@ -77,23 +76,19 @@ def _rows(lines: list[str], mark: str, quotes: bool | None, spaced: bool) -> Ite
         rest = map(lines.__getitem__, range(start, len(lines)))
         reader = csv.reader(rest, strict=True, **dialect)
         try:
-            row, count = next(reader), reader.line_num
-            if (
-                count > 1
-                and not quotes
-                and _are_rows(lines[start : start + count], row, mark, seen)
-            ):
+            row, taken = next(reader), lines[start : start + reader.line_num]
+            if len(taken) > 1 and not quotes and _are_rows(taken, row, mark, seen):
                 raise csv.Error
         except csv.Error:
-            row, count = lines[start].rstrip("\r\n").split(mark), 1
+            row, taken = lines[start].rstrip("\r\n").split(mark), [lines[start]]
             check_limit(reread := reread + reader.line_num, MAX_LINES, "lines within lone quotes")
         yield row
-        start += count
+        start += len(taken)
 
 
 def _are_rows(lines: list[str], row: list[str], mark: str, seen: Counter[str]) -> bool:
     """Two lone quotes make valid CSV too: one cell, of whole rows with other rows' labels."""
-    rows = [re.split(r",(?!\s)" if mark == "," else f"[{mark}]", line) for line in lines]
+    rows = [re.split(mark if mark == "\t" else rf"[{mark}](?!\s)", line) for line in lines]
     inside = Counter(cell.strip() for cells in rows for cell in cells) - Counter(row)
     has_label = any(cell and seen[cell] > 1 + (cell in row) for cell in inside)
     return {*map(len, rows)} == {len(row)} != {1} and has_label
@@ -123,7 +118,6 @@ def _divides_most(mark: str, rows: list[list[str]], is_csv: bool) -> bool:
     first, last = ([row[end].strip() for row in divided] for end in (0, -1))
     # "Well, it was fine" begins with no label.
     known = is_numbers(first) or all(re.fullmatch(_KNOWN_LABEL, cell.lower()) for cell in first[1:])
-    return any(
-        (is_numbers(cells) or is_classes(cells)) and not re.search("(?m)[.!?]$", "\n".join(cells))
-        for cells in ([last, first] if known or not spaced else [last])
-    )
+    ends = [last, first] if known or not spaced else [last]
+    ends = [cells for cells in ends if not any(cell.endswith((".", "!", "?")) for cell in cells)]
+    return any(map(is_numbers, ends)) or any(map(is_classes, ends))

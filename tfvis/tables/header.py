@@ -22,20 +22,17 @@ _TOTAL = re.compile(rf"({_SUMS}):?( [-$€£]?\d[\d.,%]*)+", re.IGNORECASE)
 
 def table_from_grid(grid: Grid, reading: ReadOptions, plain: bool = False, mark: str = "") -> Table:
     """`plain` is for a text file with one text a line. `mark` is a text file's delimiter."""
-    if not grid:
-        raise TfvisError("The file has no rows.")
+    if max(grid, default=0) < (reading.header_row or 1):
+        raise TfvisError(f"The file has no rows from row {reading.header_row or 1} on.")
     numbers = islice(grid, 1 if plain else ROWS_SAMPLED)
     top = {number: [as_text(cell)[:200] for cell in grid[number]] for number in numbers}
     header, first = reading.header_row or 0, 1
-    if not header and reading.header:
-        header = _find_header(top) or _first_full_row(top)
-    elif not header and reading.header is None:
-        header = _find_header(top)
-        start = _first_full_row(top)  # With no header, only undivided lines are surely titles.
+    if not header and reading.header is not False:
+        start = _first_full_row(top)
+        header = _find_header(top, start) or (start if reading.header else 0)
+        # With no header, only undivided lines are surely titles.
         has_titles = not header and all(len(top[n]) == 1 for n in top if n < start)
         first = start if has_titles else max([header, *_further_headings(top)]) + 1
-    if header > max(grid):
-        raise TfvisError(f"The file has no row {header}.")
     names, first = grid.get(header, []), max(reading.first_row or first, header + 1)
     below = [row for number, row in grid.items() if number >= first]
     rows = [row for row in below if row != names]  # Joined exports repeat the header.
@@ -43,8 +40,8 @@ def table_from_grid(grid: Grid, reading: ReadOptions, plain: bool = False, mark:
     if skipped := [row for number, row in grid.items() if header != number < first]:
         example = f"such as {max(map(as_text, skipped[0]), key=len)[:40]!r}"
         notes.append(f"{len(skipped)} row(s) above row {first} skipped, {example} [--first-row]")
-    if repeats := len(below) - len(rows):
-        notes.append(f"{repeats:,} repeat(s) of the header skipped")
+    if len(rows) < len(below):
+        notes.append(f"{len(below) - len(rows):,} repeat(s) of the header skipped")
     while rows and _TOTAL.fullmatch(" ".join(filter(None, map(as_text, rows[-1])))):
         notes.append(f"last row {next(filter(None, rows.pop()))!r} skipped")
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -62,16 +59,16 @@ def table_from_grid(grid: Grid, reading: ReadOptions, plain: bool = False, mark:
 def _overflowing(rows: list[list[str]], end: int, width: int, usual: int) -> Iterator[int]:
     """Each row that a delimiter in its text has pushed past `end`, the last named column."""
     last = [row[end].strip() if len(row) > end else "" for row in rows]
-    counts, is_label = Counter(last), is_classes(last[:ROWS_SAMPLED])
+    rare = {cell for cell, n in Counter(last).items() if n == 1} if is_classes(last[:200]) else ()
     for index, row in enumerate(rows):
         goes_on = len(row) > end + 1 and re.match(r" \S", row[end + 1]) and row[end][:1] != " "
         # A row that has no label spills only into the label's cell.
-        is_odd = is_label and len(row) > max(width, usual) and counts[last[index]] == 1
-        if "".join(row[width:]).strip() or goes_on or is_odd:
+        no_label = len(row) > max(width, usual) and (row[end][:1] == " " or last[index] in rare)
+        if "".join(row[width:]).strip() or goes_on or no_label:
             yield index
 
 
-def _find_header(top: Grid) -> int:
+def _find_header(top: Grid, start: int) -> int:
     """The header's row number, or 0 if there is none."""
     numbers = list(top)[:TOP_ROWS]
     if not any(any(row[1:]) for row in top.values()):
@@ -84,7 +81,6 @@ def _find_header(top: Grid) -> int:
         return 1 if top.get(1) == ["0"] else 0  # pandas' name for a column that has none
     if _further_headings(top):
         return numbers[0]
-    start = _first_full_row(top)
     # A title with a comma in it is as wide as the header that follows it.
     after_title = [n for n in numbers if n > start and sum(map(bool, top[start])) <= 3][:1]
     named = [n for n in numbers if sum(map(bool, map(role_of, top[n]))) > 1 or n in after_title]

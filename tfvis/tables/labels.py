@@ -17,9 +17,7 @@ _RATING = re.compile(
     rf"(rated )?(?P<value>{NUMBER.pattern})([ -]?(stars?|[★⭐]))?"
     r"( ?(/|out of|of) ?(?P<scale>5|10|100)(\.0)?( stars)?)?"
 )
-_WORDED = re.compile(
-    r"(-?\d\d?)[ –:=.)(-]+(?!stars?$|out of)([a-z][a-z ]*)\)?|([a-z ]+) \((-?\d\d?)\)"
-)
+_WORDED = re.compile(r"(-?\d+)[ –:=.)(-]+(?!stars?$|out of)([a-z][a-z ]*)\)?|([a-z ]+) \((\d+)\)")
 _DEGREE = re.compile(r"^(very|somewhat|slightly|mostly|extremely|strongly)[ _-]")
 _SIDES = {  # the words of a survey's scale
     "negative": re.compile(r"\b(neg|dis|un|not|bad|poor|terrible|awful|worst)"),

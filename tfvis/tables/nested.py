@@ -19,7 +19,6 @@ from tfvis.tables.table import Table
 from tfvis.tables.tools import plain_columns
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-_LAYOUTS = "JSON Lines, a list of objects or texts, or an object of columns"
 
 
 def read_parquet(content: bytes) -> Table:
@@ -41,7 +40,9 @@ def read_json(text: str, sheet: str | None) -> Table:
         lists = dict(_lists(_DECODER.decode(text), "")) or {"": []}
         sizes = {name: _words(items[:200]) for name, items in lists.items()}
     except (ValueError, RecursionError) as error:
-        raise TfvisError(f"The JSON cannot be read ({error}). Give {_LAYOUTS}.") from error
+        raise TfvisError(
+            f"The JSON cannot be read ({error}). Give JSON Lines or a list."
+        ) from error
     table = _table(lists[name := choose_sheet(sizes, sheet)]).noting("JSON")
     return table.among(name, list(lists)) if name else table
 
@@ -53,6 +54,8 @@ def _line(line: str) -> Any:
 
 def _lists(value: Any, name: str) -> Iterator[tuple[str, list[Any]]]:
     """Each part of the document that may be its rows, with its path."""
+    if not name and isinstance(value, list) and list(map(type, value)) == [dict]:
+        value = value[0]
     parts = list(value.values()) if isinstance(value, dict) else []
     kinds, first = set(map(type, parts)), next(iter(parts), None)
     if isinstance(value, list):
@@ -67,8 +70,8 @@ def _lists(value: Any, name: str) -> Iterator[tuple[str, list[Any]]]:
         yield name, parts  # rows, by their IDs
     elif parts:
         inner = [each for key in value for each in _lists(value[key], f"{name}.{key}".lstrip("."))]
-        own = _words([part for part in parts if isinstance(part, str)])
-        is_one_row = not name and all(own > _words(items) for _, items in inner)
+        sizes = [_words(items) for _, items in inner]
+        is_one_row = not name and _words([value]) - sum(sizes) > max(sizes, default=-1)
         yield from [(name, [value])] if is_one_row else inner
 
 
@@ -77,7 +80,7 @@ def _words(items: list[Any]) -> int:
 
 
 def _table(items: Iterable[Any]) -> Table:
-    names, problems = dict[str, None](), list[str]()
+    names, are_objects = dict[str, None](), list[bool]()
 
     def row(item: Any) -> list[object]:
         match item:
@@ -90,14 +93,15 @@ def _table(items: Iterable[Any]) -> Table:
             for name, value in _leaves(plain_columns(item, key), ""):
                 values[name].append(_cell(value))
         names.update(dict.fromkeys(values))
-        problem = f"item {len(problems) + 1} is not a valid JSON object"
-        problems.append("" if isinstance(item, dict) else problem)
+        are_objects.append(isinstance(item, dict))
         return [one_cell(values.get(name, ())) for name in names]
 
     grid = bounded(map(row, items))
-    numbers = [number for number, problem in enumerate(problems, 1) if problem or number in grid]
+    numbers = [number for number, valid in enumerate(are_objects, 1) if number in grid or not valid]
     table = Table.of(list(map(_cell, names)), [grid.get(number, []) for number in numbers])
-    return table.with_problems([problems[number - 1] for number in numbers])
+    return table.with_problems(
+        ["" if n in grid else f"item {n} is no JSON object" for n in numbers]
+    )
 
 
 def _leaves(value: Any, name: str) -> Iterator[tuple[str, Any]]:

@@ -6,8 +6,8 @@ import re
 import zipfile
 import zlib
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import chardet
 
@@ -20,13 +20,8 @@ from tfvis.tables.table import ReadOptions, Table, as_text
 
 # What spreadsheets write. With more to choose from, short Western files are mistaken for them.
 # Latin-1 takes any bytes, so UTF-8 with a stray one passes for it, which ftfy can undo.
-_ENCODINGS = (
-    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1 mac-roman cp1251 "
-    "cp932 gb18030 cp949 big5"
-).split()
-_detect = partial(
-    chardet.detect, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, compat_names=False
-)
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 iso8859-1".split()
+_ENCODINGS += "mac-roman cp1251 cp932 gb18030 cp949 big5".split()
 _ZIP, _GZIP, _XLS, _PARQUET = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 _NO_DATA = re.compile(r"(^|/)(\.|__MACOSX|$)")  # in a zip
 
@@ -58,8 +53,9 @@ def _parsed(content: bytes, name: str, reading: ReadOptions) -> Table:
         return _read_workbook(content, reading)
     if content.startswith(_PARQUET):
         return read_parquet(content)
-    found = {"encoding": reading.encoding} if reading.encoding else _detect(content)
-    encoding = (found["encoding"] or "utf-8").replace("ascii", "utf-8")
+    limits: dict[str, Any] = {"max_bytes": MAX_BYTES, "include_encodings": _ENCODINGS}
+    encoding = reading.encoding or chardet.detect(content, compat_names=False, **limits)["encoding"]
+    encoding = "utf-8" if encoding in (None, "ascii") else str(encoding)
     text, suffix = _decoded(content, encoding), Path(name.lower().removesuffix(".gz")).suffix
     if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*{\s*"[^"\n]*"\s*:', text):
         table = read_json(text, reading.sheet)

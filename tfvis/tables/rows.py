@@ -17,9 +17,9 @@ from tfvis.tables.tools import accepted_labels
 from tfvis.text.tokens import Tokenizer
 
 # Numbers are sentiment only under such a name, or under none. Under "verified" they are not.
-_SENTIMENT_COLUMNS = frozenset(
-    "label labels class target gold y v column sentiment polarity rating ratings star stars score "
-    "overall liked positive recommended satisfaction".split()
+_SENTIMENT_COLUMN = re.compile(
+    r"\b(labels?|class|target|gold|y|v|column|sentiment|polarity|ratings?|stars?|score|overall"
+    r"|liked|positive|recommended|satisfaction)\b"
 )
 
 
@@ -35,7 +35,6 @@ class Rows:
     label_was_named: bool  # by the user
     labels: pd.Series | None = None  # "" where a row has none
     spellings: Mapping[str, str] = field(default_factory=dict)  # the file's commonest, of words
-    refusal: str = ""  # why the chosen column's labels cannot be used
 
     @classmethod
     def of(cls, table: Table, text: Sequence[str] = (), label: str | None = None) -> Self:
@@ -69,7 +68,7 @@ class Rows:
         cells = accepted_labels(self.table.cells, self._names_column or column).where(usable, "")
         if example := with_several_labels(cells):
             why = f"{column!r} has several labels for one text, such as {example[:60]}"
-            return replace(self, refusal=why, notes=(*notes, f"labels not used, since {why}"))
+            return replace(self, notes=(*notes, f"labels not used, since {why}"))
         labels, spellings = clean_labels(cells)
         if self._names_column:
             notes.append(f"their names in {self._names_column!r}")
@@ -100,8 +99,8 @@ class Rows:
         return sorted(found, key=lambda name: (numbers.get(name, math.inf), name))
 
     def required_labels(self) -> pd.Series:
-        if self.refusal:
-            raise TfvisError(f"The labels cannot be used, since {self.refusal}. Keep one.")
+        if self.labels is None and self.label_column:
+            raise TfvisError(f"tfvis takes one label a text: {self.notes[-1]}.")
         if self.labels is None:
             shown = columns.shown(self.table)
             raise TfvisError(f"No one column holds the labels, of {shown}.", "--label-column")
@@ -150,11 +149,9 @@ class Rows:
         self, labels: Sequence[str], meanings: Mapping[str, str] = {}, by_number: bool = True
     ) -> dict[str, str]:
         """The model's label for each of the file's that counts. Everything pairs labels here."""
-        words = columns.name_words(self.label_column or "")
-        unnamed = not any(map(str.isalpha, self.label_column or ""))
-        by_number &= bool(
-            _SENTIMENT_COLUMNS & {*words} or unnamed or self.label_was_named or meanings
-        )
+        column = self.label_column or ""
+        words = " ".join(columns.name_words(column if any(map(str.isalpha, column)) else "label"))
+        by_number &= bool(self.label_was_named or meanings or _SENTIMENT_COLUMN.search(words))
         kept = [name for name in self.classes if meanings.get(name) != ""]  # Without -1, 0 is bad.
         guess = pair_labels(kept, labels, by_number) or pair_labels(self.classes, labels, by_number)
         meant = guess | pair_labels(list(meanings.values()), labels, by_number=False)
@@ -171,10 +168,8 @@ class Rows:
     def _in_words(self, meanings: Mapping[str, str]) -> str:
         """Such as "1, 2 as negative, 4, 5 as positive". It omits labels that keep their names."""
         changed = {name: new for name, new in meanings.items() if new not in (name, "")}
-        groups = {
-            new: [name for name in changed if changed[name] == new] for new in changed.values()
-        }
-        return ", ".join(f"{self._briefly(names)} as {new}" for new, names in groups.items())
+        olds = {new: [name for name in changed if changed[name] == new] for new in changed.values()}
+        return ", ".join(f"{self._briefly(olds[new])} as {new}" for new in olds)
 
     def _briefly(self, names: list[str]) -> str:
         names = [self.spellings.get(name, name) for name in names]
@@ -185,7 +180,7 @@ class Rows:
         if not corrections:
             return self
         table, labels = self.table, self.required_labels()
-        examples = {label: row for row, label in labels[labels != ""].drop_duplicates().items()}
+        examples = {label: row for row, label in enumerate(labels) if label}
         for column in filter(None, (self.label_column, self._names_column)):
             place = table.places[column]
             written = {label: table.source[row + 1][place] for label, row in examples.items()}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import regex
 
@@ -11,6 +10,7 @@ from tfvis.errors import TfvisError
 from tfvis.text.ignoring import Phrases
 from tfvis.text.rewrites import HASTY_TYPING, MARKUP, TYPING, Mapped, Rewrite
 from tfvis.text.spelling.speller import Speller
+from tfvis.text.vocabulary import Token as Token
 from tfvis.text.vocabulary import Vocabulary
 
 MAX_TOKENS = 10_000
@@ -32,20 +32,6 @@ _TOKEN = regex.compile(rf"(?=\S)(?:{_TOKEN_RULES} | \X)", regex.VERBOSE)
 _ASCII_TOKEN = re.compile(rf"\s*+({_TOKEN_RULES} | .)", re.VERBOSE | re.ASCII)
 _SPELLINGS = {"-lrb-": "(", "-rrb-": ")", "\\/": "/", "\\*": "*", "''": '"', "nt": "n't"}
 _LONG_MARKS = {"..": "...", "--": "--"}
-
-
-class Token(NamedTuple):
-    """A word or mark in its plain form, and where it stands in the text as typed."""
-
-    form: str
-    start: int
-    end: int
-    correction: str | None = None
-
-    @property
-    def read_as(self) -> str:
-        """The word that the model looks up."""
-        return self.correction or self.form
 
 
 @dataclass(frozen=True)

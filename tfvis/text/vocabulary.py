@@ -1,11 +1,26 @@
-"""Words and their rows in a word table."""
+"""Tokens, and their rows in a word table."""
 
 from collections.abc import Iterable, Sequence
 from itertools import repeat
+from typing import NamedTuple
 
 PADDING, UNKNOWN = 0, 1
 # The tokenizer splits at angle brackets, so no typed text can spell these.
 RESERVED = ("<padding>", "<unknown>")
+
+
+class Token(NamedTuple):
+    """A word or mark in its plain form, and where it stands in the text as typed."""
+
+    form: str
+    start: int
+    end: int
+    correction: str | None = None
+
+    @property
+    def read_as(self) -> str:
+        """The word that the model looks up."""
+        return self.correction or self.form
 
 
 class Vocabulary:

@@ -1,14 +1,20 @@
-"""Which unknown words of a text are misspelt, and which are names, rare words or not English."""
+"""Reads a misspelt word as the known word that was meant, and leaves names alone."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import filterfalse
-from typing import Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse, product
+from string import ascii_lowercase
 
-from tfvis.text.spelling.guesses import corrected_slip, unstretched
+from tfvis.text.negators import NEGATORS
 from tfvis.text.spelling.lists import ENGLISH, FOREIGN
-from tfvis.text.vocabulary import Vocabulary
+from tfvis.text.vocabulary import Token, Vocabulary
 
+SHORTEST_SLIP, LONGEST_SLIP = 4, 24  # in letters, as typed
+MOST_STRETCHES = 4
+OPPOSITE_PREFIXES = ("un", "in", "im", "il", "ir")
+COINING_PREFIXES, COINING_SUFFIXES = ("un", "non", "re"), ("less", "ful", "ness", "ish", "able")
+SHORTEST_STEM = 3
+_STRETCH, _DOUBLE = re.compile(r"(.)\1{2,}"), re.compile(r"(.)\1")
 LONGEST_WORD = 60
 LONGEST_ACRONYM = 4
 FOREIGN_SHARE = 1 / 3  # with more of its words foreign, a text is in another language
@@ -18,15 +24,6 @@ SMALL_WORDS = frozenset("a an and as at but by for in of on or the to with".spli
 ADDRESS = r"@|#[a-z]|://|www\.|\.(?:com|org|net)(?![a-z])"  # or a handle, or a tag
 _ADDRESS, _CHUNK = re.compile(ADDRESS, re.IGNORECASE | re.ASCII), re.compile(r"[^ \t\r\n]+")
 _REMEMBERED = 2**14
-
-
-class Located(Protocol):
-    @property
-    def form(self) -> str: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
 
 
 class Speller:
@@ -40,7 +37,7 @@ class Speller:
         """A quick test, which most texts fail."""
         return any(map(self._guess, filterfalse(self._ranks.__contains__, forms)))
 
-    def corrections(self, text: str, tokens: Sequence[Located]) -> dict[int, str]:
+    def corrections(self, text: str, tokens: Sequence[Token]) -> dict[int, str]:
         """The word to read, by the index of each misspelt token."""
         addresses = _addresses(text)
         corrections, words, foreign = {}, 0, 0
@@ -89,7 +86,7 @@ def _addresses(text: str) -> set[int]:
     return {place for chunk in chunks for place in range(*chunk.span())}
 
 
-def _sentences(text: str, tokens: Sequence[Located], skipped: set[int]) -> Iterator[list[int]]:
+def _sentences(text: str, tokens: Sequence[Token], skipped: set[int]) -> Iterator[list[int]]:
     """Each sentence or line, as the indices of its tokens that are all letters."""
     sentence: list[int] = []
     before, end, has_lines = "", 0, "\n" in text
@@ -105,7 +102,7 @@ def _sentences(text: str, tokens: Sequence[Located], skipped: set[int]) -> Itera
     yield sentence
 
 
-def _in_title_case(text: str, words: Sequence[Located]) -> bool:
+def _in_title_case(text: str, words: Sequence[Token]) -> bool:
     """Also true of a sentence in capitals."""
     return not any(
         text[word.start : word.end].islower() and word.form not in SMALL_WORDS for word in words
@@ -117,3 +114,59 @@ def _is_name(typed: str, form: str, capital_expected: bool) -> bool:
     if 2 * sum(map(str.isupper, typed)) > len(typed):  # shouted, or an acronym
         return len(form) <= LONGEST_ACRONYM
     return not capital_expected or typed[2:] != typed[2:].lower()  # as in PayPal
+
+
+def unstretched(word: str, ranks: Mapping[str, int]) -> str | None:
+    """The commonest known word with one or two letters for each run of three or more."""
+    pieces = _STRETCH.split(word)  # the stretched letters are at the odd places
+    if not 0 < len(pieces) // 2 <= MOST_STRETCHES:
+        return None
+    choices = [(piece, piece * 2) if at % 2 else (piece,) for at, piece in enumerate(pieces)]
+    known = ranks.keys() & map("".join, product(*choices))
+    # A single letter many times over, as in "zzzz" or "xxxx", stands for no word.
+    return min(known, key=ranks.__getitem__) if known and len(set(word)) > 1 else None
+
+
+def corrected_slip(word: str, ranks: Mapping[str, int]) -> str | None:
+    """The commonest known word that is one slip away, unless that may reverse the meaning."""
+    if not SHORTEST_SLIP <= len(word) <= LONGEST_SLIP:
+        return None
+    near = {known for known in ranks.keys() & slips(word) if not _negates_by_chance(word, known)}
+    if not near:
+        return None
+    best = min(near, key=ranks.__getitem__)
+    # "nhappy" is as near to "unhappy" as to "happy".
+    if any(prefix + best in near for prefix in OPPOSITE_PREFIXES):
+        return None
+    return None if _is_coined(word, best, ranks) else best
+
+
+def slips(word: str) -> list[str]:
+    """With one letter dropped, swapped, replaced or added, or the wrong one doubled."""
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    dropped = [(head, tail[1:]) for head, tail in cuts[:-1]]
+    found = [head + tail for head, tail in dropped]
+    found += [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]]
+    for head, tail in dropped + cuts:
+        # Every letter between head and tail, without a loop over the letters.
+        found += (head + f"{tail} {head}".join(ascii_lowercase) + tail).split()
+    for double in _DOUBLE.finditer(word):  # "dissapoint" is two edits away, but one mistake
+        single = word[: double.start()] + word[double.start() + 1 :]
+        found += [single[: at + 1] + single[at:] for at in range(len(single))]
+    return found
+
+
+def _negates_by_chance(word: str, known: str) -> bool:
+    """A negator turns a whole sentence, so it takes more: "nott" and "nevr", but not "nots"."""
+    if known not in NEGATORS or set(word) == set(known):
+        return False
+    return len(known) <= SHORTEST_SLIP or word[0] != known[0]
+
+
+def _is_coined(word: str, known: str, ranks: Mapping[str, int]) -> bool:
+    """Made from another word, as "hatless" and "unvaluable" are: not "hapless", "invaluable"."""
+    if len(word) != len(known) or set(word) == set(known):
+        return False
+    stems = [word.removeprefix(prefix) for prefix in COINING_PREFIXES]
+    stems += [word.removesuffix(suffix) for suffix in COINING_SUFFIXES]
+    return any(len(stem) >= SHORTEST_STEM and stem in ranks for stem in stems)

@@ -1,3 +1,5 @@
+"""tfvis predict and evaluate"""
+
 import io
 import subprocess
 import sys
@@ -9,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import tfvis
+from tfvis.cli import options
 from tfvis.cli.main import tfvis as commands
 from tfvis.errors import TfvisError
 
@@ -134,3 +137,21 @@ def test_a_file_past_a_limit_is_refused_before_torch_is_imported(tmp_path):
     errors = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
     assert "more than 1,000 columns" in errors
     assert " torch\n" not in errors
+
+
+def test_a_corrected_spelling_is_shown_beside_the_answer_that_rests_on_it(run):
+    content = "id,text,label\n1,a terirble film,pos\n2,a fine film,pos\n3,a dull film,neg\n"
+    for flags in ([], ["--explain"]):
+        table = pd.read_csv(io.StringIO(run("predict", content, *flags).stdout)).fillna("")
+        assert table.iloc[:, -1].tolist() == ["terirble → terrible", "", ""]
+    assert "a terirble film [terirble → terrible]" in run("evaluate", content).stdout
+
+
+def test_a_terminal_is_shown_its_codes_as_text(run, capsys, monkeypatch):
+    text = "wonderful lovely \x1b]0;TITLE\x07 food"
+    content = f"text,label\n{text},neg\nawful food,neg\ngreat food,pos\n"
+    assert r"\x1b]0;TITLE\x07" in run("evaluate", content).stdout
+    assert text in run("predict", content).stdout  # A pipe gets the text as it is.
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    options.write_table(pd.DataFrame({"text": [text]}), None, overwrite=False)
+    assert capsys.readouterr().out == "text\nwonderful lovely \\x1b]0;TITLE\\x07 food\n"

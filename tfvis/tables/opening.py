@@ -1,1 +1,0 @@
-from tfvis.tables.reading import read_table as read_table

@@ -1,3 +1,0 @@
-from tfvis.tables.rows import Rows
-
-OwnTexts = Rows
