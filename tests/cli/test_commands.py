@@ -42,7 +42,7 @@ def test_help_lists_the_maintainers_commands_apart(run):
 def test_inspect(run):
     output = run("inspect", "sst2-tf-dcnn", "The film is not, to be fair, good, Zzyzx")
     assert output.startswith("negative")
-    assert "Skip captures: not … good" in output
+    assert "not … good (negative)" in output
     assert "Unknown words: Zzyzx" in output
 
 

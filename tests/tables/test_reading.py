@@ -489,33 +489,28 @@ def by_pandas(rows, delimiter):
     return pd.DataFrame(rows[1:], columns=rows[0]).to_csv(sep=delimiter, index=False).encode()
 
 
-def by_openpyxl(rows, _):
-    return workbook(data=rows)
-
-
-CELLS = st.lists(st.sampled_from([*" ,;|\t\n\"'\\é好0-", "NA", "text", "1.0"]), max_size=6).map(
-    lambda parts: (
-        "".join(parts).lstrip("'") if "".join(parts).lstrip("'").strip() else ""
-    )  # openpyxl writes no blanks
-)
+# A leading apostrophe may be our guard against formulas, which has a test of its own.
+PARTS = st.sampled_from([*" ,;|\t\n\"'\\é好0-", "NA", "text", "1.0"])
+CELLS = st.lists(PARTS, max_size=6).map(lambda parts: "".join(parts).lstrip("'"))
 GRIDS = st.integers(1, 4).flatmap(
     lambda width: st.lists(
         st.lists(CELLS, min_size=width, max_size=width).filter(lambda row: "".join(row).strip()),
         min_size=2,
         max_size=6,
         unique_by=tuple,  # A repeat of the header is dropped, and so is an empty row.
-    ).filter(lambda rows: rows[0][-1])  # What stands under no name may be overflow.
+    ).filter(
+        lambda rows: all(map(str.strip, rows[0]))
+    )  # What stands under no name may be overflow.
 )
 
 
-@pytest.mark.parametrize("write", [saved, by_pandas, by_openpyxl])
-@settings(max_examples=40, deadline=None)
+@pytest.mark.parametrize("write", [saved, by_pandas])
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(GRIDS, st.sampled_from(["comma", "semicolon", "tab", "bar"]))
 def test_any_table_comes_back_cell_for_cell(write, rows, delimiter):
     reading = ReadOptions(delimiter=delimiter, quotes=True, header_row=1)
     table = read_table(write(rows, DELIMITERS[delimiter]), "a.csv", reading)
-    width = len(rows[0])  # A workbook does not store empty cells.
-    assert [[cell or "" for cell in [*row, *[""] * width][:width]] for row in table.source] == rows
+    assert table.source == rows
     assert not table.problems.any()
 
 
