@@ -55,10 +55,6 @@ class Library:
             return False
         return any(_is_plain_twin(manifest.recipe, self._manifest(n).recipe) for n in self.names)
 
-    def comparable_to(self, model: Model) -> list[str]:
-        others = (name for name in self.names if name != model.name)
-        return [name for name in others if self._manifest(name).labels == model.labels]
-
     def _add(self, name: str, folder: Path) -> None:
         candidates = (name if number == 1 else f"{name} ({number})" for number in count(1))
         name = next(each for each in candidates if each not in self._folders)

@@ -28,15 +28,3 @@ def skip_captures(record: Record, taps: Taps) -> np.ndarray:
     return np.unique(
         np.stack([placement, token[placement, one], token[placement, other]], 1), axis=0
     )
-
-
-def capturing_filters(
-    record: Record, taps: Taps, first: np.ndarray, second: np.ndarray
-) -> np.ndarray:
-    """(texts, filters): whether the filter captures the two tokens given for each text."""
-    placement, one, other = skip_captures(record, taps).T
-    text = taps.text[placement]
-    wanted = placement[(one == first[text]) & (other == second[text])]
-    found = np.zeros((len(record.lengths), record.convs[taps.layer].filters), bool)
-    found[taps.text[wanted], taps.filter[wanted]] = True
-    return found

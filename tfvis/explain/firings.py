@@ -110,13 +110,3 @@ def first_layer_effects(record: Record) -> dict[str, np.ndarray]:
             if taps.layer in effects:
                 np.add.at(effects[taps.layer], (taps.text, taps.output, taps.filter), own)
     return effects
-
-
-def filter_effects(record: Record) -> dict[str, np.ndarray]:
-    """By layer, (texts, filters). An earlier filter's is its part of the firings that it feeds."""
-    effects = {
-        layer: np.zeros((len(record.lengths), conv.filters)) for layer, conv in record.convs.items()
-    }
-    for taps, own in firing_effects(record):
-        np.add.at(effects[taps.layer], (taps.text, taps.filter), own)
-    return effects

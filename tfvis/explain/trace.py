@@ -11,7 +11,6 @@ import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.explain.account import account_of, few_that_matter
-from tfvis.explain.firings import filter_effects
 from tfvis.explain.ledger import Reason, find_reasons
 from tfvis.explain.pairs import Pair, Question, answer_pairs, verdict_on
 from tfvis.explain.tables import (
@@ -61,7 +60,7 @@ class Trace:
         return pd.Series(self.chances, pd.Index(self.labels, name="label"), copy=True)
 
     def reasons(self, label: str | None = None, versus: str | None = None) -> pd.DataFrame:
-        """A row a reason, largest first: pattern, tokens, effect, towards, skip, filters, joint.
+        """A row a reason, the largest first.
 
         The effects add up to logit(label) − logit(versus). By default the label is the predicted
         one, and it is compared with the mean of the others. A model with a neutral band compares
@@ -79,26 +78,14 @@ class Trace:
         """What `tfvis.charts.reasons_chart` draws: the few reasons that matter, and the rest."""
         return account_of(self.towards(label, versus))
 
-    def word_effects(
-        self,
-        label: str | None = None,
-        versus: str | None = None,
-        tokens: Sequence[int] | None = None,
-    ) -> pd.DataFrame:
+    def word_effects(self, label: str | None = None, versus: str | None = None) -> pd.DataFrame:
         """A row a token: token, word, and the effect that is lost when it is removed."""
-        trace = self.towards(label, versus)
-        tokens = range(len(self.known)) if tokens is None else tokens
-        deletions = [Edit(0, (token,)) for token in tokens]
-        logits = np.empty((len(deletions), len(self.labels)))
-        for record in self.rerun(replace(trace.change, deleted=deletions)) if deletions else ():
-            logits[record.rows] = record.logits
-        return pd.DataFrame(
-            {
-                "token": tokens,
-                "word": [self.typed.words[token] for token in tokens],
-                "effect": trace.margin - logits @ trace.record.contrast[0],
-            }
-        )
+        trace, tokens = self.towards(label, versus), range(len(self.known))
+        deletions, without = [Edit(0, (token,)) for token in tokens], np.empty(len(tokens))
+        for record in self.rerun(replace(trace.change, deleted=deletions)):
+            without[record.rows] = record.logits @ trace.record.contrast[0]
+        effects = trace.margin - without
+        return pd.DataFrame({"token": tokens, "word": self.typed.words, "effect": effects})
 
     def link(self, first: int, second: int, label: str | None = None) -> pd.DataFrame:
         """Each first-layer filter's part of two tokens' joint effect, the largest first.
@@ -172,21 +159,11 @@ class Trace:
 
     @cached_property
     def record(self) -> Record:
-        (record,) = self._run(self.change)
+        (record,) = self.rerun(self.change)
         return replace(record, rows=[0], texts=[self.typed])
 
-    def _run(self, change: Intervention) -> Iterable[Record]:
-        found = self.rerun(change)
-        if isinstance(found, Record):
-            count = len(found.logits)
-            contrast = (
-                np.repeat(self.record.contrast, count, 0) if change.unknown else found.contrast
-            )
-            return [replace(found, rows=list(range(count)), contrast=contrast)]
-        return found
-
     def _run_hidden(self, edits: Sequence[Edit]) -> Iterable[Record]:
-        return self._run(replace(self.change, unknown=edits))
+        return self.rerun(replace(self.change, unknown=edits))
 
     @cached_property
     def chances(self) -> np.ndarray:
@@ -244,10 +221,6 @@ class Trace:
     def baseline(self) -> float:
         """What the margin would be if no filter fired."""
         return self.margin - sum(reason.effect for reason in self.ledger)
-
-    @cached_property
-    def filter_effects(self) -> dict[str, np.ndarray]:
-        return {layer: effects[0] for layer, effects in filter_effects(self.record).items()}
 
     # Its layers
 

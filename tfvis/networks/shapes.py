@@ -7,7 +7,14 @@ import pandas as pd
 from tfvis.networks.architectures import Network
 from tfvis.nn.convolution import TransformableConv1d
 
-_COLUMNS = ["layer", "filter", "tap", "base", "initial", "offset", "location"]
+_COLUMNS = {
+    "layer": "str",
+    "filter": "int64",
+    "tap": "int64",
+    "base": "int64",
+    "initial": "float64",  # every static offset starts at zero
+    "offset": "float64",
+}
 
 
 def conv_shapes(network: Network) -> pd.DataFrame:
@@ -24,16 +31,10 @@ def bank_shapes(banks: Iterable[tuple[str, int, TransformableConv1d]]) -> pd.Dat
     `base` counts from the filter's centre tap.
     """
     rows = [
-        (name, first + index, tap, (tap - conv.layout.centre) * conv.layout.dilation, offset)
+        (name, first + index, tap, (tap - conv.layout.centre) * conv.layout.dilation, 0.0, offset)
         for name, first, conv in banks
         for index, offsets in enumerate(conv.static_offsets.tolist())
         for tap, offset in zip(conv.layout.static, offsets, strict=True)
     ]
-    return shape_table(rows)
-
-
-def shape_table(rows: list[tuple[str, int, int, int, float]]) -> pd.DataFrame:
-    # Every static offset starts at zero.
-    full = [(*row[:4], 0.0, row[4], row[3] + row[4]) for row in rows]
-    types = ["str", "int64", "int64", "int64", "float64", "float64", "float64"]
-    return pd.DataFrame(full, columns=_COLUMNS).astype(dict(zip(_COLUMNS, types, strict=True)))
+    table = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    return table.assign(location=table["base"] + table["offset"])
