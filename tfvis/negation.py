@@ -14,7 +14,13 @@ from tfvis.model import Model
 from tfvis.nn.sampling import Offsets
 from tfvis.text.typed import TypedText
 
-FILLERS = ("really", "in fact", ", in fact,", ", to be quite fair,", ", when all is said and done,")
+FILLERS: tuple[str, ...] = (
+    "really",
+    "in fact",
+    ", in fact,",
+    ", to be quite fair,",
+    ", when all is said and done,",
+)
 MOST_FILLERS, LONGEST_FILLER = 8, 200  # characters
 LEAST_SHARE = 0.03  # of a joint effect, for a filter to count as having a part in it
 

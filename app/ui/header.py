@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import quote_plus
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -15,7 +14,6 @@ from tfvis.text import literal
 from tfvis.web import wording
 from ui import link
 
-_LONGEST_LINK = 7_500  # proxies commonly accept 8,000 characters
 _PURPOSES = {
     DEFAULT_MODEL: "everyday sentiment, one layer",
     "sst2-tf-dcnn": "film reviews, two layers",
@@ -93,7 +91,7 @@ def _text_box() -> str:
     if (given := link.handed_over("text")) is not None:
         # A one-line box would drop a line break, and join the words on either side.
         state.text = " ".join(given.splitlines())
-    fits = len(quote_plus(state.get("text", ""))) <= _LONGEST_LINK
+    fits = link.fits(state.get("text", ""))
     return st.text_input(
         "Type a sentence" if fits else "Type a sentence (this text is too long for a link)",
         wording.EXAMPLES[0],

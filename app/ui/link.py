@@ -8,6 +8,7 @@ asks for each one here, and says what is allowed now.
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
+from urllib.parse import quote_plus
 
 import streamlit as st
 
@@ -17,6 +18,7 @@ NEGATION_PAGE = "views/negation/negation.py"
 SHAPES_PAGE = "views/shapes/shapes.py"
 DATA_PAGE = "views/data/data.py"
 _BOUND = ("text", "model")
+_LONGEST_TEXT = 7_500  # proxies commonly accept an address of 8,000 characters
 
 
 @dataclass
@@ -25,6 +27,7 @@ class _Asked:
 
     outdated_by: dict[str, set[str]] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)
+    drawn: set[str] = field(default_factory=set)  # of the bound widgets
 
 
 @dataclass(frozen=True)
@@ -100,11 +103,18 @@ def outdate(*changed: str, then: Mapping[str, str] | None = None) -> None:
 def show_page(page: str, settings: Mapping[str, object]) -> None:
     """Opens that page with these settings. The text and the model stay, unless they are given."""
     _hand_to_widgets(settings)
-    st.switch_page(page, query_params=_unbound(settings))
+    # A widget that is on this page writes its own setting. One that is new reads the address.
+    new = {name: str(settings.get(name) or "") for name in _BOUND if name not in _asked().drawn}
+    fitting = {name: value for name, value in new.items() if value and fits(value)}
+    st.switch_page(page, query_params=_unbound(settings) | fitting)
 
 
 def show_sentence(text: str, **settings: object) -> None:
     show_page(SENTENCE_PAGE, {"text": text, **settings})
+
+
+def fits(text: str) -> bool:
+    return len(quote_plus(text)) <= _LONGEST_TEXT
 
 
 def begin() -> None:
@@ -120,6 +130,7 @@ def problems() -> list[str]:
 
 def handed_over(name: str) -> str | None:
     """The text or the model that a callback has asked for, once."""
+    _asked().drawn.add(name)
     return st.session_state.pop(f"next_{name}", None)
 
 

@@ -59,7 +59,9 @@ def _any_filter(view: View) -> None:
     index = link.Setting("filter", shown.filter).widget(
         lambda index: view.pick_filter({"filter": index, "position": None}), relabelled=True
     )
-    st.selectbox("Filter, the most active first", list(names), format_func=names.get, **index)
+    st.selectbox(
+        "Filter, the most active first", list(names), format_func=names.__getitem__, **index
+    )
     if len(shown.positions) > 1:
         position = link.Setting("position", shown.position).widget(
             lambda position: view.pick_filter({"position": position})

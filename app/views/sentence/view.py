@@ -19,7 +19,9 @@ class View:
     def __init__(self, model: Model, text: str) -> None:
         self.model, self.text = model, text
         self.offsets = offsets.asked_for(model)
-        self.muted = link.parsed("mute", self._parse_filters, [], ["model"]).value
+        self.muted: list[tuple[str, int]] = link.parsed(
+            "mute", self._parse_filters, [], ["model"]
+        ).value
         self.trace = trace = model.trace(text, self.offsets, self.muted)
         self.account = trace.account()
         words = link.parsed("words", self._parse_words, None, _NEW_TRACE).value
@@ -73,7 +75,7 @@ class View:
     def pull_apart(self, on: bool) -> None:
         link.update({"words": self.words, "apart": on or None})
 
-    def pick_rank(self, rank: str) -> None:
+    def pick_rank(self, rank: str | None) -> None:
         link.update(_ANY_FILTER | {"rank": rank})
 
     def pick_filter(self, place: Mapping[str, Any]) -> None:
