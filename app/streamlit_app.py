@@ -28,7 +28,7 @@ _PAGES = [
 page = st.navigation(_PAGES, position="top")
 st.set_page_config(f"{page.title} · tfvis", _ICON, layout="wide")
 st.logo(_LOGO, size="large")
-link.begin()
+link.begin(page.title)
 notices = st.empty()
 try:
     with turns.turn():
@@ -37,5 +37,5 @@ try:
         page.run()
 except TfvisError as error:
     st.warning(literal(error), icon=":material/info:")
-if problems := link.problems():
+if problems := link.finish():
     notices.warning(literal(" ".join(problems)), icon=":material/link_off:")

@@ -25,6 +25,8 @@ _LONGEST_TEXT = 7_500  # proxies commonly accept an address of 8,000 characters
 class _Asked:
     """What the page has asked for since the run began."""
 
+    page: str
+    is_new: bool  # no run of this page has ended since it was opened
     outdated_by: dict[str, set[str]] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)
     drawn: set[str] = field(default_factory=set)  # of the bound widgets
@@ -43,8 +45,9 @@ class Setting(Generic[T]):
         The browser holds a choice as its label, so it must be told if that may have changed.
         """
         name, state = self.name, st.session_state
-        # Only on a difference: writing to a box while its user types would lose letters.
-        if relabelled or name not in state or state[name] != self.value:
+        # On a new page the widget starts blank, though the last page's value is under its key.
+        # Otherwise only on a difference: writing to a box while its user types would lose letters.
+        if _asked().is_new or relabelled or name not in state or state[name] != self.value:
             state[name] = self.value
         change = on_change or (lambda value: update({name: value}))
         return {"key": name, "on_change": lambda: change(st.session_state[name])}
@@ -106,7 +109,9 @@ def show_page(page: str, settings: Mapping[str, object]) -> None:
     # A widget that is on this page writes its own setting. One that is new reads the address.
     new = {name: str(settings.get(name) or "") for name in _BOUND if name not in _asked().drawn}
     fitting = {name: value for name, value in new.items() if value and fits(value)}
-    st.switch_page(page, query_params=_unbound(settings) | fitting)
+    # A callback runs before the entry script has listed the pages, so `begin` makes the switch.
+    st.session_state.next_page = page, _unbound(settings) | fitting
+    st.rerun()
 
 
 def show_sentence(text: str, **settings: object) -> None:
@@ -117,11 +122,16 @@ def fits(text: str) -> bool:
     return len(quote_plus(text)) <= _LONGEST_TEXT
 
 
-def begin() -> None:
-    st.session_state.link_asked = _Asked()
+def begin(page: str) -> None:
+    if following := st.session_state.pop("next_page", None):
+        st.switch_page(following[0], query_params=following[1])
+    last = st.session_state.get("link_asked")
+    st.session_state.link_asked = _Asked(page, not last or last.is_new or last.page != page)
 
 
-def problems() -> list[str]:
+def finish() -> list[str]:
+    """What the user should know about the link."""
+    _asked().is_new = False
     return [
         f"The link's {name}, “{value[:40]}”, is not available, so it is ignored."
         for name, value in _asked().refused.items()

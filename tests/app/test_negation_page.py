@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 import tfvis
-from tfvis.corpus.atlas import gapped_phrases
+from tfvis.corpus.atlas import build_atlas, gapped_phrases
 from tfvis.folders import DEFAULT_MODEL
 from tfvis.negation import PRESETS
 
@@ -36,12 +38,17 @@ def test_no_right_answer_is_claimed_for_a_users_own_fillers(open_link):
     assert app.query_params == {"preset": "more … than"}
 
 
-@pytest.mark.parametrize("model", [DEFAULT_MODEL, "sst2-tf-dcnn"])
-def test_a_phrase_from_the_atlas_opens_in_its_sentence_and_leads_to_the_sentence_page(
-    open_link, model
+def test_a_phrase_from_the_atlas_opens_and_leads_to_the_sentence_page(
+    open_link, tmp_path, monkeypatch
 ):
-    phrase = gapped_phrases(tfvis.load(model)).iloc[-1]
-    app = open_link("negation", model=model).pills("phrase").set_value(phrase["pattern"]).run()
+    model = tfvis.load(DEFAULT_MODEL)
+    texts = [f"The {thing} was not, in truth, boring." for thing in ("play", "trip", "book") * 3]
+    model = replace(model, atlas=build_atlas(model, texts, public=True))
+    model.save(tmp_path / "mine")
+    monkeypatch.setenv("TFVIS_MODELS", str(tmp_path))
+    phrase = gapped_phrases(model).iloc[0]
+    app = open_link("negation", model="mine").pills("phrase").set_value(phrase["pattern"]).run()
+    assert app.pills("preset of ours").value is None
     app.press("Change this sentence on the Sentence page")
     assert app.text_input("text").value == phrase["text"]
     assert app.query_params["words"] == f"{phrase['first']},{phrase['second']}"

@@ -59,7 +59,7 @@ def draw_network(view: View, menu: Downloads) -> None:
                 **link.Setting("lit", view.reason).widget(view.pick_reason),
             )
     spec = charts.network_spec(network, view.reason, (shown.layer, shown.filter, shown.position))
-    figure.draw(spec, "network", view.pick_firing)
+    figure.draw(spec, "network", view.pick_firing, "The whole network, from words to answer")
     st.caption("  \n".join(map(literal, network.notes)))
     caption = [*caption_of(view.trace), *network.notes]
     menu.chart(

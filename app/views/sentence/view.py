@@ -19,9 +19,7 @@ class View:
     def __init__(self, model: Model, text: str) -> None:
         self.model, self.text = model, text
         self.offsets = offsets.asked_for(model)
-        self.muted: list[tuple[str, int]] = link.parsed(
-            "mute", self._parse_filters, [], ["model"]
-        ).value
+        self.muted = link.parsed("mute", self._parse_filters, None, ["model"]).value or []
         self.trace = trace = model.trace(text, self.offsets, self.muted)
         self.account = trace.account()
         words = link.parsed("words", self._parse_words, None, _NEW_TRACE).value

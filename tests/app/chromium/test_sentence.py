@@ -16,20 +16,26 @@ from tfvis.folders import DEFAULT_MODEL
 
 TEXT = "The plot isn't very convincing, but the acting is superb"
 DCNN = "sst2-tf-dcnn"
+CHARTS = {  # by the start of their names for a screen reader
+    "figure5": "One filter's activation",
+    "apart": "One filter's taps",
+    "joint": "The two words' joint effect",
+    "network": "The whole network",
+}
 
 
 @pytest.fixture
 def visit(page, address, settle):
     def go(**settings):
         page.goto(f"{address}/?{urlencode(settings)}")
-        expect(chart(page, "network").locator("svg.marks")).to_be_attached()
+        expect(chart(page, "network")).to_contain_text("answer")
         settle()
 
     return go
 
 
 def chart(page, name="figure5"):
-    return page.locator(f".st-key-chart_{name}")
+    return page.locator(f'[role=graphics-document][aria-label^="{CHARTS[name]}"]')
 
 
 def drawn_word(page, word, name="figure5"):
@@ -123,6 +129,7 @@ def test_the_text_and_the_model_carry_over_between_pages(page, visit, settle):
     visit(text=TEXT, model=DCNN)
     page.get_by_role("link", name="Negation").click()
     expect(chart(page, "joint")).to_contain_text(DCNN)
+    expect(page.get_by_label("Dynamic offsets")).to_be_checked()
     settle()
     page.get_by_role("link", name="Sentence").click()
     expect(page.get_by_label("Type a sentence")).to_have_value(TEXT)
