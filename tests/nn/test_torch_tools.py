@@ -55,6 +55,12 @@ def test_compiling_the_whole_graph_in_training(network):
     torch.testing.assert_close(results(compiled, network, x), results(network, network, x))
 
 
+def test_compiling_the_function_whole():
+    given = torch.randn(2, 3, 14), torch.randn(2, 3, 3), torch.randn(2, 3, 12)
+    compiled = torch.compile(transformable_conv1d, fullgraph=True, backend="eager")
+    torch.testing.assert_close(compiled(*given), transformable_conv1d(*given))
+
+
 FREE = ({0: torch.export.Dim.DYNAMIC, 2: torch.export.Dim.DYNAMIC},)
 
 

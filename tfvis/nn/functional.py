@@ -34,7 +34,7 @@ def transformable_conv1d(
         offsets = offsets.broadcast_to(shape)
     except RuntimeError:
         raise ValueError(f"offsets {tuple(offsets.shape)} do not broadcast to {shape}") from None
-    offsets = offsets.permute(0, 3, 2, 1).to(torch.result_type(offsets, 1.0))
+    offsets = offsets.permute(0, 3, 2, 1).to(torch.promote_types(offsets.dtype, x.dtype))
     as_image = x.is_cpu and groups == 1 and runs_eagerly() and x.numel() > 0
     projected = _project_as_image(batch, weight) if as_image else project(batch, weight, groups)
     output = sum_taps(projected, offsets, layout, training=True).mT.contiguous()

@@ -138,9 +138,8 @@ class Pointer(nn.Module):
         """All taps at once, from keys (batch, length, dynamic tap, filter)."""
         windows = Windows(self.layout, self.reach, keys)
         odds = odds.gather(-1, windows.steps.expand_as(odds))
-        appeal = windows.lined_up(
-            keys.clamp(-self.KEY_LIMIT, self.KEY_LIMIT), windows.numbers
-        ).exp()
+        keys = keys.clamp(-self.KEY_LIMIT, self.KEY_LIMIT)
+        appeal = windows.lined_up(keys, windows.numbers).exp()
         distances, hint = windows.means(appeal, odds, scores)
         left, right = _in_order(distances, self.layout).split(self.layout.sides, -2)
         return -left, right, hint

@@ -44,9 +44,8 @@ def sum_taps(values: Tensor, offsets: Tensor, layout: TapLayout, training: bool)
     if not runs_eagerly():
         return _interpolate(values, offsets, _bases(offsets, layout))
     # The loops are slow to load, which only training repays.
-    learns = (
-        training and torch.is_grad_enabled() and (values.requires_grad or offsets.requires_grad)
-    )
+    learns = training and torch.is_grad_enabled()
+    learns = learns and (values.requires_grad or offsets.requires_grad)
     if learns and values.dtype == offsets.dtype and loops_apply(values):
         return _SumTapsInLoops.apply(values.contiguous(), offsets.contiguous(), layout)
     return _SumTaps.apply(values, offsets, layout)
@@ -57,9 +56,8 @@ def _bases(offsets: Tensor, layout: TapLayout) -> Tensor:
     _, outputs, taps, filters = offsets.shape
     row, arange = taps * filters, partial(torch.arange, device=offsets.device)
     first = (MARGIN - layout.padding) * row
-    in_a_row = arange(first, first + filters).add(
-        arange(taps)[:, None], alpha=layout.dilation * row + filters
-    )
+    in_a_tap = arange(first, first + filters)
+    in_a_row = in_a_tap.add(arange(taps)[:, None], alpha=layout.dilation * row + filters)
     return in_a_row.add(arange(outputs)[:, None, None], alpha=layout.stride * row)
 
 
@@ -113,6 +111,7 @@ class _SumTaps(torch.autograd.Function):
             of_values, of_offsets = _gradients(*given, upstream.narrow(-3, *texts))
             for_values.narrow(-4, *texts).copy_(of_values)
             for_offsets.narrow(0, *texts).copy_(of_offsets)
+            del of_values, of_offsets  # before the next part needs the room
         return for_values, for_offsets, None
 
 
@@ -134,6 +133,8 @@ def _gradients(
 
 
 class _SumTapsInLoops(torch.autograd.Function):
+    """The same, in compiled loops."""
+
     @staticmethod
     def forward(ctx: Any, values: Tensor, offsets: Tensor, layout: TapLayout) -> Tensor:
         from tfvis.nn import loops

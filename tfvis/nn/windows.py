@@ -86,10 +86,9 @@ class _MeansInLoops(torch.autograd.Function):
         windows, (appeal, odds, scores) = ctx.windows, ctx.saved_tensors
         ctx.twice = ctx.twice or torch.is_grad_enabled()
         if ctx.twice or not (loops_apply(of_distances) and loops_apply(of_hint)):
+            means = partial(windows.torch_means, scores=scores)
             with without_autocast(appeal):
-                _, back = torch.func.vjp(partial(windows.torch_means, scores=scores), appeal, odds)[
-                    :2
-                ]
+                back = torch.func.vjp(means, appeal, odds)[1]
                 return None, *back((of_distances, of_hint * (not ctx.twice))), None
         rows = windows.rows(scores, windows.taps).where(windows.inside[..., 0], -1)
         given = appeal, odds, windows.steps, by_table(scores, 4).flatten(2, 3), rows
