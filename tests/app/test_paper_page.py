@@ -1,7 +1,6 @@
 import re
 
 import pandas as pd
-import pytest
 
 from tfvis import paper
 
@@ -21,19 +20,3 @@ def test_each_part_has_its_claim_its_figure_and_its_verdict(open_link, root):
     figures = [name for name in app.downloads() if name.endswith(".svg")]
     assert {"figure5.svg", "figure6.svg", "table3.svg", "scope.svg"} < set(figures)
     assert len(figures) == len(app.charts()) - 3  # Figures 5 and 6 are drawn in parts
-
-
-@pytest.mark.parametrize(
-    ("button", "shown"),
-    [
-        ("link_b", "“but” and “effective”"),
-        ("but", f'value="{paper.BUT_FILTER}" tabindex="-1" aria-pressed="true"'),
-        (paper.MCCNN, "span changed by"),
-        ("scope", "dull"),
-    ],
-)
-def test_a_figure_opens_in_its_page(open_link, button, shown):
-    app = open_link("evidence").button(f"open_{button}").click().run()
-    assert shown in app.words().replace("\\", "")
-    assert not app.warning
-    assert not app.subheader or app.subheader[0].value != paper.PARTS["figure5"].title

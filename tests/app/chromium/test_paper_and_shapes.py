@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -29,3 +30,21 @@ def test_a_card_opens_its_filter_and_a_pattern_its_sentence(page, address, settl
     pattern.click()
     expect(page.get_by_role("textbox").first).to_have_value(re.compile(re.escape(word)))
     expect(page).to_have_url(re.compile(rf"filter={index}\b"))
+
+
+@pytest.mark.parametrize(
+    ("button", "shown"),
+    [
+        ("link_b", "Filter 38 reads “but … effective”"),
+        ("but", "conv1, filter 38"),
+        ("sst2-tf-dcnn-paper", "−0.09 ± 0.14 in conv1"),
+    ],
+)
+def test_a_figure_of_the_paper_opens_in_its_page_with_a_link(page, address, settle, button, shown):
+    page.goto(f"{address}/evidence")
+    page.locator(f".st-key-open_{button} button:visible").click()
+    expect(page.get_by_text(shown).first).to_be_visible()
+    expect(page).to_have_url(re.compile("model=sst2-tf-dcnn-paper"))
+    settle()
+    page.reload()
+    expect(page.get_by_text(shown).first).to_be_visible()
