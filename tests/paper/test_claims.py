@@ -87,7 +87,11 @@ def test_figure_6(dcnn):
     lead = mean_of(runs["conv1_span_change"] - runs["conv2_span_change"])
     spreads = (f"{each:+z.2f}" for each in (low, high, low - high, lead))
     says("figure6", *spreads, f"{moved.conv2:.2f}", f"{moved.conv1:.2f}", f"{len(runs)} runs")
-    says("figure6", f"{mean_of(span_changes(load(paper.MCCNN).shapes())):+.2f}")
+
+
+def test_figure_6_is_of_the_networks_as_published():
+    for name in (paper.DCNN, paper.MCCNN):
+        assert load(name).network.config.predictor == "conv"
 
 
 def test_table_2(gains):
