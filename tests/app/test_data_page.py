@@ -193,6 +193,7 @@ def test_copies_are_corrected_together_and_decisions_are_not_lost_unasked(upload
     assert "go with it" in app.press(literal("Close mine.csv")).words()
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # from pandas
 def test_a_corrected_rating_is_the_commonest_of_its_class_and_stays_a_number(upload, files):
     rows = [(row.split(",")[1], 5 if "Pos" in row else 1) for row in FILMS]
     rows += [("so dull", 2), ("so great", 4), ("@home a great great film", 1)]

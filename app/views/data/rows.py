@@ -1,7 +1,6 @@
 """The file's rows with the model's answers: all of them, or those that answer one question."""
 
 from collections import Counter
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -116,12 +115,10 @@ def list_rows(work: Work, rows: pd.DataFrame, name: str) -> None:
 
 
 def open_button(text: str, **settings: object) -> None:
-    # Streamlit first writes the new settings into this page's address, which is where Back leads.
-    here = {name: st.query_params.get(name) for name in ("section", "other")}
-    opens = partial(link.show_sentence, text, **settings, **here)
-    st.button(
-        "Open on the Sentence page", icon=":material/open_in_new:", on_click=opens, size="small"
-    )
+    if st.button("Open on the Sentence page", icon=":material/open_in_new:", size="small"):
+        # Streamlit first writes these settings into this page's address, to which Back then leads.
+        here = {name: st.query_params.get(name) for name in ("section", "other")}
+        link.show_sentence(text, **settings, **here)
 
 
 def _on_sentence_page(row: pd.Series) -> dict[str, Any]:
