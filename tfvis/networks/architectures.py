@@ -54,12 +54,15 @@ class Network(nn.Module):
         score = logits[:, 1] - logits[:, 0]
         return torch.stack([-score / 2, self.neutral.expand_as(score), score / 2], 1)
 
-    def say(self) -> Tensor:
+    def votes(self) -> Tensor:
         """(filters, classes): what a unit of a last-layer filter's activation adds to a logit."""
         weight = self.output.weight.T
         if not self.config.neutral:
             return weight
         return (weight[:, 1:] - weight[:, :1]) * weight.new_tensor([-0.5, 0, 0.5])
+
+    def say(self) -> Tensor:
+        return self.votes()
 
     @property
     def convs(self) -> dict[str, ConvLayer]:
@@ -116,9 +119,9 @@ class DCNN(Network):
         logits = self.logits_of(_summarise(pool2, self.config.ending))
         return Pass(logits, {"conv1": [conv1], "conv2": [conv2]}, {"pool1": pool1, "pool2": pool2})
 
-    def say(self) -> Tensor:
+    def votes(self) -> Tensor:
         """Two filters fold into each channel. The parts of a chunked ending are averaged."""
-        by_part = super().say().unflatten(0, (-1, self.config.filters[1] // 2))
+        by_part = super().votes().unflatten(0, (-1, self.config.filters[1] // 2))
         return by_part.mean(0).repeat_interleave(2, 0)
 
 

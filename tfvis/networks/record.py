@@ -62,10 +62,14 @@ class ConvRecord:
     # Like `activation`, in anyone's network, for a layer that reads the words: its effects along
     # every path, through later filters too.
     whole_effects: np.ndarray | None = None
-    say: np.ndarray | None = None  # (filters, classes): what a unit of activation adds to a logit
+    votes: np.ndarray | None = None  # (filters, classes): what a unit of activation adds to a logit
     # In anyone's network, for a layer that does not read the words itself. From outputs and
     # filters, it gives (placements, tokens): the score that each owes to each token.
     credit: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+
+    @property
+    def say(self) -> np.ndarray | None:
+        return self.votes
 
     @property
     def filters(self) -> int:

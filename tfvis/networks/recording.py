@@ -72,8 +72,8 @@ def _record(
         source = network.SOURCES.get(name, WORDS)
         spans = token_spans(rows.shape[1]) if source == WORDS else _spans_after(record, source)
         conv = conv_record(banks, source, spans, gradients.get(name))
-        say = _array(network.say()) if gradients.get(name) else None
-        record.convs[name] = replace(conv, say=say)
+        votes = _array(network.votes()) if gradients.get(name) else None
+        record.convs[name] = replace(conv, votes=votes)
         for pool, trace in result.pools.items():
             if network.SOURCES[pool] == name:
                 folded = record.convs[name].filters // trace.input.shape[1]

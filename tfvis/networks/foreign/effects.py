@@ -37,7 +37,7 @@ class _Layer:
         if not self.direct.any():
             return conv
         gradient = self.direct @ contrast / np.where(conv.activation > 0, conv.activation, np.inf)
-        return replace(conv, gradient=gradient, say=self.direct.sum(0))
+        return replace(conv, gradient=gradient, votes=self.direct.sum(0))
 
 
 class Classifier:
