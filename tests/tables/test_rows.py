@@ -4,7 +4,7 @@ import pytest
 
 from tfvis import TfvisError
 from tfvis.tables import Rows, Table, read_table
-from tfvis.text import SENTIMENT, THREE_WAY_SENTIMENT
+from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
 
 BODIES = [f"the parcel came {days} days too late" for days in ("two", "six", "ten", "nine")]
 SUBJECTS = ["Late", "Very late", "", "Where is it"]

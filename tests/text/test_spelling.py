@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from tfvis.text.spelling.lists import ENGLISH, FOREIGN
-from tfvis.text.spelling.speller import slips
+from tfvis.text.speller import ENGLISH, FOREIGN, slips
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
 
@@ -98,7 +97,7 @@ def test_hearts_and_hasty_denials(speller, text, read):
 
 
 def test_it_remembers_only_so_many_guesses(shipped_words, monkeypatch):
-    monkeypatch.setattr("tfvis.text.spelling.speller._REMEMBERED", 10)
+    monkeypatch.setattr("tfvis.text.speller._REMEMBERED", 10)
     tokenizer, chance = TOKENIZERS[3].with_words(shipped_words), random.Random(0)
     tokenizer.split(" ".join("".join(chance.choices(ascii_lowercase, k=9)) for _ in range(50)))
     assert 0 < len(tokenizer.speller._guesses) <= 10

@@ -11,8 +11,8 @@ from tfvis.model import Model, text_hash
 from tfvis.nn.sampling import Offsets
 from tfvis.progress import Progress, in_chunks
 from tfvis.tables import Rows, table_bytes, tokens_or_problem
-from tfvis.text.negators import NEGATORS
 from tfvis.text.tokens import is_word
+from tfvis.text.vocabulary import NEGATORS
 
 POOR_FIT = 0.15  # the share of unknown words above which a model is likely to be out of its depth
 T = TypeVar("T")

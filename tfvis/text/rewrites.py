@@ -3,10 +3,9 @@
 import html
 import re
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from html.entities import html5
-from operator import attrgetter
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -68,69 +67,38 @@ _BEYOND_ASCII = re.compile(r"[^\0-\x7f](?:[\0-\x7f]?[^\0-\x7f])*")
 _CLUSTER = regex.compile(r"\X")
 
 
-class _Edit(NamedTuple):
-    start: int
-    end: int
-    old_start: int
-    old_end: int
-
-
 class Mapped(NamedTuple):
-    """A text, with the edits that made it from the text as typed: a list for each rewrite."""
+    """A text, with the span that each character had in the text as typed."""
 
     text: str
-    history: tuple[list[_Edit], ...] = ()
+    origins: list[tuple[int, int]] | None = None  # None until it is rewritten
 
     def as_typed(self, start: int, end: int) -> tuple[int, int]:
-        for edits in reversed(self.history):
-            start, end = _origin(edits, start)[0], _origin(edits, end - 1)[1]
-        return start, end
+        return (self.origins[start][0], self.origins[end - 1][1]) if self.origins else (start, end)
 
     def rewritten(self, rewrites: Iterable[Rewrite]) -> "Mapped":
-        result, text = self, self.text
+        result = self
         for sign, pattern, replace in rewrites:
-            if sign in text if sign else not text.isascii():
-                result = result._replaced(_changes(text, pattern, replace))
-                text = result.text
+            if sign in result.text if sign else not result.text.isascii():
+                found = pattern.finditer(result.text)
+                result = result._replaced([(*each.span(), replace(each[0])) for each in found])
         return result
 
     def normalised(self) -> "Mapped":
         """In lower case, with plain quotes, dashes and letter forms."""
-        if self.text.isascii():
-            return Mapped(self.text.encode().translate(_PLAIN_ASCII).decode(), self.history)
-        text, history = self._replaced(_plain_clusters(self.text))
+        text, origins = self if self.text.isascii() else self._replaced(_plain_clusters(self.text))
         encoded = text.encode(errors="surrogatepass").translate(_PLAIN_ASCII)
-        return Mapped(encoded.decode(errors="surrogatepass"), history)
+        return Mapped(encoded.decode(errors="surrogatepass"), origins)
 
     def _replaced(self, changes: Iterable[tuple[int, int, str]]) -> "Mapped":
-        pieces, edits, done, length = [], [], 0, 0
+        before = self.origins or [*pairwise(range(len(self.text) + 1))]
+        pieces, origins, done = [], [], 0
         for start, end, new in changes:
-            pieces += [self.text[done:start], new]
-            length += start - done + len(new)
-            if (end - start, len(new)) != (1, 1):  # one character for another moves nothing
-                edits.append(_Edit(length - len(new), length, start, end))
-            done = end
-        text = "".join(pieces) + self.text[done:]
-        return Mapped(text, (*self.history, edits) if edits else self.history)
-
-
-def _origin(edits: list[_Edit], index: int) -> tuple[int, int]:
-    """The span that the character at `index` had before these edits."""
-    earlier = bisect_right(edits, index, key=attrgetter("start"))
-    if earlier:
-        edit = edits[earlier - 1]
-        if index < edit.end:
-            return edit.old_start, edit.old_end
-        index += edit.old_end - edit.end
-    return index, index + 1
-
-
-def _changes(
-    text: str, pattern: regex.Pattern[str], replace: Callable[[str], str]
-) -> Iterator[tuple[int, int, str]]:
-    for match in pattern.finditer(text):
-        if (new := replace(match[0])) != match[0]:
-            yield *match.span(), new
+            if new != self.text[start:end]:
+                pieces += [self.text[done:start], new]
+                origins += before[done:start] + [self.as_typed(start, end)] * len(new)
+                done = end
+        return Mapped("".join(pieces) + self.text[done:], origins + before[done:])
 
 
 def _plain_clusters(text: str) -> Iterator[tuple[int, int, str]]:

@@ -9,7 +9,7 @@ import regex
 from tfvis.errors import TfvisError
 from tfvis.text.ignoring import Phrases
 from tfvis.text.rewrites import HASTY_TYPING, MARKUP, TYPING, Mapped, Rewrite
-from tfvis.text.spelling.speller import Speller
+from tfvis.text.speller import Speller
 from tfvis.text.vocabulary import Token as Token
 from tfvis.text.vocabulary import Vocabulary
 
@@ -108,7 +108,7 @@ class Tokenizer:
             end = start + len(piece)
             # Token(...) would take twice as long, and this loop is much of `explain`.
             tokens.append(tuple.__new__(Token, (form, start, end, None)))
-        if plain.history:
+        if plain.origins:
             tokens = [Token(form, *plain.as_typed(start, end)) for form, start, end, _ in tokens]
         if self.phrases:
             kept = self.phrases.kept(forms)

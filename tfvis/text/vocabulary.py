@@ -7,6 +7,10 @@ from typing import NamedTuple
 PADDING, UNKNOWN = 0, 1
 # The tokenizer splits at angle brackets, so no typed text can spell these.
 RESERVED = ("<padding>", "<unknown>")
+NEGATORS = frozenset(
+    "not n't no never hardly barely scarcely "
+    "neither nor nothing nobody none nowhere without".split()
+)
 
 
 class Token(NamedTuple):

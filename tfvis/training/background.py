@@ -14,7 +14,9 @@ import tfvis
 from tfvis.errors import TfvisError
 from tfvis.files import default_models_folder
 from tfvis.folders import destinations, folders_in, shipped
+from tfvis.tables import Rows
 from tfvis.training.job import Job, RunState
+from tfvis.training.planning import Choices, plan
 
 # With -P, no random.py in the launch folder can stand in for Python's. The last path is for a clone
 # that is not installed.
@@ -99,6 +101,11 @@ class RunSlot:
                 raise TfvisError("Another training run is in progress. Try again when it ends.")
             self.run = BackgroundRun(job)
             return self.run
+
+    def train(self, rows: Rows, name: str, twin: bool = False, **choices: object) -> BackgroundRun:
+        """Into the models folder, under a name that is free."""
+        folder = new_model_folder(name, twin)
+        return self.start(plan(Choices.checked(twin=twin, **choices), folder, rows))
 
     def dismiss(self) -> None:
         with self._lock:

@@ -14,8 +14,7 @@ from tfvis.networks.architectures import Network, build_network
 from tfvis.networks.config import NetworkConfig
 from tfvis.tables import Rows, numbers_of, tokens_or_problem
 from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT
-from tfvis.text.negators import NEGATORS
-from tfvis.text.vocabulary import UNKNOWN, Vocabulary
+from tfvis.text.vocabulary import NEGATORS, UNKNOWN, Vocabulary
 from tfvis.training.fit import Examples, seeded
 
 _TEXTS_TRIED = 1_000  # shared among the labels

@@ -1,13 +1,15 @@
 """Reads a misspelt word as the known word that was meant, and leaves names alone."""
 
+import gzip
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import filterfalse, product
+from pathlib import Path
 from string import ascii_lowercase
 
-from tfvis.text.negators import NEGATORS
-from tfvis.text.spelling.lists import ENGLISH, FOREIGN
-from tfvis.text.vocabulary import Token, Vocabulary
+from tfvis.text.vocabulary import NEGATORS, Token, Vocabulary
 
 SHORTEST_SLIP, LONGEST_SLIP = 4, 24  # in letters, as typed
 MOST_STRETCHES = 4
@@ -24,6 +26,26 @@ SMALL_WORDS = frozenset("a an and as at but by for in of on or the to with".spli
 ADDRESS = r"@|#[a-z]|://|www\.|\.(?:com|org|net)(?![a-z])"  # or a handle, or a tag
 _ADDRESS, _CHUNK = re.compile(ADDRESS, re.IGNORECASE | re.ASCII), re.compile(r"[^ \t\r\n]+")
 _REMEMBERED = 2**14
+
+
+class WordList:
+    """Read on first use. It stays a sorted list, since a set takes much longer to build."""
+
+    def __init__(self, name: str) -> None:
+        self._path = Path(__file__).with_name("spelling") / f"{name}.txt.gz"
+
+    @cached_property
+    def words(self) -> list[str]:
+        return gzip.decompress(self._path.read_bytes()).decode().split()
+
+    def __contains__(self, word: str) -> bool:
+        place = bisect_left(self.words, word)
+        return word in self.words[place : place + 1]
+
+
+# Words that are no misspellings. They are part of tokenizer 3, so they never change.
+ENGLISH = WordList("english")  # with names, brands and slang
+FOREIGN = WordList("foreign")  # common in another language, and much rarer in English
 
 
 class Speller:
