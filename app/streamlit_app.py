@@ -28,14 +28,16 @@ _PAGES = [
 page = st.navigation(_PAGES, position="top")
 st.set_page_config(f"{page.title} · tfvis", _ICON, layout="wide")
 st.logo(_LOGO, size="large")
-link.begin(page.title)
+has_text = page.url_path in ("", "tour")
+link.begin(page.title, has_text)
 notices = st.empty()
-try:
-    with turns.turn():
+with turns.turn():
+    try:
         if page.url_path != "evidence":
-            header.draw(has_text=page.url_path in ("", "tour"))
+            header.draw(has_text)
         page.run()
-except TfvisError as error:
-    st.warning(literal(error), icon=":material/info:")
-if problems := link.finish():
+    except TfvisError as error:
+        st.warning(literal(error), icon=":material/info:")
+    link.wait_for_pause()
+if problems := link.notices():
     notices.warning(literal(" ".join(problems)), icon=":material/link_off:")

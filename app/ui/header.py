@@ -87,50 +87,30 @@ def headline(text: str) -> None:
 
 
 def _text_box() -> str:
-    state = st.session_state
-    if (given := link.handed_over("text")) is not None:
-        # A one-line box would drop a line break, and join the words on either side.
-        state.text = " ".join(given.splitlines())
-    fits = link.fits(state.get("text", ""))
-    return st.text_input(
+    # A one-line box would drop a line break, and join the words on either side.
+    text = link.parsed("text", lambda given: " ".join(given.splitlines()), wording.EXAMPLES[0])
+    fits = link.fits(text.value)
+    st.text_input(
         "Type a sentence" if fits else "Type a sentence (this text is too long for a link)",
-        wording.EXAMPLES[0],
-        key="text",
         live="120ms",
         autocomplete="off",
         placeholder="Type a sentence, or paste a review",
         label_visibility="collapsed" if fits else "visible",
-        on_change=link.outdate,
-        args=("text",),
-        bind="query-params" if fits else None,
-        persist_state="session",
+        **text.widget(link.type_text),
     )
+    return text.value
 
 
 def _model_menu() -> tuple[Model, Library]:
-    state, library = st.session_state, Library(Serving.from_environment().folders)
-    if given := link.handed_over("model"):
-        state.model = given
-    linked = st.query_params.get("model")
-    if linked is not None and linked not in library.names:
-        link.refuse("model")
-    # A plain twin is listed only while a link names it.
-    named = (state.get("model"), linked)
+    library = Library(Serving.from_environment().folders)
     names = [name for name in _PURPOSES if name in library.names]
+    chosen = link.choice("model", library.names, (names or library.names)[0])
+    # A plain twin is listed only while a link names it.
     others = (name for name in library.names if name not in names)
-    names += [name for name in others if name in named or not library.is_twin(name)]
-    name = st.selectbox(
-        "Model",
-        names,
-        key="model",
-        label_visibility="collapsed",
-        icon=":material/network_node:",
-        width=250,
-        on_change=link.outdate,
-        args=("model",),
-        bind="query-params",
-    )
-    model = library.open(name)
+    names += [name for name in others if name == chosen.value or not library.is_twin(name)]
+    icon, widget = ":material/network_node:", chosen.widget()
+    st.selectbox("Model", names, label_visibility="collapsed", icon=icon, width=250, **widget)
+    model = library.open(chosen.value)
     about = st.popover("Card", icon=":material/info:", key="card", on_change="rerun")
     if about.open:
         about.markdown(f"#### {literal(model.name)}\n{card(model)}", anchors=False)

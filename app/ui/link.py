@@ -1,8 +1,8 @@
-"""A view's settings live in the address, so that every view has a link.
+"""A view's settings, which the address mirrors, so that every view has a link.
 
-The text and the model are widgets that Streamlit binds to the address (see header.py). The other
-settings are also changed by clicks on charts, and what they may be depends on the text, so a page
-asks for each one here, and says what is allowed now.
+They are changed by widgets and by clicks on charts, and what they may be depends on the text. So a
+page asks for each one here, and says what is allowed now. No widget is bound to the address,
+since two writers would undo each other's changes.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -12,24 +12,30 @@ from urllib.parse import quote_plus
 
 import streamlit as st
 
+from ui import turns
+
 T = TypeVar("T")
 SENTENCE_PAGE = "views/sentence/sentence.py"
 NEGATION_PAGE = "views/negation/negation.py"
 SHAPES_PAGE = "views/shapes/shapes.py"
 DATA_PAGE = "views/data/data.py"
-_BOUND = ("text", "model")
+_CARRIED = ("text", "model")  # from page to page
 _LONGEST_TEXT = 7_500  # proxies commonly accept an address of 8,000 characters
+_PAUSE = 0.5  # seconds without a key, after which typing has paused
 
 
 @dataclass
-class _Asked:
-    """What the page has asked for since the run began."""
-
-    page: str
-    is_new: bool  # no run of this page has ended since it was opened
+class _Link:
+    settings: dict[str, str] = field(default_factory=dict)
+    address: dict[str, str] = field(default_factory=dict)  # as last read or written
     outdated_by: dict[str, set[str]] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)
-    drawn: set[str] = field(default_factory=set)  # of the bound widgets
+    page: str = ""
+    next_page: str = ""
+    has_text: bool = False
+    is_new: bool = True  # the page has not been drawn since it was opened
+    is_changed: bool = False  # since the address was last written
+    is_typing: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Setting(Generic[T]):
         name, state = self.name, st.session_state
         # On a new page the widget starts blank, though the last page's value is under its key.
         # Otherwise only on a difference: writing to a box while its user types would lose letters.
-        if _asked().is_new or relabelled or name not in state or state[name] != self.value:
+        if _link().is_new or relabelled or name not in state or state[name] != self.value:
             state[name] = self.value
         change = on_change or (lambda value: update({name: value}))
         return {"key": name, "on_change": lambda: change(st.session_state[name])}
@@ -61,8 +67,8 @@ def choice(
     return parsed(name, by_spelling.__getitem__, default, outdated_by)
 
 
-def switch(name: str, default: bool = False, outdated_by: Iterable[str] = ()) -> Setting[bool]:
-    return choice(name, (False, True), default, outdated_by)
+def switch(name: str, default: bool = False) -> Setting[bool]:
+    return choice(name, (False, True), default)
 
 
 def text(name: str, default: str, outdated_by: Iterable[str] = ()) -> Setting[str]:
@@ -73,44 +79,36 @@ def parsed(
     name: str, parse: Callable[[str], T], default: T, outdated_by: Iterable[str] = ()
 ) -> Setting[T]:
     """A value for which `parse` raises a LookupError or a ValueError is ignored, with a notice."""
-    _asked().outdated_by[name] = set(outdated_by)
-    if name in st.query_params:
+    link = _link()
+    link.outdated_by[name] = set(outdated_by)
+    if name in link.settings:
         try:
-            return Setting(name, parse(st.query_params[name]))
+            return Setting(name, parse(link.settings[name]))
         except (LookupError, ValueError):
-            refuse(name)
+            link.refused[name] = link.settings[name]
     return Setting(name, default)
 
 
-def refuse(name: str) -> None:
-    _asked().refused[name] = st.query_params[name]
-
-
 def update(changes: Mapping[str, object]) -> None:
-    """For a callback. None restores a setting's default."""
-    _hand_to_widgets(changes)
-    outdate(*changes, then=_unbound(changes))
+    """For a callback. None restores a default, as happens to the settings that rest on these."""
+    link = _link()
+    outdated = [name for name, others in link.outdated_by.items() if others & set(changes)]
+    merged = {**link.settings, **dict.fromkeys([*outdated, *link.refused]), **changes}
+    link.settings = {name: _spell(value) for name, value in merged.items() if value is not None}
+    link.is_changed = True
 
 
-def outdate(*changed: str, then: Mapping[str, str] | None = None) -> None:
-    """Drops these settings, and those that rest on them. Each write is a step for Back."""
-    asked = _asked()
-    outdated = {name for name, others in asked.outdated_by.items() if others & set(changed)}
-    dropped = {*changed, *outdated, *asked.refused}
-    before = _unbound(st.query_params.to_dict())
-    kept = {name: value for name, value in before.items() if name not in dropped}
-    if (after := kept | dict(then or {})) != before:
-        st.query_params.from_dict(after)
+def type_text(typed: str) -> None:
+    update({"text": typed})
+    _link().is_typing = True
 
 
 def show_page(page: str, settings: Mapping[str, object]) -> None:
     """Opens that page with these settings. The text and the model stay, unless they are given."""
-    _hand_to_widgets(settings)
-    # A widget that is on this page writes its own setting. One that is new reads the address.
-    new = {name: str(settings.get(name) or "") for name in _BOUND if name not in _asked().drawn}
-    fitting = {name: value for name, value in new.items() if value and fits(value)}
+    link = _link()
+    update({**dict.fromkeys(link.settings.keys() - _CARRIED), **settings})
     # A callback runs before the entry script has listed the pages, so `begin` makes the switch.
-    st.session_state.next_page = page, _unbound(settings) | fitting
+    link.next_page, link.has_text = page, page == SENTENCE_PAGE
     st.rerun()
 
 
@@ -122,46 +120,58 @@ def fits(text: str) -> bool:
     return len(quote_plus(text)) <= _LONGEST_TEXT
 
 
-def begin(page: str) -> None:
-    if following := st.session_state.pop("next_page", None):
-        st.switch_page(following[0], query_params=following[1])
-    last = st.session_state.get("link_asked")
-    st.session_state.link_asked = _Asked(page, not last or last.is_new or last.page != page)
+def begin(page: str, has_text: bool) -> None:
+    link, address = _link(), st.query_params.to_dict()
+    if following := link.next_page:
+        link.next_page = ""
+        st.switch_page(following, query_params=_address())
+    if address != link.address and not link.is_changed:
+        # A link, Back or the top bar has changed it, and the top bar leaves it empty.
+        staying = (name for name in _CARRIED if not address or name not in link.address)
+        carried = {name: link.settings[name] for name in staying if name in link.settings}
+        link.settings = carried | address
+    link.address, link.refused = address, {}
+    if page != link.page:
+        link.page, link.has_text, link.is_new, link.outdated_by = page, has_text, True, {}
+    if not link.is_typing:
+        _write()
 
 
-def finish() -> list[str]:
-    """What the user should know about the link."""
-    _asked().is_new = False
+def wait_for_pause() -> None:
+    """A further key ends the run here. So what follows holds up no typing, and Back skips keys."""
+    link = _link()
+    link.is_new = False
+    if link.is_typing:
+        turns.wait(_PAUSE)
+        _write()
+
+
+def notices() -> list[str]:
     return [
         f"The link's {name}, “{value[:40]}”, is not available, so it is ignored."
-        for name, value in _asked().refused.items()
+        for name, value in _link().refused.items()
     ]
 
 
-def handed_over(name: str) -> str | None:
-    """The text or the model that a callback has asked for, once."""
-    _asked().drawn.add(name)
-    return st.session_state.pop(f"next_{name}", None)
+def _write() -> None:
+    """Each write is a step for Back."""
+    link, address = _link(), _address()
+    if address != link.address:
+        st.query_params.from_dict(address)
+    link.address, link.is_changed, link.is_typing = address, False, False
 
 
-def _hand_to_widgets(settings: Mapping[str, object]) -> None:
-    for name in _BOUND:
-        if settings.get(name) is not None:
-            st.session_state[f"next_{name}"] = str(settings[name])
+def _address() -> dict[str, str]:
+    link = _link()
+    with_text = link.has_text and fits(link.settings.get("text", ""))
+    return {name: value for name, value in link.settings.items() if name != "text" or with_text}
 
 
-def _asked() -> _Asked:
-    return st.session_state.link_asked
-
-
-def _unbound(settings: Mapping[str, object]) -> dict[str, str]:
-    given = ((name, value) for name, value in settings.items() if value is not None)
-    return {name: _spell(value) for name, value in given if name not in _BOUND}
+def _link() -> _Link:
+    return st.session_state.setdefault("link", _Link())
 
 
 def _spell(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
-    if isinstance(value, tuple):
-        return ",".join(map(_spell, value))
-    return f"{value + 0.0:g}" if isinstance(value, float) else str(value)
+    return ",".join(map(_spell, value)) if isinstance(value, tuple) else str(value)

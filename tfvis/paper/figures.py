@@ -27,8 +27,7 @@ from tfvis.model import Model
 from tfvis.paper.published import FIGURE_5_PAIRS
 from tfvis.paper.results import mean_of
 
-# The two networks as published. Until sst2-tf-mccnn-paper is trained, the pointer model stands in.
-DCNN, MCCNN = "sst2-tf-dcnn-paper", "sst2-tf-mccnn"
+DCNN, MCCNN = "sst2-tf-dcnn-paper", "sst2-tf-mccnn-paper"  # the two networks as published
 BUT_FILTER = 38  # in the DCNN, the one whose taps land on both words of Figure 5 (b) and of (c)
 SIGNED = alt.Axis(tickCount=7, labelExpr="datum.value ? format(datum.value, '+') : '0'")
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from tfvis import TfvisError, charts
 from tfvis.explain.views import caption_of
-from ui import header, offsets
+from ui import header, link, offsets
 from ui.downloads import Downloads
 from views.sentence.answer import draw_answer
 from views.sentence.controls import draw_apart_switch, draw_choice, draw_muted
@@ -35,6 +35,7 @@ with header.below():
         pull_the_words_apart(view, library, menu)
     else:
         draw_figure5(view, menu)
+link.wait_for_pause()
 with st.container(gap="xsmall"):
     draw_network(view, menu)
 

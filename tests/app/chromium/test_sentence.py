@@ -86,6 +86,26 @@ def test_two_clicked_words_are_pulled_apart_and_a_reload_restores_them(page, vis
     expect_verdict(page, 3, 11)
 
 
+def test_what_is_typed_or_chosen_after_a_click_is_in_the_link_and_back_undoes_it(page, visit):
+    visit(text=TEXT, words="3,11")
+    box, typed = page.get_by_label("Type a sentence"), f"{TEXT} and never dull"
+    box.press("End")
+    box.press_sequentially(" and never dull", delay=150)
+    expect_setting(page, "text", typed)
+    assert "words" not in page.url
+    word(page, "never").click()
+    word(page, "dull").click()
+    expect_setting(page, "words", "13,14")
+    page.get_by_role("combobox", name="Model").click()
+    page.get_by_role("option", name=DCNN, exact=True).click()
+    expect(page).to_have_url(re.compile(re.escape(urlencode({"text": typed, "model": DCNN})) + "$"))
+    page.go_back()
+    expect(page.get_by_role("combobox", name="Model")).to_have_value(DEFAULT_MODEL)
+    page.reload()
+    expect(box).to_have_value(typed)
+    expect(word(page, "never")).to_have_attribute("aria-pressed", "true")
+
+
 def test_words_are_picked_by_keyboard_and_are_one_stop_for_tab(page, visit):
     visit(text=TEXT)
     word(page, "plot").focus()
@@ -140,7 +160,7 @@ def test_the_text_and_the_model_carry_over_between_pages(page, visit, settle):
 def test_a_preset_opens_on_the_sentence_page_with_a_link_of_its_own(page, address):
     page.goto(f"{address}/negation?model={DCNN}")
     page.get_by_role("button", name="Change this sentence").click()
-    expect_setting(page, "text", "The film is not good.")
+    expect(page.get_by_label("Type a sentence")).to_have_value("The film is not good.")
     page.reload()
     expect(word(page, "not")).to_have_attribute("aria-pressed", "true")
     expect(chart(page, "joint")).to_contain_text(DCNN)
