@@ -17,8 +17,8 @@ from tfvis.paper.figures import (
     spread_verdict,
 )
 from tfvis.paper.published import AMAZON, DATASETS
+from tfvis.paper.report import TABLE_2_GAINS, TITLES, UNTUNED, claimed_gains, summaries
 from tfvis.paper.results import LONGEST_TRAINED_GAP, pack, read_results
-from tfvis.paper.summaries import TABLE_2_GAINS, TITLES, UNTUNED, claimed_gains, summaries
 
 __all__ = [
     "AMAZON",
