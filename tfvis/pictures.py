@@ -1,7 +1,7 @@
 """The plain data that `explain` makes from a trace, and `charts` draws."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import pandas as pd
@@ -34,7 +34,7 @@ class FilterView:
     picked: tuple[int, ...]  # the tokens that the user asked about
     words: pd.DataFrame  # those drawn: token, word, known, and the position that is centred nearest
     curve: pd.DataFrame  # position, activation, place: each position whose place is drawn
-    # tap, kind, base, offset, location, score, share, reads (in words), regular (the place of
+    # tap, kind, base, offset, location, score, reads (in words), regular (the place of
     # `base`) and places (those that it read)
     taps: pd.DataFrame
     token_count: int  # in the whole text
@@ -51,10 +51,6 @@ class FilterView:
         bias = round(self.activation, 1) - sum(scores)
         terms = " ".join(f"{term:+z.1f}" for term in (*scores, bias)).removeprefix("+")
         return f"{terms.replace('+', '+ ').replace('-', '− ')} (bias) = {self.activation:.1f}"
-
-    @property
-    def caption(self) -> str:
-        return f"{self.model}, {self.layer}, filter {self.filter}, {self.switches}"
 
 
 @dataclass(frozen=True)
@@ -82,16 +78,31 @@ class Account:
         return self.rows["tokens"].tolist()[:-2]
 
     @property
-    def is_neutral(self) -> bool:
-        return self.band is not None and abs(self.margin) < self.band
-
-    @property
     def digits(self) -> int:
         """The fewest decimals that show on which side of the band's edge the margin lies."""
         if not self.band:
             return 1
         apart = (n for n in range(1, 5) if round(abs(self.margin), n) != round(self.band, n))
         return next(apart, 5)
+
+    @property
+    def way(self) -> int:
+        return direction(self.labels, self.side, self.rival)
+
+    def figures(self, digits: int) -> list[float]:
+        """The rows' effects and the margin. “The rest” takes the rounding, so that they add up."""
+        figures = [round(each, digits) for each in (*self.rows["effect"].tolist(), self.margin)]
+        figures[-3] = round(figures[-3] + figures[-1] - sum(figures[:-1]), digits)
+        return figures
+
+
+def direction(labels: Sequence[str], side: str, rival: str) -> int:
+    """The sign that is printed on an effect towards `side`.
+
+    Negative is minus beside positive, whatever the answer is. So is the first of only two classes.
+    """
+    is_first_of_two = len(labels) == 2 and side == labels[0] and rival != "negative"
+    return -1 if is_first_of_two or (side, rival) == ("negative", "positive") else 1
 
 
 class Sample(NamedTuple):
@@ -104,25 +115,28 @@ class Sample(NamedTuple):
     offset: float  # in positions
 
 
-class Node(NamedTuple):
+@dataclass(eq=False)
+class Node:
     """A word, a firing, all the rest of a row, or the answer."""
 
     kind: Literal["word", "firing", "rest", "answer"]
     row: int  # the words are row 0, and the answer is the last
-    place: int = -1  # the token over which it is drawn
     layer: str = ""
     filter: int = -1
     position: int = 0
+    place: int = -1  # the token over which it is drawn
+    tokens: tuple[int, ...] = ()  # the words that its reason names
     pattern: str = ""  # the words that it scored
     activation: float = 0.0
+    effect: float = 0.0
     sample: Sample | None = None
+    reasons: set[int] = field(default_factory=set)  # those of the account on whose path it lies
 
 
 class Flow(NamedTuple):
     source: Node
     target: Node
     effect: float  # the part of the margin that goes this way
-    reasons: frozenset[int] = frozenset()  # those of the account on whose path it lies
 
 
 class Stage(NamedTuple):

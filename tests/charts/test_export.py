@@ -34,7 +34,7 @@ def pixels(png, size=None):
     ("text", "chart_of"),
     [
         (TEXTS[0], lambda trace: charts.network_spec(trace.network())),
-        (TEXTS[1], lambda trace: charts.reasons_spec(trace.account())),
+        (TEXTS[1], lambda trace: charts.reasons_chart(trace.account())),
         (TEXTS[2], lambda trace: charts.sampling_spec([trace.view()])),
     ],
 )

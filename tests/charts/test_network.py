@@ -27,8 +27,8 @@ def check_sums(trace):
     net = defaultdict(float)
     for line in lines:
         assert line["half"] == pytest.approx(scale * abs(line["effect"]))
-        net[line["from"]] -= line["effect"]
-        net[line["to"]] += line["effect"]
+        net[line["source"]] -= line["effect"]
+        net[line["target"]] += line["effect"]
     assert abs(net.pop("the answer")) == pytest.approx(margin, rel=1e-4, abs=1e-4)
     inner = [total for name, total in net.items() if name[0] != "“" and "words" not in name]
     assert inner == pytest.approx([0] * len(inner), abs=1e-3)
@@ -103,7 +103,7 @@ def test_a_reason_lights_its_path_alone(known_model):
     assert view.account.rows["pattern"].tolist()[:2] == ["not … good", "good"]
     for reason, words in enumerate(({"not", "good"}, {"good"})):
         marks = charts.network_spec(view, reason, ("conv1", 1, 4))["datasets"]
-        lit = [line["from"] for line in marks["ribbons"] if line["opacity"] > 0.5]
+        lit = [line["source"] for line in marks["ribbons"] if line["opacity"] > 0.5]
         assert {name.split()[0].strip("“”") for name in lit} == {*words, "conv1"}
         firings = [card for card in marks["cards"] if card["kind"] == "firing"]
         assert [card["filter"] for card in firings if card["lit"]] == [reason]

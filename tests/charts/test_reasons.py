@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tfvis import charts
-from tfvis.charts import palette
-from tfvis.explain.views import filter_line
+from tfvis.charts import style
+from tfvis.explain import filter_line
 
 THREE = ("negative", "neutral", "positive")
 KINDS = [(("negative", "positive"), None), (THREE, 1.1), (tuple("abcd"), None)]
@@ -13,6 +13,10 @@ KINDS = [(("negative", "positive"), None), (THREE, 1.1), (tuple("abcd"), None)]
 
 def parsed(html):
     return ElementTree.fromstring(re.sub(r"<style>.*</style>", "", html, flags=re.S))
+
+
+def bars_of(account):
+    return charts.reasons_chart(account).layer[1].data.values
 
 
 def figures(account):
@@ -29,7 +33,7 @@ def test_the_printed_figures_add_up_and_match_the_chart(random_model, texts, lab
             *parts, total = figures(account)
             assert sum(parts) == pytest.approx(total, abs=1e-9)
             assert abs(total) == round(abs(account.margin), account.digits)
-            bars = charts.reasons_spec(account)["datasets"]["bars"]
+            bars = bars_of(account)
             assert [bar["length"] for bar in bars] == [*parts, total]
             numbers = charts.reasons_numbers(account)
             assert numbers["effect"].tolist() == [*parts, total]
@@ -39,19 +43,19 @@ def test_the_printed_figures_add_up_and_match_the_chart(random_model, texts, lab
 @pytest.mark.parametrize(("labels", "band"), KINDS[:2])
 def test_negative_keeps_its_sign_and_colour_in_every_picture(random_model, texts, labels, band):
     model = random_model("mccnn", labels=labels, band=band)
-    looks = {"negative": ("−", palette.NEGATIVE), "positive": ("+", palette.POSITIVE)}
+    looks = {"negative": ("−", style.NEGATIVE), "positive": ("+", style.POSITIVE)}
     for text in texts:
         for label in looks:
             trace = model.trace(text).towards(label)
-            for bar in charts.reasons_spec(trace.account())["datasets"]["bars"]:
+            for bar in bars_of(trace.account()):
                 if bar["towards"] in looks:
                     assert (bar["figure"][0], bar["colour"]) == looks[bar["towards"]]
 
 
 @pytest.mark.parametrize("labels", [THREE, tuple("abcdef"), (*THREE, "mixed"), ("ham", "spam")])
 def test_each_class_has_a_colour_of_its_own(labels):
-    colours = {palette.class_colour(labels, label) for label in labels}
-    assert len(colours - {palette.TAP, palette.ACTIVATION}) == len(labels)
+    colours = {style.class_colour(labels, label) for label in labels}
+    assert len(colours - {style.TAP, style.ACTIVATION}) == len(labels)
 
 
 def test_a_neutral_total_lies_inside_the_band(random_model):
@@ -95,6 +99,7 @@ def test_a_filters_line_never_contradicts_its_bar(random_model, texts):
                 )
                 if "barely" not in line:
                     checked += 1
-                    assert f"{abs(reason.effect):.1f}" in line
-                    assert re.findall(r"towards (\w+)", line) == [trace.labels[reason.towards]]
+                    whole = f"{abs(reason.effect):.1f} towards {trace.labels[reason.towards]}."
+                    assert f"gives {abs(firing.effect):.1f} towards" in line
+                    assert line.endswith(whole)
     assert checked > 10

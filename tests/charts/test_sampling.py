@@ -9,7 +9,7 @@ import torch
 
 import tfvis
 from tfvis import TfvisError, charts
-from tfvis.explain.views import filter_line
+from tfvis.explain import filter_line
 
 
 def marks_of(view):
@@ -139,7 +139,7 @@ def test_pulled_apart_the_first_word_stays_and_the_tap_follows_the_second(known_
     traces = [known_model.trace(text) for text in texts]
     pairs = [(trace.tokens.index("not"), trace.tokens.index("good")) for trace in traces]
     views = [trace.view(filter=0, picked=pair) for trace, pair in zip(traces, pairs, strict=True)]
-    chart = charts.stacked_chart(views, [first for first, _ in pairs], ["gap 0", "gap 1", "gap 3"])
+    chart = charts.sampling_spec(views, [first for first, _ in pairs], ["gap 0", "gap 1", "gap 3"])
     labels = printed(chart)
     first, second, scores = ([e.x for e in labels if e.text == t] for t in ("not", "good", "+2.0"))
     assert first == pytest.approx(first[:1] * 3)
@@ -147,7 +147,7 @@ def test_pulled_apart_the_first_word_stays_and_the_tap_follows_the_second(known_
     assert scores[1::2] == pytest.approx(second, abs=2)
     assert [each.text for each in labels if "gap" in each.text] == ["gap 0", "gap 1", "gap 3"]
     with pytest.raises(TfvisError, match="an anchor and a heading for each"):
-        charts.stacked_chart(views, [0])
+        charts.sampling_spec(views, [0])
 
 
 def test_a_tap_that_silences_its_filter_is_drawn(known_model, printed):
@@ -157,14 +157,14 @@ def test_a_tap_that_silences_its_filter_is_drawn(known_model, printed):
     trace = known_model.trace("it is not so good")
     view = trace.view(filter=0, position=1, picked=(2, 4))
     assert filter_line(trace, view).endswith("A tap on “good” scores against it.")
-    labels = {each.text: each.x for each in printed(charts.stacked_chart([view], [2], ["gap 1"]))}
+    labels = {each.text: each.x for each in printed(charts.sampling_spec([view], [2], ["gap 1"]))}
     assert "silent" in labels
     assert labels["−2.0"] == pytest.approx(labels["good"], abs=2)
 
 
-def test_the_joint_chart_names_both_models(printed):
+def test_the_joint_spec_names_both_models(printed):
     table = pd.DataFrame({"gap": [0, 2] * 2, "model": list("zzaa"), "joint": [-9, -8, -7, 0]})
-    labels = [label.text for label in printed(charts.joint_chart(table))]
+    labels = [label.text for label in printed(charts.joint_spec(table))]
     assert labels.index("z") < labels.index("a")
 
 

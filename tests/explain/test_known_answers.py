@@ -3,8 +3,7 @@
 import pytest
 import torch
 
-from tfvis.explain.views.filter_view import filter_view
-from tfvis.explain.views.lines import filter_line, switches_line
+from tfvis.explain import filter_line, switches_line
 
 
 @pytest.fixture
@@ -112,19 +111,19 @@ def test_conv2s_words_are_followed_back_to_the_text(known_dcnn):
     first, baseline = known_dcnn.trace(trace.typed.text).reasons().itertuples()
     assert (first.pattern, first.tokens, first.filters) == ("not … good", (2, 6), (("conv2", 0),))
     assert (first.effect, baseline.effect) == pytest.approx((6, -0.5))
-    view = filter_view(trace, "conv2")
+    view = trace.view("conv2")
     assert view.pattern == "not … good"
     assert view.taps["places"].tolist()[2:4] == [(2,), (6,)]
     effects = known_dcnn.firings(trace.typed.text).groupby("filter")["effect"].sum()
     assert effects.to_dict() == pytest.approx({0: 18, 1: 12})
-    assert "18.0 towards negative to the next" in filter_line(trace, filter_view(trace))
+    assert "18.0 towards negative to the next" in filter_line(trace, trace.view())
 
 
 def test_the_line_says_what_part_a_filter_plays(known_model):
     trace = known_model.trace("it is not so good")
 
     def line(trace, index):
-        return filter_line(trace, filter_view(trace, index=index))
+        return filter_line(trace, trace.view(filter=index))
 
     assert line(trace, 0) == (
         "Filter 0 reads “not … good” across a gap. It gives 5.0 towards negative."

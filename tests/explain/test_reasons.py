@@ -64,7 +64,8 @@ def test_a_first_layer_filters_effect_is_its_gradient_times_its_activation(rando
         )
         rows = torch.tensor([model.vocabulary.encode(trace.typed.tokens)])
         result = model.network(rows, torch.tensor([rows.shape[1]]))
-        label, rival = trace.predicted, 1 - trace.predicted
+        label = trace.probabilities.argmax()
+        rival = 1 - label
         activation = result.convs["conv1"][0].activation
         margin = result.logits[0, label] - result.logits[0, rival]
         expected = (torch.autograd.grad(margin, activation)[0] * activation).sum(-1)[0]

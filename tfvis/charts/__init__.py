@@ -1,27 +1,16 @@
 """Tables in, charts out. Imports neither torch nor Streamlit."""
 
-from tfvis.charts.account import reasons_chart, reasons_notes, reasons_numbers, reasons_spec
-from tfvis.charts.answer import ACCOUNT_STYLE, account_html, word_marks
-from tfvis.charts.curves import (
-    confusion_chart,
-    joint_chart,
-    joint_spec,
-    joint_template,
-    learning_chart,
-)
+from tfvis.charts.account import ACCOUNT_STYLE, account_html, reasons_chart, reasons_numbers, word_marks
 from tfvis.charts.export import FORMATS, render, save
-from tfvis.charts.figure6 import offsets_chart, path_chart, shapes_chart
-from tfvis.charts.markup import (
-    Mark,
-    clipped,
-    direction,
-    marked_sentence,
-)
+from tfvis.charts.figure6 import moves_figure, offsets_chart, path_chart, path_figure, shapes_chart
+from tfvis.charts.joint import joint_spec, joint_template
+from tfvis.charts.markup import Mark, marked_sentence
 from tfvis.charts.network import network_chart, network_numbers, network_spec
-from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP, class_colour
-from tfvis.charts.sampling import sampling_chart, sampling_numbers, sampling_spec, stacked_chart
+from tfvis.charts.sampling import sampling_chart, sampling_numbers, sampling_spec
 from tfvis.charts.sampling_template import SAMPLING_TEMPLATE
-from tfvis.charts.style import FIT_WIDTH, AnyChart, Spec, key, to_spec
+from tfvis.charts.style import ACTIVATION, DOT, FIT_WIDTH, GREY, INK, TAP, AnyChart, Spec, class_colour, key, to_spec
+from tfvis.charts.words import clipped
+from tfvis.pictures import direction
 
 __all__ = [
     "ACCOUNT_STYLE",
@@ -38,13 +27,10 @@ __all__ = [
     "account_html",
     "class_colour",
     "clipped",
-    "confusion_chart",
     "direction",
-    "joint_chart",
     "joint_spec",
     "joint_template",
     "key",
-    "learning_chart",
     "marked_sentence",
     "network_chart",
     "network_numbers",
@@ -52,16 +38,16 @@ __all__ = [
     "offsets_chart",
     "path_chart",
     "reasons_chart",
-    "reasons_notes",
     "reasons_numbers",
-    "reasons_spec",
     "render",
     "sampling_chart",
     "sampling_numbers",
     "sampling_spec",
     "save",
     "shapes_chart",
-    "stacked_chart",
     "to_spec",
     "word_marks",
+    "DOT",
+    "moves_figure",
+    "path_figure",
 ]

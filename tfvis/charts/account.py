@@ -1,47 +1,89 @@
-"""An answer and the reasons that add up to it: as bars, as a chart for a file, and as numbers."""
+"""An answer and the reasons that add up to it: as HTML, as a chart for a file, and as numbers."""
 
-from functools import cache
-from typing import Any
+from html import escape
+from pathlib import Path
 
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.markup import clipped, direction, signed
-from tfvis.charts.palette import GREY, INK, class_colour
-from tfvis.charts.style import FIT_WIDTH, Row, Spec, captioned, rows_of, to_spec
+from tfvis.charts.markup import Mark, marked_sentence
+from tfvis.charts.style import GREY, INK, Row, captioned, class_colour, rows_of
+from tfvis.charts.words import clipped, signed
 from tfvis.pictures import Account
 
 SHORTEST_SCALE = 3.0  # log-odds, so that weak reasons look weak
 MOST_CORRECTIONS = 4
+ACCOUNT_STYLE = Path(__file__).with_name("account.css").read_text("utf-8")
+SKIP = "A tap moved across the gap to read these words together, and the answer needs both."
+NOTES = {
+    "the rest": "All the smaller reasons added up, and what rounding leaves over.",
+    "baseline": "Where the model starts, before it reads a word.",
+    "together": "The sum of the rows above, in log-odds.",
+}
+
+
+def account_html(
+    account: Account,
+    note: str = "",
+    clickable: bool = False,
+    chosen: int | None = None,
+    sentence: str | None = None,
+) -> str:
+    """`note` stands under the answer. Clickable reasons are buttons, numbered by `data-reason`.
+
+    `sentence` is HTML that takes the place of the marked text, and of the line about its capture.
+    """
+    notes = [account.doubt, _corrections(account), note]
+    if sentence is None:
+        arc, line = _capture(account)
+        sentence = marked_sentence(account.typed, word_marks(account), arc)
+        notes.append(line)
+    colour = class_colour(account.labels, account.label)
+    return (
+        f'<style>{ACCOUNT_STYLE}</style><div class="tfvis-account"><div class="answer">'
+        f'<strong style="border-color:{colour}">{escape(answer_of(account))}</strong>'
+        f'<div class="text" dir="auto">{sentence}</div>'
+        f"{''.join(f'<p>{escape(text)}</p>' for text in notes if text)}</div>"
+        f"{_why(account, clickable, chosen)}</div>"
+    )
+
+
+def word_marks(account: Account) -> dict[int, Mark]:
+    """By token: the colour and the sign of the first reason that holds it."""
+    marks: dict[int, Mark] = {}
+    for tokens, bar in zip(account.reasons, _bars(account), strict=False):
+        for token in account.typed.with_verbs(tokens):
+            marks.setdefault(token, Mark(bar["colour"], bar["figure"][0]))
+    return marks
 
 
 def reasons_chart(account: Account) -> alt.LayerChart:
     """Signed bars for one `trace.account()`."""
-    answer = f"{account.model}, with {account.switches}: {answer_of(account)}."
-    caption = [f"“{clipped(account.typed.text, 200)}”", answer]
-    return captioned(reasons_spec(account) | {"width": 320}, caption + reasons_notes(account))
-
-
-def reasons_spec(account: Account) -> Spec:
-    """The same as a Vega-Lite dict, with no title."""
-    bars = bars_of(account)
-    scale, band = scale_of(account, bars), account.band or 0.0
-    left, middle, right = ends_of(account)
-    axis = {"from": -scale, "to": scale, "band": band, "left": left, "mid": middle, "right": right}
-    return _template() | {"datasets": {"bars": bars, "axis": [axis]}}
-
-
-def reasons_notes(account: Account, chosen: int | None = None) -> list[str]:
-    """What the HTML says beside the bars, as lines of a caption."""
-    notes = [account.doubt, corrections_of(account), joint_line(account, chosen)]
-    return [*filter(None, notes), "The numbers are log-odds, and add up to the last."]
+    bars, band = _bars(account), account.band or 0.0
+    scale = alt.Scale(domain=[-_reach(account), _reach(account)], nice=False)
+    x = alt.X("length:Q", title=["     ".join(_ends(account)), "log-odds"], scale=scale)
+    middle = alt.Chart(alt.InlineData([{"length": -band, "end": band}]))
+    rows = alt.Chart(alt.InlineData(bars)).encode(alt.Y("row:O", axis=None))
+    name = alt.ExprRef("datum.pattern + (datum.skip ? '  (skip capture)' : '')")
+    amount = alt.ExprRef("datum.figure + '  ' + datum.towards")
+    weight = alt.ExprRef("datum.kind == 'total' ? 'bold' : 'normal'")
+    words: Row = {"color": INK, "fontSize": 13, "fontWeight": weight}
+    layers = [
+        middle.mark_rect(color=GREY, fillOpacity=0.18, stroke=GREY).encode(x, x2="end:Q"),
+        rows.mark_bar(color=alt.ExprRef("datum.colour"), size=14).encode(x.axis(grid=False)),
+        rows.mark_text(text=name, x=-8, align="right", **words),
+        rows.mark_text(text=amount, x="width", dx=8, align="left", **words),
+    ]
+    chart = alt.LayerChart(layer=layers, width=320, height=alt.Step(24))
+    notes = [account.doubt, _corrections(account), _capture(account)[1]]
+    return captioned(chart, [*heading_of(account), *notes])
 
 
 def reasons_numbers(account: Account) -> pd.DataFrame:
     """The bars as they are printed. `unrounded` has the same signs."""
-    names = {"length": "effect", "skip": "skip_capture"}
-    table = pd.DataFrame(bars_of(account)).rename(columns=names)
+    table = pd.DataFrame(_bars(account)).rename(columns={"length": "effect", "skip": "skip_capture"})
     table["pattern"] = [*account.rows["pattern"], "together"]
+    table["unrounded"] = [account.way * each for each in (*account.rows["effect"], account.margin)]
     return table[["pattern", "effect", "towards", "skip_capture", "unrounded"]]
 
 
@@ -49,48 +91,49 @@ def answer_of(account: Account) -> str:
     return f"{clipped(account.label)} {account.probability:.1%}"
 
 
-def bars_of(account: Account) -> list[Row]:
-    """A row a bar, ending in the total. “The rest” takes the rounding, so the figures add up."""
+def heading_of(account: Account) -> list[str]:
+    answer = f"{account.model}, with {account.switches}: {answer_of(account)}."
+    return [f"“{clipped(account.typed.text, 200)}”", answer]
+
+
+def _bars(account: Account) -> list[Row]:
+    """A row a bar, ending in the total."""
     ahead = account.side if account.margin >= 0 else account.rival
-    total = {"pattern": "together", "effect": account.margin, "skip": False}
-    total["towards"] = account.labels[1] if account.is_neutral else ahead
-    rows, rest, digits = [*rows_of(account.rows), total], len(account.reasons), account.digits
-    rounded = [round(row["effect"], digits) for row in rows]
-    rounded[rest] = round(rounded[rest] + rounded[-1] - sum(rounded[:-1]), digits)
-    if rounded[rest] * rows[rest]["effect"] <= 0:
-        rows[rest]["towards"] = account.side if rounded[rest] > 0 else account.rival
-    way = direction(account.labels, account.side, account.rival)
-    kinds = ["reason"] * rest + ["part", "part", "total"]
+    is_neutral = abs(account.margin) < (account.band or 0)
+    total = {"pattern": "together", "towards": account.labels[1] if is_neutral else ahead}
+    rows, figures = [*rows_of(account.rows), total], account.figures(account.digits)
+    if figures[-3] * rows[-3]["effect"] <= 0:  # the rounding has turned “the rest” around
+        rows[-3]["towards"] = account.side if figures[-3] > 0 else account.rival
+    kinds = ["reason"] * len(account.reasons) + ["part", "part", "total"]
     return [
         {
             "row": number,
             "kind": kinds[number],
             "pattern": clipped(row["pattern"]),
-            "skip": bool(row["skip"]),
-            "unrounded": way * row["effect"] + 0.0,
-            "length": way * rounded[number] + 0.0,
+            "skip": bool(row.get("skip")),
+            "length": account.way * figure + 0.0,
             "colour": class_colour(account.labels, row["towards"]),
-            "figure": signed(way * rounded[number], digits),
-            "towards": clipped(row["towards"]) if rounded[number] or row is total else "",
+            "figure": signed(account.way * figure, account.digits),
+            "towards": clipped(row["towards"]) if figure or row is total else "",
         }
-        for number, row in enumerate(rows)
+        for number, (row, figure) in enumerate(zip(rows, figures, strict=True))
     ]
 
 
-def scale_of(account: Account, bars: list[Row]) -> float:
+def _reach(account: Account) -> float:
     """How far the scale runs on each side of zero."""
-    return max(SHORTEST_SCALE, 1.5 * (account.band or 0), *(abs(bar["length"]) for bar in bars))
+    lengths = map(abs, account.figures(account.digits))
+    return max(SHORTEST_SCALE, 1.5 * (account.band or 0), *lengths)
 
 
-def ends_of(account: Account) -> tuple[str, str, str]:
+def _ends(account: Account) -> tuple[str, str, str]:
     """The labels of the scale: its left end, its neutral band if it has one, and its right end."""
-    way = direction(account.labels, account.side, account.rival)
-    left, right = (clipped(label, 16) for label in (account.rival, account.side)[::way])
+    left, right = (clipped(label, 16) for label in (account.rival, account.side)[:: account.way])
     band = f"{account.labels[1]} ±{account.band:.{account.digits}f}" if account.band else ""
     return f"← {left}", band, f"{right} →"
 
 
-def corrections_of(account: Account) -> str:
+def _corrections(account: Account) -> str:
     """Such as: “amaaazing” is read as “amazing”."""
     typed = account.typed
     read_as = {
@@ -104,64 +147,43 @@ def corrections_of(account: Account) -> str:
     return f"{', '.join(listed)}." if listed else ""
 
 
-def capture_of(account: Account, chosen: int | None) -> Row | None:
-    """The chosen reason's row if it is a skip capture, or else the first that is one."""
-    rows = rows_of(account.rows)
-    picked = [] if chosen is None else [rows[chosen]]
-    return next((row for row in (*picked, *rows) if row["skip"]), None)
+def _capture(account: Account) -> tuple[tuple[int, ...], str]:
+    """The first skip capture's tokens, and its own effect, which an answer near 100% would hide."""
+    if (row := next((row for row in rows_of(account.rows) if row["skip"]), None)) is None:
+        return (), ""
+    first, second = (clipped(account.typed.spell([token]), 24) for token in row["tokens"])
+    return row["tokens"], (
+        f"It takes both words: together, “{first}” and “{second}” give {abs(row['joint']):.1f} "
+        f"more towards {clipped(row['towards'])} than their own effects add up to."
+    )
 
 
-def joint_line(account: Account, chosen: int | None) -> str:
-    """A capture's own effect, which the whole text's answer would hide when it is near 100%."""
-    if (capture := capture_of(account, chosen)) is None:
-        return ""
-    first, second = (clipped(account.typed.spell([token]), 24) for token in capture["tokens"])
+def _why(account: Account, clickable: bool, chosen: int | None) -> str:
+    scale, lines = _reach(account), []
+    for number, bar in enumerate(_bars(account)):
+        cells = _cells(bar, scale)
+        if clickable and bar["kind"] == "reason":
+            pressed = f'aria-pressed="{str(number == chosen).lower()}"'
+            lines.append(f'<button data-reason="{number}" {pressed}>{cells}</button>')
+        else:
+            note = "" if bar["kind"] == "reason" else NOTES[bar["pattern"]]
+            lines.append(f'<div class="{bar["kind"]}" title="{note}">{cells}</div>')
+    hint = " Click one to see its filter." if clickable and account.reasons else ""
+    ends = "".join(f"<bdi>{escape(label)}</bdi>" for label in _ends(account))
     return (
-        f"It takes both words: together, “{first}” and “{second}” give {abs(capture['joint']):.1f} "
-        f"more towards {clipped(capture['towards'])} than their own effects add up to."
+        f'<div class="why" style="--band:{50 * (account.band or 0) / scale:.1f}%">'
+        f"<p>Why: these add up to the answer.{hint}</p>{''.join(lines)}"
+        f'<div class="ends"><span>{ends}</span></div></div>'
     )
 
 
-@cache
-def _template() -> Spec:
-    def x(field: str) -> alt.X:
-        return alt.X(f"{field}:Q", axis=None, scale=alt.Scale(nice=False))
-
-    bars = alt.Chart(alt.NamedData("bars")).encode(alt.Y("row:O", axis=None))
-    axis = alt.Chart(alt.NamedData("axis")).transform_calculate(low="-datum.band", zero="0")
-    tall = axis.encode(y=alt.value(0), y2=alt.value("height"))
-    words = bars.transform_calculate(
-        name="datum.pattern + (datum.skip ? '  (skip capture)' : '')",
-        amount="datum.figure + '  ' + datum.towards",
+def _cells(bar: Row, scale: float) -> str:
+    width = 50 * abs(bar["length"]) / scale
+    left = 50 if bar["length"] >= 0 else 50 - width
+    skip = f' <small title="{SKIP}">skip capture</small>' if bar["skip"] else ""
+    return (
+        f'<span class="pattern"><bdi>{escape(bar["pattern"])}</bdi>{skip}</span>'
+        f'<span class="track"><i style="left:{left:.1f}%;width:{width:.1f}%;'
+        f'background:{bar["colour"]}"></i></span>'
+        f'<span class="figure">{bar["figure"]}</span> <bdi>{escape(bar["towards"])}</bdi>'
     )
-    weight = alt.ExprRef("datum.kind == 'total' ? 'bold' : 'normal'")
-    ends: tuple[tuple[str, str, Any], ...] = (
-        ("from", "left", "left"),
-        ("zero", "mid", "center"),
-        ("to", "right", "right"),
-    )
-
-    def fits(label: str) -> alt.ExprRef:
-        """On a narrow chart the ends give way to the band, since each bar names its class."""
-        return alt.ExprRef("0.75" if label == "mid" else "width < 220 ? 0 : 0.75")
-
-    chart = alt.layer(
-        tall.mark_rect(color=GREY, opacity=0.18, aria=False).encode(x("low"), x2="band:Q"),
-        tall.mark_rule(color=GREY, aria=False).encode(x("zero")),
-        bars.mark_bar(color=alt.ExprRef("datum.colour"), size=14, opacity=1).encode(x("length")),
-        words.mark_text(align="right", dx=-8, color=INK, fontSize=13, fontWeight=weight).encode(
-            x=alt.value(0), text="name:N"
-        ),
-        words.mark_text(align="left", dx=8, color=INK, fontSize=13, fontWeight=weight).encode(
-            x=alt.value("width"), text="amount:N"
-        ),
-        *(
-            axis.mark_text(align=align, dy=9, color=INK, fontSize=11, opacity=fits(label)).encode(
-                x(place), y=alt.value("height"), text=f"{label}:N"
-            )
-            for place, label, align in ends
-        ),
-    ).properties(
-        height=alt.Step(24), autosize=FIT_WIDTH, description="The reasons that add up to the answer"
-    )
-    return to_spec(chart) | {"config": {"view": {"stroke": None}}}

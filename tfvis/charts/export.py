@@ -6,7 +6,8 @@ from pathlib import Path
 import vl_convert
 
 from tfvis.charts.fonts import PPI, to_svg, with_emoji_as_picture, with_fonts
-from tfvis.charts.style import AnyChart, Spec, caption_lines, to_spec
+from tfvis.charts.style import AnyChart, Spec, to_spec
+from tfvis.charts.words import caption_lines
 from tfvis.errors import TfvisError
 from tfvis.files import write_file
 
@@ -52,12 +53,7 @@ def _for_print(spec: Spec, caption: Sequence[str]) -> Spec:
         "legend": fonts | {"columnPadding": _LEGEND_GAP},
         "view": {"stroke": None, "continuousWidth": _WIDTH},
     }
-    printed = spec | {
-        "background": "white",
-        "padding": _MARGINS,
-        "config": config,
-        "autosize": "pad",
-    }
+    printed = spec | {"background": "white", "padding": _MARGINS, "config": config, "autosize": "pad"}
     if "mark" in spec or "layer" in spec:
         printed.setdefault("width", _WIDTH)
     if not caption:

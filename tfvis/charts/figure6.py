@@ -1,17 +1,17 @@
 """Figure 6: learned static locations against the regular grid, a small panel a filter."""
 
 import math
+from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from tfvis.charts.palette import GREY, INK, TAP
-from tfvis.charts.style import FIT_WIDTH, key
+from tfvis.charts.style import DOT, FIT_WIDTH, GREY, INK, TAP, key, tooltips
 
 _PANEL_HEIGHT = 96
 _LIFT = 26  # regular positions stand above the axis, so that taps which cross can be followed
 _GUTTER = 1.5
-DOT = "M-.7 0a.7 .7 0 1 0 1.4 0a.7 .7 0 1 0-1.4 0"  # the key draws "circle" hollow
+_SMALL = {"height": 170, "margin": dict.fromkeys("lrtb", 4), "dragmode": False}
 
 
 def shapes_chart(
@@ -39,12 +39,7 @@ def shapes_chart(
 
     grid = alt.Chart(ticks).encode(_plain_x("x"), _pixels("y"))
     numbers = grid.mark_text(dy=14, color=GREY, fontSize=11).encode(text="tick:Q")
-    tooltip = [
-        alt.Tooltip("panel:N"),
-        alt.Tooltip("tap:Q"),
-        alt.Tooltip("base:Q", title="regular position"),
-        alt.Tooltip("offset:Q", format="+.2f"),
-    ]
+    tooltip: Any = tooltips(panel="panel", tap="tap", base="regular position", offset="offset:+.2f")
     learned = alt.Chart(taps).encode(_pixels("y"), tooltip=tooltip)
     regular = learned.encode(_plain_x("start"), _pixels("above"))
     chart = alt.LayerChart(
@@ -94,6 +89,25 @@ def offsets_chart(moves: pd.DataFrame) -> alt.Chart:
         )
     )
     return chart.properties(height=26 * moves["tap"].nunique(), autosize=FIT_WIDTH)
+
+
+def path_figure(path: pd.DataFrame) -> Any:
+    """A Plotly figure of static taps' locations through training, over their regular ones."""
+    import plotly.express as px  # slow to import, and only one page needs it
+
+    figure = px.line(path, "epoch", "location", line_group="tap", color_discrete_sequence=[TAP])
+    for base in path["base"].unique():
+        figure.add_hline(base, line_dash="dot", line_color=GREY, line_width=1)
+    return figure.update_layout(_SMALL, yaxis_showgrid=False)
+
+
+def moves_figure(moves: pd.DataFrame) -> Any:
+    """A Plotly figure from tap, offset and share: how often each dynamic tap moved how far."""
+    import plotly.express as px
+
+    figure = px.scatter(moves, "offset", "tap", size="share", hover_data={"share": ":.0%"})
+    figure.update_traces(marker_color=TAP).update_yaxes(type="category", autorange="reversed")
+    return figure.update_layout(_SMALL, xaxis_title="offset: a larger dot is more often")
 
 
 def _pixels(field: str) -> alt.Y:

@@ -1,17 +1,16 @@
-"""Pictures that are mostly text, as HTML. Their styles are inline, so they need no style sheet."""
+"""A text with marks on its words, as HTML. Its styles are inline, so it needs no style sheet."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from tfvis.charts.palette import TAP
-from tfvis.charts.style import printable
+from tfvis.charts.style import TAP
+from tfvis.charts.words import clipped
 from tfvis.text.typed import TypedText
 
 WHOLE_TEXT = 45  # tokens; of a longer text, only the places of its marks are shown
 CONTEXT = 4  # tokens on each side of such a place
-_LONGEST_LABEL = 40
 _ARC = (
     f"border-top:2px solid {TAP};border-radius:50% 50% 0 0/0.7em 0.7em 0 0;"
     "padding-top:0.45em;line-height:2.3"
@@ -24,10 +23,7 @@ class Mark(NamedTuple):
 
 
 def marked_sentence(
-    typed: TypedText,
-    marks: Mapping[int, Mark],
-    arc: Sequence[int] = (),
-    whole: int = WHOLE_TEXT,
+    typed: TypedText, marks: Mapping[int, Mark], arc: Sequence[int] = (), whole: int = WHOLE_TEXT
 ) -> str:
     """The text as typed, with `marks` on its tokens and an arc over the two tokens in `arc`.
 
@@ -43,7 +39,7 @@ def marked_sentence(
         shown = sorted(token for token in near.union(under_arc) if 0 <= token < count)
     spaces = {
         token: _space(typed, before, token)
-        for before, token in zip([-1, *shown], shown, strict=False)
+        for before, token in pairwise([-1, *shown])
     }
     html = ""
     for (mark, _), tokens in groupby(shown, lambda token: (marks.get(token), token in under_arc)):
@@ -59,24 +55,6 @@ def marked_sentence(
     if shown and shown[-1] < count - 1:
         html += " [ … ]"
     return f'<span dir="auto" style="overflow-wrap:anywhere">{html}</span>'
-
-
-def direction(labels: Sequence[str], side: str, rival: str) -> int:
-    """The sign that is printed on an effect towards `side`.
-
-    Negative is minus beside positive, whatever the answer is. So is the first of only two classes.
-    """
-    is_first_of_two = len(labels) == 2 and side == labels[0] and rival != "negative"
-    return -1 if is_first_of_two or (side, rival) == ("negative", "positive") else 1
-
-
-def signed(number: float, digits: int = 1) -> str:
-    return f"{number:+.{digits}f}".replace("-", "−") if round(number, digits) else f"{0:.{digits}f}"
-
-
-def clipped(text: str, limit: int = _LONGEST_LABEL) -> str:
-    text = printable(" ".join(text[: 2 * limit].split()))
-    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def _space(typed: TypedText, before: int, token: int) -> str:

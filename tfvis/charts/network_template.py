@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
-from tfvis.charts.style import Spec, expr, key_layer, label, mark, template, tooltips
+from tfvis.charts import style
+from tfvis.charts.style import ACTIVATION, GREY, INK, TAP, Spec, expr, label, mark, tooltips
 
 CARD = 44  # a box's height, in pixels
 _SIZES = {
@@ -27,18 +27,16 @@ def _y(pixels: str) -> str:
     return f"top + {pixels}"
 
 
-def _box(half: str, top: str, bottom: str) -> dict[str, str]:
-    across = {"x": _x(f"datum.x - {half}"), "x2": _x(f"datum.x + {half}")}
-    return across | {"y": _y(top), "y2": _y(bottom)}
+def _box(half: str, top: str, bottom: str) -> tuple[str, ...]:
+    return _x(f"datum.x - {half}"), _y(top), _x(f"datum.x + {half}"), _y(bottom)
 
 
 def _stages() -> list[Spec]:
-    band = {"x": "0", "x2": "width", "y": _y("datum.y - datum.depth / 2 + 3")}
-    band["y2"] = _y("datum.y + datum.depth / 2")
+    """Each row's name, and a band behind a pooling layer."""
+    band = ("0", _y("datum.y - datum.depth / 2 + 3"), "width", _y("datum.y + datum.depth / 2"))
     lines = "split(datum.name, '\\n')"
-    lift = f"(wide && datum.job ? 7 : 0) - 7 + 7 * length({lines})"
-    name = {"x": "wide ? 6 : 2", "y": _y(f"datum.y - ({lift})")}
-    job = {"x": "6", "y": _y(f"datum.y + 1 + 7 * length({lines})")}
+    name = ("wide ? 6 : 2", _y(f"datum.y + (wide && datum.job ? 0 : 7) - 7 * length({lines})"))
+    job = ("6", _y(f"datum.y + 1 + 7 * length({lines})"))
     left: Spec = {"align": "left", "limit": expr("gutter - 2")}
     return [
         mark("stages", "rect", band, fill=GREY, opacity=expr("datum.depth ? 0.08 : 0")),
@@ -63,83 +61,59 @@ def _ribbons() -> list[Spec]:
     ribbons = mark(
         "ribbons",
         "point",
-        {"x": _x("datum.start"), "y": _y("datum.top")},
-        tooltips(**{"from": "from", "to": "to", "effect": "effect:+.2f"}),
+        (_x("datum.start"), _y("datum.top")),
+        tooltips(source="from", target="to", effect="effect:+.2f"),
         shape=expr(f"join([{', '.join(outline)}], ' ')"),
         size=4,  # at which a shape's numbers are pixels
         filled=True,
         color=expr("datum.colour"),
         opacity=expr("datum.opacity"),
     )
-    stems = mark(
-        "cards",
-        "rect",
-        _box("max(datum.stem, 1 / room)", f"datum.y + {CARD}", "datum.foot"),
-        fill=expr("datum.tint"),
-        opacity=expr("datum.kind == 'firing' && datum.lit ? 0.45 : 0.13"),
-    )
-    return [ribbons, stems]
+    stem = _box("max(datum.stem, 1 / room)", f"datum.y + {CARD}", "datum.foot")
+    strength = expr("datum.kind == 'firing' && datum.lit ? 0.45 : 0.13")
+    return [ribbons, mark("cards", "rect", stem, fill=expr("datum.colour"), opacity=strength)]
 
 
 def _chunks() -> list[Spec]:
     """As in Figure 5: a grey bar for the regular span, a ring, and an arrow to where it read."""
     y, ring, read = _y("datum.y"), _x("datum.ring"), _x("datum.x")
-    tooltip = tooltips(
-        filter="filter", chunk="chunk", sample="sample", kind="kind", offset="moved by:+.2f"
-    )
-    way = f"({read} > {ring} ? 1 : -1)"
-    moved = expr(f"abs({read} - {ring}) > 6 ? 1 : 0")
-    bar = {"x": _x("datum.start"), "x2": _x("datum.end"), "y": f"{y} - 5", "y2": f"{y} + 5"}
-    arrow = {"x": f"{ring} + 3 * {way}", "x2": f"{read} - 3 * {way}", "y": y, "y2": y}
+    bar, arrow = (_x("datum.start"), f"{y} - 5", _x("datum.end"), f"{y} + 5"), (ring, y, read, y)
+    tooltip = tooltips(chunk="chunk", sample="sample", kind="kind", offset="moved by:+.2f")
     return [
         mark("chunks", "rect", bar, tooltip, fill=GREY, opacity=0.4, cornerRadius=5),
-        mark("chunks", "rule", arrow, color=TAP, strokeWidth=2, opacity=moved),
-        mark(
-            "chunks",
-            "point",
-            {"x": f"{read} - 3 * {way}", "y": y},
-            shape="triangle-right",
-            angle=expr(f"90 - 90 * {way}"),
-            filled=True,
-            color=TAP,
-            size=80,
-            opacity=moved,
-        ),
-        mark("chunks", "point", {"x": ring, "y": y}, tooltip, color=TAP, size=40, opacity=1),
+        mark("chunks", "rule", arrow, color=TAP, strokeWidth=2),
+        style.arrowhead("chunks", arrow, f"abs({read} - {ring}) > 6"),
+        mark("chunks", "point", (ring, y), tooltip, color=TAP, size=40, opacity=1),
     ]
 
 
 def _words() -> Spec:
     return label(
         "words",
-        {"x": _x("datum.x"), "y": _y("(slanted ? -6 : -14)")},
+        (_x("datum.x"), _y("(slanted ? -6 : -14)")),
         "datum.key || letter > 2.8 ? datum.word : '·'",
         color=expr(f"datum.known ? '{INK}' : '{GREY}'"),
         fontSize=expr("slanted && !datum.key ? clamp(letter * 3.2, 9, 11) : font"),
-        fontWeight=expr("datum.key ? 'bold' : 'normal'"),
-        fontStyle=expr("datum.known ? 'normal' : 'italic'"),
         angle=expr("slanted ? -65 : 0"),
         align=expr("slanted ? 'left' : 'center'"),
         limit=expr("slanted && !datum.key ? top - 6 : 0"),
-        aria=True,
+        **style.word_looks("datum.key"),
     )
 
 
 def _cards() -> list[Spec]:
-    """The last layer takes the clicks, so it has only the firings."""
-    box = _box("datum.half", "datum.y", f"datum.y + {CARD}")
+    """A name, the words where there is room, and a figure. Only the firings take a click."""
+    box, has_words = _box("datum.half", "datum.y", f"datum.y + {CARD}"), "wide && datum.pattern"
     strength = expr("datum.lit || datum.chosen || datum.kind != 'firing' ? 1 : 0.5")
-    has_words = "wide && datum.pattern"
-    is_answer = "datum.kind == 'answer'"
-    name = "!wide ? '' : datum.kind == 'firing' ? 'filter ' : datum.kind == 'rest' ? 'the ' : ''"
-    tooltip = tooltips(
-        pattern="reads",
-        figure="effect",
-        activation="activation:.2f",
-        layer="layer",
-        filter="filter",
-        position="position",
-    )
+
+    def line(down: str, text: str, size: str, **looks: object) -> Spec:
+        place = (_x("datum.x"), _y(f"datum.y + ({down})"))
+        return label("cards", place, text, fontSize=expr(size), opacity=strength, aria=True, **looks)
+
+    name, size = "wide ? datum.name : datum.short", "datum.kind == 'answer' ? 14 : wide ? 12 : 11"
+    limit = expr("2 * datum.half * room - 4")
+    tooltip = tooltips(pattern="reads", figure="effect", activation="activation:.2f", title="firing")
+    clickable = mark("cards", "rect", box, tooltip, fill=GREY, fillOpacity=0.001, cursor="pointer")
     return [
         mark(
             "cards",
@@ -152,33 +126,10 @@ def _cards() -> list[Spec]:
             cornerRadius=4,
             opacity=strength,
         ),
-        label(
-            "cards",
-            {"x": _x("datum.x"), "y": _y(f"datum.y + ({has_words} ? 10 : 15)")},
-            f"({name}) + datum.name",
-            fontSize=expr(f"{is_answer} ? 14 : wide ? 12 : 11"),
-            fontWeight="bold",
-            opacity=strength,
-            aria=True,
-        ),
-        label(
-            "cards",
-            {"x": _x("datum.x"), "y": _y(f"datum.y + ({has_words} ? 36 : 30)")},
-            "datum.figure",
-            fontSize=expr(f"wide || {is_answer} ? 12 : 9.5"),
-            opacity=strength,
-            aria=True,
-        ),
-        label(
-            "cards",
-            {"x": _x("datum.x"), "y": _y("datum.y + 23")},
-            f"{has_words} ? datum.pattern : ''",
-            fontStyle="italic",
-            opacity=strength,
-            limit=expr("2 * datum.half * room - 4"),
-        ),
-        mark("cards", "rect", box, tooltip, fill=GREY, fillOpacity=0.001, cursor="pointer")
-        | {"transform": [{"filter": "datum.kind == 'firing'"}]},
+        line(f"{has_words} ? 10 : 15", name, size, fontWeight="bold"),
+        line("23", f"{has_words} ? datum.pattern : ''", "11", fontStyle="italic", limit=limit),
+        line(f"{has_words} ? 36 : 30", "datum.figure", "wide || datum.kind == 'answer' ? 12 : 9.5"),
+        clickable | {"transform": [{"filter": "datum.kind == 'firing'"}]},
     ]
 
 
@@ -186,12 +137,9 @@ def _cards() -> list[Spec]:
 def network_template(*sides: tuple[str, str]) -> Spec:
     """`sides` has the label and the colour of each of the two classes."""
     entries = [(f"for {name}", "square", colour) for name, colour in sorted(sides)]
-    entries += [
-        ("a chunk, unmoved", "square", f"{GREY}70"),
-        ("its winning sample", "circle", TAP),
-    ]
-    key = key_layer(entries, shown="length(data('chunks')) ? 4 : 2")
-    return template(
+    entries += [("a chunk, unmoved", "square", f"{GREY}70"), ("its winning sample", "circle", TAP)]
+    key = style.key_layer(entries, shown="length(data('chunks')) ? 4 : 2")
+    return style.template(
         "The firings that carry the answer, from the words through each layer",
         _SIZES,
         [*_stages(), *_ribbons(), *_chunks(), _words(), key, *_cards()],

@@ -13,10 +13,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from tfvis.charts.markup import clipped, signed
 from tfvis.charts.sampling_template import MATTERS, SAMPLING_TEMPLATE
 from tfvis.charts.style import Row, Spec, captioned, rows_of
-from tfvis.charts.words import ELLIPSIS, characters, runs_right_to_left, slot_of, with_ellipses
+from tfvis.charts.words import ELLIPSIS, characters, clipped, runs_right_to_left, signed, slot_of, with_ellipses
 from tfvis.errors import TfvisError
 from tfvis.pictures import FilterView
 
@@ -29,14 +28,9 @@ _PRINTED_CHARACTER, _NARROWEST, _WIDEST = 7.2, 620, 1100  # pixels
 
 def sampling_chart(*views: FilterView) -> alt.LayerChart:
     """Figure 5 for one `trace.view()`, or for several under each other."""
-    return _printed(sampling_spec(views), views)
-
-
-def stacked_chart(
-    views: Sequence[FilterView], anchors: Sequence[int], headings: Sequence[str] | None = None
-) -> alt.LayerChart:
-    """Figure 5 with a row for each gap. The tokens in `anchors` stand under each other."""
-    return _printed(sampling_spec(views, anchors, headings), views)
+    lines = [f"{view.model}, {view.layer}, filter {view.filter}, {view.switches}" for view in views]
+    lines += [note for view in views for note in view.notes]
+    return captioned(sampling_spec(views), list(dict.fromkeys(lines)))
 
 
 def sampling_spec(
@@ -45,9 +39,10 @@ def sampling_spec(
     headings: Sequence[str] | None = None,
     height: int | None = None,
 ) -> Spec:
-    """Either chart as a Vega-Lite dict, at a fraction of the cost. `height` is a row's.
+    """The same as a Vega-Lite dict, at a fraction of the cost. `height` is a row's.
 
-    A heading may have two more lines, which stand in the place of the row's answer.
+    The tokens in `anchors` stand under each other. A heading may have two more lines, which stand
+    in the place of the row's answer.
     """
     if not views:
         raise ValueError("A sampling chart needs at least one view.")
@@ -74,23 +69,16 @@ def sampling_spec(
 
 def sampling_numbers(views: Sequence[FilterView]) -> pd.DataFrame:
     """What the chart draws: a row for each position's activation, then one for each tap."""
-    parts = []
+    parts = {}
     for sentence, view in enumerate(views, 1):
         words = view.words.set_index("token")["word"]
         curve = view.curve.assign(word=view.curve["place"].map(words))
         taps = view.taps.drop(columns=["regular", "places"])
         taps = taps.assign(position=view.position, activation=view.activation, bias=view.bias)
         rows = pd.concat([curve, taps]).astype({"place": "Int64", "tap": "Int64", "base": "Int64"})
-        rows.insert(0, "filter", view.filter)
-        rows.insert(0, "layer", view.layer)
-        rows.insert(0, "sentence", sentence)
-        parts.append(rows.assign(model=view.model, switches=view.switches, answer=view.prediction))
-    return pd.concat(parts, ignore_index=True)
-
-
-def _printed(spec: Spec, views: Sequence[FilterView]) -> alt.LayerChart:
-    captions = [view.caption for view in views] + [note for view in views for note in view.notes]
-    return captioned(spec, list(dict.fromkeys(captions)))
+        rows = rows.assign(model=view.model, switches=view.switches, answer=view.prediction)
+        parts[sentence, view.layer, view.filter] = rows
+    return pd.concat(parts, names=["sentence", "layer", "filter"]).droplevel(-1).reset_index()
 
 
 def _marks(view: FilterView, anchor: int | None) -> dict[str, list[Row]]:

@@ -4,8 +4,8 @@ It is redrawn at every keystroke, so it has no scales to work out, and is the sa
 Where the words do not fit they slant, and where even that fails, the chart closes in on the taps.
 """
 
-from tfvis.charts.palette import ACTIVATION, GREY, INK, TAP
-from tfvis.charts.style import HOLLOW, Spec, expr, key_layer, label, mark, template, tooltips
+from tfvis.charts import style
+from tfvis.charts.style import ACTIVATION, GREY, INK, TAP, Spec, expr, label, mark, tooltips
 
 MATTERS = 0.25  # of the largest score among a filter's taps
 _UPRIGHT, _SLANTED = 5.5, 3.7  # the fewest pixels that a character of the axis can have
@@ -14,7 +14,7 @@ _LINE = "M-1,0H1M0,-1M0,1"  # as tall as the other symbols, so that their labels
 _KEY = [
     ("a tap's regular place", "circle", GREY),
     ("where it reads", "square", TAP),
-    ("it scores against", HOLLOW, TAP),
+    ("it scores against", style.HOLLOW, TAP),
     ("the filter's activation", _LINE, ACTIVATION),
 ]
 _SIZES = {
@@ -60,211 +60,127 @@ def _is_shown(characters: str, half: str = "0") -> str:
     return f"abs({characters} - left - shown / 2) + {half} <= shown / 2 + 0.4"
 
 
-_LEVEL = _y("ground - rise * datum.activation / frame.highest")
-
-
 def _backdrop() -> list[Spec]:
-    """The padding, the filter's regular span, and the line on which the words stand."""
-    layers = []
+    """The padding, the line on which the words stand, and the filter's regular span."""
+    layers, ground, rings = [], _y("ground"), _y("rings")
     for start, end in (("datum.before", "datum.start"), ("datum.end", "datum.after")):
         start, end = _inside(start), _inside(end)
-        wash = {"x": _x(start), "x2": _x(end), "y": _y("heads"), "y2": _y("ground")}
-        middle = {"x": _x(f"({start} + {end}) / 2"), "y": _y("ground + 12")}
+        wash = (_x(start), _y("heads"), _x(end), ground)
+        middle = (_x(f"({start} + {end}) / 2"), _y("ground + 12"))
         text = f"({end} - {start}) * letter > 44 && !slanted ? 'padding' : ''"
         layers.append(mark("sentences", "rect", wash, fill=GREY, fillOpacity=0.1))
         layers.append(label("sentences", middle, text, color=GREY, fontSize=11))
-    ground = {"x": _x(_inside("datum.start")), "x2": _x(_inside("datum.end")), "y": _y("ground")}
-    layers.append(mark("sentences", "rule", ground | {"y2": ground["y"]}, color=GREY, opacity=0.5))
-    span = {"x": _x(_inside("datum.first")), "x2": _x(_inside("datum.last")), "y": _y("rings")}
-    span["y2"] = span["y"]
+    line = (_x(_inside("datum.start")), ground, _x(_inside("datum.end")), ground)
+    span = (_x(_inside("datum.first")), rings, _x(_inside("datum.last")), rings)
     return [
         *layers,
+        mark("sentences", "rule", line, color=GREY, opacity=0.5),
         mark("sentences", "rule", span, color=GREY, opacity=0.2, strokeWidth=14, strokeCap="round"),
     ]
 
 
 def _taps() -> list[Spec]:
-    """A tap that scores against its filter is a hollow column."""
-    start, read = _x(_inside("datum.start")), _x("datum.x")
-    half = "max(0.5, datum.weight * column)"
+    """A ring, an arrow, and a column, which is hollow if the tap scores against its filter."""
+    ring, read = (_x(_inside("datum.start")), _y("rings")), _x("datum.x")
+    half, arrow = "max(0.5, datum.weight * column)", (*ring, read, _y("heads"))
     strength = expr(f"!({_is_shown('datum.x')}) ? 0 : datum.leads ? 1 : 0.28")
-    tooltip = tooltips(
-        reads="reads",
-        score="score:+.1f",
-        sum="all taps",
-        tap="tap",
-        kind="kind",
-        base="regular position",
-        offset="offset:+.2f",
+    tooltip = tooltips(reads="reads", score="score:+.1f", sum="all taps", tap="tap", kind="kind")
+    tooltip += tooltips(base="regular position", offset="offset:+.2f")
+    column = mark(
+        "taps",
+        "rect",
+        (f"{read} - {half}", _y("heads"), f"{read} + {half}", _y("ground")),
+        tooltip,
+        fill=TAP,
+        fillOpacity=expr("datum.score > 0 ? 0.45 : 0.001"),
+        stroke=TAP,
+        strokeWidth=expr("datum.score > 0 ? 0 : datum.leads ? 2 : 1"),
+        opacity=strength,
     )
-    column = {"x": f"{read} - {half}", "x2": f"{read} + {half}"}
-    column |= {"y": _y("heads"), "y2": _y("ground")}
     # A figure stands beside a hollow column that is too narrow to hold it.
     aside = f"(datum.score > 0 || {half} > 14 ? 0 : ({read} < 40 ? 1 : -1) * ({half} + 14))"
-    slope = f"atan2(heads - rings, {read} - {start})"
+    figure = (f"{read} + {aside}", _y("heads + 10 + datum.line * 12"))
+    thickness, colour = expr("datum.leads ? 2 : 1"), expr(f"datum.leads ? '{TAP}' : '{GREY}'")
+    has_ring = expr(f"{_is_shown('datum.start')} ? 1 : 0")
     return [
-        mark(
-            "taps",
-            "rect",
-            column,
-            tooltip,
-            fill=TAP,
-            fillOpacity=expr("datum.score > 0 ? 0.45 : 0.001"),
-            stroke=TAP,
-            strokeWidth=expr("datum.score > 0 ? 0 : datum.leads ? 2 : 1"),
-            opacity=strength,
-        ),
-        mark(
-            "taps",
-            "rule",
-            {"x": start, "x2": read, "y": _y("rings"), "y2": _y("heads")},
-            color=TAP,
-            strokeWidth=expr("datum.leads ? 2 : 1"),
-            opacity=strength,
-        ),
-        mark(
-            "taps",
-            "point",
-            {"x": f"{read} - 5 * cos({slope})", "y": _y(f"heads - 5 * sin({slope})")},
-            shape="triangle-right",
-            angle=expr(f"{slope} * 180 / PI"),
-            filled=True,
-            color=TAP,
-            size=110,
-            opacity=expr("datum.leads ? 1 : 0"),
-        ),
-        mark(
-            "taps",
-            "point",
-            {"x": start, "y": _y("rings")},
-            tooltip,
-            color=expr(f"datum.leads ? '{TAP}' : '{GREY}'"),
-            size=55,
-            opacity=expr(f"{_is_shown('datum.start')} ? 1 : 0"),
-        ),
-        label(
-            "taps",
-            {"x": f"{read} + {aside}", "y": _y("heads + 10 + datum.line * 12")},
-            "datum.label",
-            fontSize=11,
-        ),
+        column,
+        mark("taps", "rule", arrow, color=TAP, strokeWidth=thickness, opacity=strength),
+        style.arrowhead("taps", arrow, "datum.leads"),
+        mark("taps", "point", ring, tooltip, color=colour, size=55, opacity=has_ring),
+        label("taps", figure, "datum.label", fontSize=11),
     ]
 
 
 def _activation() -> list[Spec]:
     """Rows that are pulled apart leave the eye to their taps, and only give the figure."""
-    drawn = expr("frame.aligned ? 0 : 1")
-    curve = mark("words", "line", {"x": _x("datum.x"), "y": _LEVEL}, color=ACTIVATION)
-    curve["mark"] |= {"strokeWidth": 2.5, "strokeJoin": "round", "opacity": drawn}
+    x, level = _x("datum.x"), _y("ground - rise * datum.activation / frame.highest")
+    red: Spec = {"color": ACTIVATION, "opacity": expr("frame.aligned ? 0 : 1")}
+    curve = mark("words", "line", (x, level), strokeWidth=2.5, strokeJoin="round", **red)
     curve["encoding"]["detail"] = {"field": "row"}
-    dot = {"x": _x("datum.x"), "y": _LEVEL}
-    side = f"({dot['x']} > width - 70 ? -1 : 1)"
-    figure = {
-        "x": f"frame.aligned ? (gutter ? 1 : width - 2) : {dot['x']} + {side} * (column + 4)",
-        "y": f"frame.aligned ? {_y('(gutter ? rings + 19 : 9)')} : {_LEVEL} - 7",
-    }
+    side = f"({x} > width - 70 ? -1 : 1)"
+    across = f"frame.aligned ? (gutter ? 1 : width - 2) : {x} + {side} * (column + 4)"
+    down = f"frame.aligned ? {_y('(gutter ? rings + 19 : 9)')} : {level} - 7"
     amount = "(frame.aligned ? 'activation ' : '') + format(datum.activation, '.1f')"
-    return [
-        curve,
-        mark("sentences", "circle", dot, color=ACTIVATION, opacity=drawn, size=90),
-        label(
-            "sentences",
-            figure,
-            f"datum.activation > 0 ? {amount} : 'silent'",
-            color=ACTIVATION,
-            fontSize=12,
-            fontWeight=expr("frame.aligned ? 'normal' : 'bold'"),
-            align=expr(f"(frame.aligned ? gutter : {side} > 0) ? 'left' : 'right'"),
-        ),
-    ]
+    figure = label(
+        "sentences",
+        (across, down),
+        f"datum.activation > 0 ? {amount} : 'silent'",
+        color=ACTIVATION,
+        fontSize=12,
+        fontWeight=expr("frame.aligned ? 'normal' : 'bold'"),
+        align=expr(f"(frame.aligned ? gutter : {side} > 0) ? 'left' : 'right'"),
+    )
+    return [curve, mark("sentences", "circle", (x, level), size=90, **red), figure]
 
 
 def _words() -> list[Spec]:
     """A picked word has a frame or, if it slants, a bar over it. A click reports the word."""
     is_key, is_shown = "(datum.read || datum.picked)", _is_shown("datum.x", "datum.half")
-    x = _x("datum.x")
-    reach = "min(datum.half * letter, datum.half * font * 0.56 + 3)"
-    picked = {"x": f"{x} - {reach}", "x2": f"{x} + {reach}", "y": _y("ground + 3")}
-    picked["y2"] = _y("ground + (slanted ? 7 : font + 11)")
-    cell = {"x": _x(_inside("datum.x - datum.half")), "x2": _x(_inside("datum.x + datum.half"))}
-    cell |= {"y": _y("ground - 12"), "y2": _y("pitch")}
+    x, reach = _x("datum.x"), "min(datum.half * letter, datum.half * font * 0.56 + 3)"
+    foot = _y("ground + (slanted ? 7 : font + 11)")
+    frame = (f"{x} - {reach}", _y("ground + 3"), f"{x} + {reach}", foot)
+    blue: Spec = {"fill": TAP, "fillOpacity": 0.16, "stroke": TAP, "strokeWidth": 1.5}
+    start, end = (_x(_inside(f"datum.x {sign} datum.half")) for sign in "-+")
+    cell = (start, _y("ground - 12"), end, _y("pitch"))
+    edge = (f"{x} < width / 2 ? max(5, gutter) : width - 5", _y("ground + 12"))
+    tooltip = tooltips(word="word", activation="activation:.2f")
     return [
-        mark(
-            "words",
-            "rect",
-            picked,
-            fill=TAP,
-            fillOpacity=0.16,
-            stroke=TAP,
-            strokeWidth=1.5,
-            cornerRadius=4,
-            opacity=expr("datum.picked ? 1 : 0"),
-        ),
+        mark("words", "rect", frame, cornerRadius=4, opacity=expr("datum.picked ? 1 : 0"), **blue),
         label(
             "words",
-            {"x": x, "y": _y("ground + (slanted ? 11 : font / 2 + 7.5)")},
+            (x, _y("ground + (slanted ? 11 : font / 2 + 7.5)")),
             f"!({is_shown}) ? '' : {is_key} || letter > 2.5 ? datum.word : '·'",
             color=expr(f"datum.picked && slanted ? '{TAP}' : datum.known ? '{INK}' : '{GREY}'"),
             fontSize=expr(f"!slanted ? font : {is_key} ? 12 : min(11, letter * 3.2)"),
-            fontWeight=expr(f"{is_key} ? 'bold' : 'normal'"),
-            fontStyle=expr("datum.known ? 'normal' : 'italic'"),
             angle=expr("slanted ? -60 : 0"),
             align=expr("slanted ? 'right' : 'center'"),
             limit=expr(f"slanted && !{is_key} ? (foot - 13) * 1.15 : 0"),
-            aria=True,
+            **style.word_looks(is_key),
         ),
-        label(
-            "words",
-            {"x": f"{x} < width / 2 ? max(5, gutter) : width - 5", "y": _y("ground + 12")},
-            f"{is_shown} ? '' : '…'",
-            color=GREY,
-        ),
-        mark(
-            "words",
-            "rect",
-            cell,
-            tooltips(word="word", activation="activation:.2f"),
-            fill=GREY,
-            fillOpacity=0.001,
-            cursor="pointer",
-        ),
+        label("words", edge, f"{is_shown} ? '' : '…'", color=GREY),
+        mark("words", "rect", cell, tooltip, fill=GREY, fillOpacity=0.001, cursor="pointer"),
     ]
 
 
 def _headings() -> list[Spec]:
     """Beside their rows or, on a narrow chart, over them."""
-    heading = {"x": "1", "y": _y("(gutter ? rings + 2 : 9)")}
-    note = {"x": "gutter ? 1 : width - (frame.aligned ? 88 : 2)"}
-    note["y"] = _y("(gutter ? rings + 34 : 9)")
-    return [
-        label(
-            "sentences",
-            heading,
-            "datum.heading",
-            fontSize=13,
-            fontWeight="bold",
-            align="left",
-            aria=True,
-        ),
-        label(
-            "sentences",
-            note,
-            "gutter ? split(datum.note, '\\n') : replace(datum.note, '\\n', ' · ')",
-            opacity=0.75,
-            fontSize=12,
-            align=expr("gutter ? 'left' : 'right'"),
-            limit=expr("gutter || width - 96 * frame.aligned - 7 * length(datum.heading)"),
-        ),
-    ]
+    bold: Spec = {"fontSize": 13, "fontWeight": "bold", "align": "left", "aria": True}
+    heading = label("sentences", ("1", _y("(gutter ? rings + 2 : 9)")), "datum.heading", **bold)
+    note = label(
+        "sentences",
+        ("gutter ? 1 : width - (frame.aligned ? 88 : 2)", _y("(gutter ? rings + 34 : 9)")),
+        "gutter ? split(datum.note, '\\n') : replace(datum.note, '\\n', ' · ')",
+        opacity=0.75,
+        fontSize=12,
+        align=expr("gutter ? 'left' : 'right'"),
+        limit=expr("gutter || width - 96 * frame.aligned - 7 * length(datum.heading)"),
+    )
+    return [heading, note, style.key_layer(_KEY, shown="frame.aligned ? 3 : 4")]
 
 
-def _key() -> Spec:
-    return key_layer(_KEY, shown="frame.aligned ? 3 : 4")
-
-
-SAMPLING_TEMPLATE = template(
+SAMPLING_TEMPLATE = style.template(
     "One filter's activation along the text, and where its taps read",
     _SIZES,
-    [*_backdrop(), *_taps(), *_activation(), *_headings(), _key(), *_words()],
+    [*_backdrop(), *_taps(), *_activation(), *_headings(), *_words()],
     picks=["row", "token", "position"],
 )

@@ -1,11 +1,32 @@
-"""A line of words as a chart's axis."""
+"""Words and figures as a chart prints them."""
 
+import re
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 ELLIPSIS = "…"
 SPACE, NARROWEST_SLOT = 1.5, 3.5  # characters
+_LONGEST_LABEL, _CAPTION_LINE = 40, 90
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # in an SVG
+
+
+def signed(number: float, digits: int = 1) -> str:
+    return f"{number:+.{digits}f}".replace("-", "−") if round(number, digits) else f"{0:.{digits}f}"
+
+
+def clipped(text: str, limit: int = _LONGEST_LABEL) -> str:
+    text = _printable(text[: 2 * limit])
+    return text if len(text) <= limit else text[: limit - 1] + ELLIPSIS
+
+
+def caption_lines(caption: Sequence[str]) -> list[str]:
+    return [line for text in caption for line in textwrap.wrap(_printable(text), _CAPTION_LINE)]
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
 
 
 def characters(word: str) -> int:

@@ -1,19 +1,9 @@
 """The few reasons that a view shows, as plain data for a chart."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
+from tfvis.explain import tables
 from tfvis.explain.ledger import Reason
-from tfvis.explain.tables import (
-    BASELINE,
-    REASON_COLUMNS,
-    is_mostly_unknown,
-    reason_row,
-    table_of,
-    wordless_row,
-)
-from tfvis.explain.views.filter_view import describe_switches
 from tfvis.pictures import Account
 
 if TYPE_CHECKING:
@@ -33,26 +23,26 @@ TOO_WEAK = "Neutral, because the reasons are too weak to leave the neutral band.
 THEY_CANCEL = "Neutral, because praise and blame cancel."
 
 
-def account_of(trace: Trace) -> Account:
+def account_of(trace: "Trace") -> Account:
     shown = trace.shown_reasons
     rest = trace.margin - trace.baseline - sum(reason.effect for reason in shown)
-    rows = [reason_row(reason, trace.typed, trace.labels) for reason in shown]
-    for name, effect in ((THE_REST, rest), (BASELINE, trace.baseline)):
-        rows.append(wordless_row(name, effect, trace.favoured(effect)))
-    label = trace.predicted if trace.change.label is None else trace.change.label
+    rows = [tables.reason_row(reason, trace.typed, trace.labels) for reason in shown]
+    for name, effect in ((THE_REST, rest), (tables.BASELINE, trace.baseline)):
+        rows.append(tables.wordless_row(name, effect, trace.favoured(effect)))
+    label = trace.record.logits.argmax() if trace.change.label is None else trace.change.label
     return Account(
         model=trace.name,
-        switches=describe_switches(trace),
+        switches=trace.switches,
         labels=tuple(trace.labels),
         label=trace.labels[label],
-        probability=float(trace.chances[label]),
+        probability=float(tables.softmax(trace.record.logits)[0, label]),
         side=trace.side,
         rival=trace.rival,
         margin=trace.margin,
         band=trace.band,
         doubt=_doubt(trace),
         typed=trace.typed,
-        rows=table_of(rows, REASON_COLUMNS),
+        rows=tables.table_of(rows, tables.REASON_COLUMNS),
     )
 
 
@@ -74,9 +64,9 @@ def lead_reason(reasons: list[Reason]) -> Reason | None:
     return max(worded, key=lambda reason: reason.effect, default=None)
 
 
-def _doubt(trace: Trace) -> str:
+def _doubt(trace: "Trace") -> str:
     shown = trace.shown_reasons
-    if is_mostly_unknown(trace.tokens, trace.known):
+    if tables.is_mostly_unknown(trace.tokens, trace.known):
         return UNKNOWN_WORDS
     if trace.band is not None and abs(trace.margin) < trace.band:
         praise = sum(reason.effect for reason in shown if reason.effect > 0)

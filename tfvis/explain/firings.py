@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfvis.explain.feeding import feeding_of
+from tfvis.explain.feeding import feeding_layer, feeding_of
 from tfvis.explain.naming import Ranked, ranked_words
 from tfvis.explain.taps import Taps, read_taps
 from tfvis.networks.record import Record
@@ -50,8 +50,8 @@ def favoured_classes(
 
     Where the record does not say which that is, it is the strongest of the others.
     """
-    say = record.convs[layer].say
-    appeal = record.logits[text] if say is None else say[filter]
+    votes = record.convs[layer].votes
+    appeal = record.logits[text] if votes is None else votes[filter]
     against = np.where(record.contrast[text] < 0, appeal, -np.inf).argmax(1)
     return np.where(effects >= 0, record.contrast.argmax(1)[text], against)
 
@@ -69,44 +69,31 @@ def _counted_in(record: Record, layer: str) -> tuple[Taps, np.ndarray]:
     return taps, effects[text, output, filter].astype(float)
 
 
-def with_feeders(
+def feeders_of(
     record: Record, taps: Taps, effects: np.ndarray
 ) -> Iterator[tuple[Taps, np.ndarray]]:
-    """These firings, and then each earlier layer's, with their part of these firings' effects."""
-    yield taps, effects
+    """Each earlier layer's firings, with their part of these firings' effects."""
     gradient = effects / taps.activation
     while feeding := feeding_of(record, taps):
         taps, gradient = feeding.feeders, feeding.back(gradient)
         yield taps, gradient * taps.activation
 
 
-def firing_effects(record: Record) -> Iterator[tuple[Taps, np.ndarray]]:
-    """Each layer's firings that reach the answer, with their effects."""
-    for counted in counted_firings(record):
-        yield from with_feeders(record, *counted)
-
-
 def firings_in(record: Record, layer: str) -> Iterator[tuple[int, Firing]]:
     """Those of one layer that reach the answer, each with its text's row."""
-    for taps, effects in firing_effects(record):
-        if taps.layer == layer:
-            taps, effects = taps.only(effects != 0), effects[effects != 0]
-            found = listed_firings(record, taps, effects, ranked_words(record, taps))
-            yield from zip(np.take(record.rows, taps.text).tolist(), found, strict=True)
+    for counted in counted_firings(record):
+        for taps, effects in (counted, *feeders_of(record, *counted)):
+            if taps.layer == layer:
+                taps, effects = taps.only(effects != 0), effects[effects != 0]
+                found = listed_firings(record, taps, effects, ranked_words(record, taps))
+                yield from zip(np.take(record.rows, taps.text).tolist(), found, strict=True)
 
 
-def first_layer_effects(record: Record) -> dict[str, np.ndarray]:
-    """(texts, outputs, filters) for each layer that reads the words."""
-    first = {name: conv for name, conv in record.convs.items() if conv.reads_words}
-    measured = {
-        n: conv.whole_effects for n, conv in first.items() if conv.whole_effects is not None
-    }
-    if measured or not first:
-        return measured
-    effects = {name: conv.direct_effects for name, conv in first.items()}
+def effects_by_firing(record: Record) -> dict[str, np.ndarray]:
+    """By layer, (texts, outputs, filters): each firing's part of the margin, by the known paths."""
+    effects = {layer: conv.direct_effects for layer, conv in record.convs.items()}
     for layer, conv in record.convs.items():
-        if conv.gradient is not None and not conv.reads_words:
-            *_, (taps, own) = with_feeders(record, *_counted_in(record, layer))
-            if taps.layer in effects:
+        if conv.gradient is not None and feeding_layer(record, layer):
+            for taps, own in feeders_of(record, *_counted_in(record, layer)):
                 np.add.at(effects[taps.layer], (taps.text, taps.output, taps.filter), own)
     return effects

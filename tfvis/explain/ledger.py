@@ -45,9 +45,9 @@ def find_reasons(record: Record, run_hidden: RunHidden) -> list[list[Reason]]:
     likely = _likely_pairs(read)
     needed: list[dict[tuple[int, ...], Pair]] = [{} for _ in record.rows]
     pairs = answer_pairs(record, list(likely), run_hidden)
-    for (question, effect), pair in zip(likely.items(), pairs, strict=True):
+    for ((text, _, _), effect), pair in zip(likely.items(), pairs, strict=True):
         if pair.together and pair.joint * np.sign(effect) >= JOINT_SHARE * abs(effect):
-            needed[question.text][pair.first, pair.second] = pair
+            needed[text][pair.first, pair.second] = pair
     groups: list[dict[tuple[int, ...], list[Firing]]] = [defaultdict(list) for _ in record.rows]
     for taps, effects, words in read:
         firings = listed_firings(record, taps, effects, words)
@@ -69,14 +69,14 @@ def _likely_pairs(read: Sequence[tuple[Taps, np.ndarray, Ranked]]) -> dict[Quest
         first, second, neither = ((both - lost).clip(min=0) for lost in (other, one, one + other))
         joint = effects * (both - first - second + neither) / both
         columns = (taps.text, *np.sort(words.tokens[:, :2]).T, effects, joint)
-        for *place, effect, part in zip(*(c[words.apart].tolist() for c in columns), strict=True):
-            question = Question(*place)
-            totals[question] += effect
-            joints[question] += part
+        rows = zip(*(column[words.apart].tolist() for column in columns), strict=True)
+        for text, earlier, later, effect, part in rows:
+            totals[text, earlier, later] += effect
+            joints[text, earlier, later] += part
     by_text: dict[int, list[Question]] = defaultdict(list)
     for question, part in sorted(joints.items(), key=lambda item: -abs(item[1])):
         if abs(part) >= LIKELY_JOINT_EFFECT:
-            by_text[question.text].append(question)
+            by_text[question[0]].append(question)
     return {each: totals[each] for own in by_text.values() for each in own[:MOST_TESTED]}
 
 
@@ -87,9 +87,12 @@ def _merged(
         Reason(words, sum(map(_EFFECT, firings)), firings, pairs.get(words))
         for words, firings in by_words.items()
     ]
+    # Only the few groups that touch a longer wording can merge.
+    shared = {token for words in by_words if len(words) > 1 for token in words}
+    if touching := [group for group in groups if not shared.isdisjoint(group.tokens)]:
+        groups = [group for group in groups if shared.isdisjoint(group.tokens)]
+        groups += map(_joined, _families(sorted(touching, key=_largest_first)))
     groups.sort(key=_largest_first)
-    if any(len(words) > 1 for words in by_words):
-        groups = sorted(map(_joined, _families(groups)), key=_largest_first)
     for reason in groups:
         reason.firings.sort(reverse=reason.effect > 0)
     return groups

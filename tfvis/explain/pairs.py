@@ -7,14 +7,13 @@ that merely add up. The same sum of a first-layer filter's effects is that filte
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tfvis.explain.captures import LEAST_MOVE
-from tfvis.explain.firings import first_layer_effects
-from tfvis.explain.taps import peak_outputs
-from tfvis.networks.record import ConvRecord, Edit, Record
+from tfvis.explain.firings import effects_by_firing
+from tfvis.explain.taps import LEAST_MOVE, peak_outputs
+from tfvis.networks.record import Edit, Record
 
 REAL_JOINT_EFFECT = 0.5  # log-odds, for two words to act together
 LEAST_PART = 0.001  # log-odds: a smaller part is rounding
@@ -22,6 +21,7 @@ LOCAL_SHARE = 0.5  # of a filter's part, which must arise at one position for it
 READERS_SHARE = 0.1  # of the joint effect, which the filters that read both words must bring
 SIGNS = np.array([1, -1, -1, 1], np.float32)  # both, the first alone, the second alone, neither
 
+Question = tuple[int, int, int]  # one of a record's texts, and two of its tokens, in order
 RunHidden = Callable[[Sequence[Edit]], Iterable[Record]]
 
 
@@ -36,16 +36,12 @@ class Links(NamedTuple):
     position: np.ndarray  # that position, or else the filter's peak
 
 
-_NO_LINKS = Links(*(np.empty(0, kind) for kind in (str, int, float, bool, bool, int)))
-
-
 @dataclass(frozen=True)
 class Pair:
     """What two words of a text do together."""
 
     first: int
     second: int
-    margins: tuple[float, ...]  # with both words, the first alone, the second alone and neither
     joint: float
     links: Links
     together: bool  # the joint effect is large enough, and is no mere overlap
@@ -59,35 +55,18 @@ class Pair:
     verdict: str = ""  # all this in plain words, from `Trace.pair`
 
 
-class Question(NamedTuple):
-    """Two tokens of one of a record's texts, the earlier first."""
-
-    text: int
-    first: int
-    second: int
-
-
-class _Pass(NamedTuple):
-    margin: float
-    layers: dict[str, tuple[np.ndarray, np.ndarray]]  # activations and effects: (outputs, filters)
-
-
 def answer_pairs(
     record: Record, questions: Sequence[Question], run_hidden: RunHidden
 ) -> list[Pair]:
     if not questions:
         return []
-    edits = [
-        Edit(record.rows[text], hidden, record.contrast[text])
-        for text, first, second in questions
-        for hidden in ((second,), (first,), (first, second))
-    ]
-    whole, edited = _passes(record), dict[int, _Pass]()
-    for each in run_hidden(edits):
-        edited.update(zip(each.rows, _passes(each), strict=True))
+    margins, layers = _four_passes(record, questions, run_hidden)
+    by_layer = [_links(record, name, questions, *passes) for name, passes in layers.items()]
+    nothing = [np.empty((len(questions), 0))] * len(Links._fields)
+    columns = [np.hstack(column) for column in zip(*by_layer, strict=True)] or nothing
     return [
-        _pair(record, question, [whole[question.text], *(edited[3 * number + n] for n in range(3))])
-        for number, question in enumerate(questions)
+        _pair(record, question, own, Links(*links))
+        for question, own, *links in zip(questions, margins.T.tolist(), *columns, strict=True)
     ]
 
 
@@ -112,33 +91,54 @@ def verdict_on(pair: Pair, words: Sequence[str], towards: str, is_deep: bool) ->
     return f"{acting}. {reading}."
 
 
-def _passes(record: Record) -> list[_Pass]:
-    margins = (record.logits * record.contrast).sum(1).tolist()
-    effects = first_layer_effects(record)
-    return [
-        _Pass(margin, {n: (record.convs[n].activation[text], effects[n][text]) for n in effects})
-        for text, margin in enumerate(margins)
+def _four_passes(
+    record: Record, questions: Sequence[Question], run_hidden: RunHidden
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """The margins, as (4, questions), and for each layer that reads the words, its activations and
+    its effects, as (2, 4, questions, outputs, filters)."""
+    edits = [
+        Edit(record.rows[text], tuple(tokens[hidden]), record.contrast[text])
+        for hidden in (slice(1, 2), slice(0, 1), slice(0, 2))
+        for text, *tokens in questions
     ]
+    count, whole = len(questions), _first_layer_effects(record)
+    margins = np.empty((4, count))
+    layers = {n: np.zeros((2, 4, count, *own.shape[1:]), np.float32) for n, own in whole.items()}
+
+    def keep(run: Record, effects: dict[str, np.ndarray], texts: list[int], at: Any) -> None:
+        margins[at] = (run.logits * run.contrast).sum(1)[texts]
+        for name in effects.keys() & layers.keys():
+            for kept, own in zip(layers[name], (run.convs[name].activation, effects[name]), strict=True):
+                outputs = slice(min(own.shape[1], kept.shape[2]))  # Batches differ in padding.
+                kept[*at, outputs] = own[texts, outputs]
+
+    keep(record, whole, [text for text, _, _ in questions], (0, slice(None)))
+    for run in run_hidden(edits):
+        places = np.divmod(np.add(run.rows, count), count)
+        keep(run, _first_layer_effects(run), list(range(len(run.rows))), places)
+    return margins, layers
 
 
-def _pair(record: Record, question: Question, passes: list[_Pass]) -> Pair:
-    first, second, margins = question.first, question.second, tuple(p.margin for p in passes)
-    by_layer = [_links(record, question, name, passes) for name in passes[0].layers]
-    links = Links(*map(np.concatenate, zip(*by_layer or [_NO_LINKS], strict=True)))
-    joint = float(SIGNS @ margins)
+def _first_layer_effects(record: Record) -> dict[str, np.ndarray]:
+    """The record of anyone's network has them already."""
+    convs = record.convs
+    measured = {n: conv.whole_effects for n, conv in convs.items() if conv.whole_effects is not None}
+    return measured or {n: own for n, own in effects_by_firing(record).items() if convs[n].reads_words}
+
+
+def _pair(record: Record, question: Question, margins: list[float], links: Links) -> Pair:
+    (text, first, second), joint = question, float(SIGNS @ margins)
     together = abs(joint) >= REAL_JOINT_EFFECT + _overlap(margins, joint)
-    if not together or not by_layer:
-        return Pair(first, second, margins, joint, links, together, False, False)
+    if not together or not len(links.filter):
+        return Pair(first, second, joint, links, together, False, False)
     shares = (links.joint / joint).clip(min=0)
     reading = shares * links.reads_both
-    numbers = record.word_numbers[question.text]
+    numbers = record.word_numbers[text]
     crossing = reading * links.moved * (numbers[second] - numbers[first] > 1)
     linked, skip = (bool(each.sum() >= READERS_SHARE) for each in (reading, crossing))
     best = (crossing if skip else reading if linked else shares).argmax()
     layer, filter, part, _, _, position = (column[best].item() for column in links)
-    return Pair(
-        first, second, margins, joint, links, True, linked, skip, layer, filter, position, part
-    )
+    return Pair(first, second, joint, links, True, linked, skip, layer, filter, position, part)
 
 
 def _overlap(margins: Sequence[float], joint: float) -> float:
@@ -147,42 +147,30 @@ def _overlap(margins: Sequence[float], joint: float) -> float:
     Two words of praise compete for the same filters, so one can lose all that it would do alone.
     """
     _, first, second, neither = margins
-    against = -np.sign(joint)
-    return max(0.0, float(min(against * (first - neither), against * (second - neither))))
+    against = -1 if joint > 0 else 1
+    return max(0.0, min(against * (first - neither), against * (second - neither)))
 
 
-def _links(record: Record, question: Question, name: str, passes: list[_Pass]) -> Links:
-    conv, text = record.convs[name], question.text
-    filters = np.arange(conv.filters)
-    activations, effects = np.zeros((2, len(passes), *conv.activation.shape[1:]), np.float32)
-    for number, each in enumerate(passes):
-        for kept, own in zip((activations, effects), each.layers.get(name, ()), strict=False):
-            kept[number, : len(own)] = own[: len(conv.positions)]  # Batches differ in padding.
-    parts = SIGNS @ effects.sum(1, dtype=float)
+def _links(
+    record: Record, layer: str, questions: Sequence[Question], activations: np.ndarray, effects: np.ndarray
+) -> Links:
+    """Each entry is (questions, filters)."""
+    conv, (texts, *words) = record.convs[layer], np.transpose(questions)
+    parts = np.tensordot(SIGNS, effects.sum(2, dtype=float), 1)
 
     # Two words that only compete for a filter's maximum have no joint effect at any one position.
     worth = effects.sum(0) / (activations * (effects != 0)).sum(0).clip(min=1e-12)
-    local = np.sign(parts) * worth * (activations.T @ SIGNS).T
-    is_local = (abs(parts) >= LEAST_PART) & (local.max(0) >= LOCAL_SHARE * abs(parts))
-    outputs = np.where(is_local, local.argmax(0), peak_outputs(conv, slice(text, text + 1))[0])
+    local = np.sign(parts)[:, None] * worth * np.tensordot(SIGNS, activations, 1)
+    is_local = (abs(parts) >= LEAST_PART) & (local.max(1) >= LOCAL_SHARE * abs(parts))
+    outputs = np.where(is_local, local.argmax(1), peak_outputs(conv, texts))
 
-    on_word, moved = _taps_on_words(question, conv, outputs)
-    reads_both, layer = is_local & on_word.all(0), np.full(conv.filters, name)
-    return Links(layer, filters, parts, reads_both, moved.any(0), conv.positions[outputs])
-
-
-def _taps_on_words(
-    question: Question, conv: ConvRecord, outputs: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Both (2, filters): whether a tap is within half a word of each, and whether it moved there.
-
-    Of several taps on one word, the one whose score for it is largest counts.
-    """
-    filters, words = np.arange(conv.filters), np.array([question.first, question.second])
-    offset = conv.offsets[question.text, outputs, :, filters]
-    location = conv.positions[outputs, None] + conv.spacing + offset
-    is_on = (abs(location - words[:, None, None]) <= 0.5) & (conv.kind != "")
-    scores = abs(conv.scores[:, question.text, words].sum(0)).mT
-    tap = np.where(is_on, scores, -1).argmax(2)
-    has_moved = (conv.kind == "dynamic") & (abs(offset) >= LEAST_MOVE)
-    return is_on.any(2), is_on.any(2) & has_moved[filters, tap]
+    # A tap is on a word if it is within half a word. Of several, the one that scores most counts.
+    filters, positions = np.indices(parts.shape)[1], conv.positions[outputs]
+    offset = conv.offsets[texts[:, None], outputs, :, filters]  # (questions, filters, taps)
+    location = positions[..., None] + conv.spacing + offset
+    is_on = (abs(location - np.array(words)[..., None, None]) <= 0.5) & (conv.kind != "")
+    scores = np.where(is_on, abs(conv.scores[:, texts, words].sum(0)).mT, -1)
+    has_moved = is_on & (conv.kind == "dynamic") & (abs(offset) >= LEAST_MOVE)
+    moved = np.take_along_axis(has_moved, scores.argmax(3)[..., None], 3).any((0, 3))
+    reads_both = is_local & is_on.any(3).all(0)
+    return Links(np.full(parts.shape, layer), filters, parts, reads_both, moved, positions)

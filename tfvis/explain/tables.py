@@ -1,6 +1,7 @@
 """Reasons, firings and answers as tables. One text and many texts get the same columns."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ BASELINE, NO_WORDS = "baseline", "padding and punctuation"
 MOSTLY_UNKNOWN = "The model does not know most of these words."
 
 Row = tuple[object, ...]
+_FILTER = attrgetter("layer", "filter")
 
 REASON_COLUMNS = {
     "pattern": "str",
@@ -54,7 +56,7 @@ def reason_row(reason: Reason, typed: TypedText, labels: Sequence[str]) -> Row:
         reason.effect,
         labels[reason.towards],
         reason.skip,
-        tuple({(firing.layer, firing.filter): None for firing in reason.firings}),
+        tuple(dict.fromkeys(map(_FILTER, reason.firings))),
         reason.pair.joint if reason.pair else np.nan,
         corrections(typed.text, map(typed.located.__getitem__, reason.tokens)),
     )

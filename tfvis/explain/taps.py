@@ -1,5 +1,6 @@
 """Where filters' taps read, and what they scored, at chosen places of a record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from tfvis.networks.record import ConvRecord, Record
 
 NO_WORD = -1
+LEAST_MOVE = 0.5  # positions, for a dynamic tap to count as moved
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,6 @@ class Taps:
     def score(self) -> np.ndarray:
         """With the bias, these add up to the activation."""
         return np.asarray(self.parts[..., 0] + self.parts[..., 1])
-
-    @property
-    def share(self) -> np.ndarray:
-        """Each tap's part of its filter's positive score."""
-        positive = self.score.clip(min=0)
-        return np.asarray(positive / positive.sum(-1, keepdims=True).clip(min=1e-12))
 
 
 def read_taps(
@@ -92,6 +88,12 @@ def read_taps(
     )
 
 
+def taps_at(record: Record, layer: str, filters: Sequence[int], positions: Sequence[int]) -> Taps:
+    """In a record of one text."""
+    outputs = record.convs[layer].positions.searchsorted(positions)
+    return read_taps(record, layer, np.zeros_like(outputs), np.array(filters), outputs)
+
+
 def interpolation(
     base: np.ndarray, offset: np.ndarray, length: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -106,7 +108,7 @@ def interpolation(
     return inside, np.where(inside == sides, np.stack([1 - fraction, fraction], -1), 0)
 
 
-def peak_outputs(conv: ConvRecord, texts: slice = slice(None)) -> np.ndarray:
+def peak_outputs(conv: ConvRecord, texts: slice | np.ndarray = slice(None)) -> np.ndarray:
     """(texts, filters). A silent filter's peak is the place where it came closest to firing."""
     activation = conv.activation[texts]
     return np.where(activation > 0, activation, conv.sums[:, texts].max(0)).argmax(1)
@@ -117,11 +119,3 @@ def peak_taps(record: Record, layer: str) -> Taps:
     outputs = peak_outputs(record.convs[layer])
     text, filter = np.indices(outputs.shape).reshape(2, -1)
     return read_taps(record, layer, text, filter, outputs.ravel())
-
-
-def nearest_tokens(record: Record, taps: Taps) -> np.ndarray:
-    """(placements, taps), for a layer that reads the words. NO_WORD is the padding."""
-    token = taps.location.round().astype(int)
-    exists = record.convs[taps.layer].kind[taps.filter] != ""
-    inside = (token >= 0) & (token < record.lengths[taps.text][:, None])
-    return np.where(exists & inside, token, NO_WORD)

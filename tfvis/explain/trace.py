@@ -1,7 +1,7 @@
 """One text's way through a network."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -10,27 +10,20 @@ import numpy as np
 import pandas as pd
 
 from tfvis.errors import TfvisError
+from tfvis.explain import tables
 from tfvis.explain.account import account_of, few_that_matter
+from tfvis.explain.filter_view import filter_view
+from tfvis.explain.filters import capture_table, tap_table
 from tfvis.explain.ledger import Reason, find_reasons
-from tfvis.explain.pairs import Pair, Question, answer_pairs, verdict_on
-from tfvis.explain.tables import (
-    BASELINE,
-    REASON_COLUMNS,
-    link_table,
-    reason_row,
-    softmax,
-    table_of,
-    wordless_row,
-)
+from tfvis.explain.network import network_view
+from tfvis.explain.pairs import Pair, answer_pairs, verdict_on
 from tfvis.explain.taps import Taps, peak_taps
-from tfvis.explain.views.filter_view import filter_view
-from tfvis.explain.views.filters import capture_table, tap_table
-from tfvis.explain.views.network import network_view
 from tfvis.networks.record import ConvRecord, Edit, Intervention, Record, Rerun
 from tfvis.pictures import Account, FilterView, NetworkView
 from tfvis.text.typed import TypedText
 
 THE_OTHERS = "the others"
+_SWITCHED_OFF = {"static": "dynamic", "dynamic": "static", "none": "all"}  # by what stays on
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +36,6 @@ class Trace:
     known: Sequence[bool]  # whether each token, as it was read, is in the vocabulary
     rerun: Rerun
     change: Intervention
-    _peaks: dict[str, Taps] = field(default_factory=dict, init=False)
 
     @property
     def tokens(self) -> list[str]:
@@ -57,7 +49,7 @@ class Trace:
     @property
     def probabilities(self) -> pd.Series:
         self._require_labels()
-        return pd.Series(self.chances, pd.Index(self.labels, name="label"), copy=True)
+        return pd.Series(tables.softmax(self.record.logits)[0], pd.Index(self.labels, name="label"))
 
     def reasons(self, label: str | None = None, versus: str | None = None) -> pd.DataFrame:
         """A row a reason, the largest first.
@@ -67,12 +59,11 @@ class Trace:
         the two ends of its scale.
         """
         trace = self.towards(label, versus)
-        rows = [reason_row(each, self.typed, self.labels) for each in trace.ledger if each.effect]
-        rows.append(wordless_row(BASELINE, trace.baseline, trace.favoured(trace.baseline)))
-        table = table_of(rows, REASON_COLUMNS)
-        return table.sort_values(
-            "effect", key=abs, ascending=False, kind="stable", ignore_index=True
-        )
+        reasons = [reason for reason in trace.ledger if reason.effect]
+        rows = [tables.reason_row(reason, self.typed, self.labels) for reason in reasons]
+        rows.append(tables.wordless_row(tables.BASELINE, trace.baseline, trace.favoured(trace.baseline)))
+        table = tables.table_of(rows, tables.REASON_COLUMNS)
+        return table.sort_values("effect", key=abs, ascending=False, kind="stable", ignore_index=True)
 
     def account(self, label: str | None = None, versus: str | None = None) -> Account:
         """What `tfvis.charts.reasons_chart` draws: the few reasons that matter, and the rest."""
@@ -93,18 +84,18 @@ class Trace:
         The columns are filter, joint, reads_both, moved, position and layer. A last row, with no
         filter, holds what later layers' biases bring.
         """
-        return link_table(self.pair(first, second, label))
+        return tables.link_table(self.pair(first, second, label))
 
     def pair(self, first: int, second: int, label: str | None = None) -> Pair:
         """Whether two tokens act together, the filter that does most of it, and a `verdict`."""
         trace = self.towards(label)
-        question = Question(0, *sorted((self._token(first), self._token(second))))
+        first, second = sorted((self._token(first), self._token(second)))
         if first == second:
             raise TfvisError("Pick two different words.")
-        (pair,) = answer_pairs(trace.record, [question], trace._run_hidden)
-        words = [self.typed.spell([token]) for token in (pair.first, pair.second)]
-        if words[0] == words[1] == self.typed.spell([pair.first, pair.second]):  # ca + n't
-            words = [self.typed.words[pair.first], self.typed.words[pair.second]]
+        (pair,) = answer_pairs(trace.record, [(0, first, second)], trace._run_hidden)
+        words = [self.typed.spell([token]) for token in (first, second)]
+        if words[0] == words[1] == self.typed.spell([first, second]):  # ca + n't
+            words = [self.typed.words[first], self.typed.words[second]]
         is_deep = not all(conv.reads_words for conv in trace.record.convs.values())
         return replace(pair, verdict=verdict_on(pair, words, trace.favoured(pair.joint), is_deep))
 
@@ -115,14 +106,14 @@ class Trace:
 
     def taps(self) -> pd.DataFrame:
         """A row a tap of each filter, at the filter's strongest position."""
-        return tap_table(self)
+        return tap_table(self.record)
 
     def captures(self) -> pd.DataFrame:
         """A row for each filter whose moved tap reads two words across a gap, strongest first.
 
         This says where taps landed. `reasons` marks only the pairs that the answer needs.
         """
-        return capture_table(self)
+        return capture_table(self.record)
 
     def view(
         self,
@@ -146,7 +137,7 @@ class Trace:
         self._require_labels()
         given = {"label": label, "versus": versus}
         chosen = {key: self._number_of(name) for key, name in given.items() if name is not None}
-        if chosen.get("versus") == chosen.get("label", self.predicted):
+        if versus is not None and chosen["versus"] == chosen.get("label", self.record.logits.argmax()):
             raise TfvisError(f"{versus!r} is the label being explained. Compare it with another.")
         return self.changed(**chosen)
 
@@ -165,18 +156,21 @@ class Trace:
     def _run_hidden(self, edits: Sequence[Edit]) -> Iterable[Record]:
         return self.rerun(replace(self.change, unknown=edits))
 
-    @cached_property
-    def chances(self) -> np.ndarray:
-        return np.asarray(softmax(self.record.logits)[0])
-
-    @property
-    def predicted(self) -> int:
-        return int(self.chances.argmax())
-
     @property
     def answer(self) -> str:
         """Such as "negative 97.0%"."""
-        return f"{self.labels[self.predicted]} {self.chances.max():.1%}" if self.labels else ""
+        chances = tables.softmax(self.record.logits) if self.labels else None
+        return "" if chances is None else f"{self.labels[chances.argmax()]} {chances.max():.1%}"
+
+    @cached_property
+    def switches(self) -> str:
+        """Such as "dynamic offsets off"."""
+        kinds = [layer.kind for layer in (self.record.convs | self.record.pools).values()]
+        can_move = any(np.isin(kind, ("static", "dynamic")).any() for kind in kinds)
+        off = [f"{layer} filter {index} off" for layer, index in sorted(self.change.mute)]
+        if can_move and self.change.offsets != "all":
+            off.insert(0, f"{_SWITCHED_OFF[self.change.offsets]} offsets off")
+        return " and ".join(off) or ("all offsets on" if can_move else "no offsets")
 
     @property
     def side(self) -> str:
@@ -240,10 +234,7 @@ class Trace:
 
     def peaks(self, layer: str) -> Taps:
         """Every filter in turn, at its strongest position."""
-        self.layer(layer)
-        if layer not in self._peaks:
-            self._peaks[layer] = peak_taps(self.record, layer)
-        return self._peaks[layer]
+        return peak_taps(self.record, layer)
 
     def _token(self, index: object) -> int:
         if not isinstance(index, Integral) or int(index) not in range(len(self.known)):

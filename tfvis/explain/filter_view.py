@@ -1,7 +1,5 @@
 """Everything that Figure 5 shows of one filter on one text."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -23,31 +21,11 @@ WORD_WINDOW = 28  # tokens drawn around a firing
 STRETCH = 1.4  # a text this much longer than the window is still drawn whole
 CONTEXT = 1  # tokens drawn on each side of a tap or a picked word beyond the window
 _FARTHEST = 100  # positions: a firing that is farther from the one drawn is left out of the curve
-_OFFSETS_OFF = {
-    "static": "dynamic offsets off",
-    "dynamic": "static offsets off",
-    "none": "all offsets off",
-}
-
-
-def describe_switches(trace: Trace) -> str:
-    kinds = [conv.kind for conv in trace.record.convs.values()]
-    kinds += [pool.kind for pool in trace.record.pools.values()]
-    can_move = any(np.isin(kind, ("static", "dynamic")).any() for kind in kinds)
-    off = [f"{layer} filter {index} off" for layer, index in sorted(trace.change.mute)]
-    if can_move and trace.change.offsets != "all":
-        off.insert(0, _OFFSETS_OFF[trace.change.offsets])
-    return " and ".join(off) or ("all offsets on" if can_move else "no offsets")
 
 
 def filter_view(
-    trace: Trace,
-    layer: str | None = None,
-    index: int | None = None,
-    position: int | None = None,
-    picked: Sequence[int] = (),
+    trace: "Trace", layer: str | None, index: int | None, position: int | None, picked: Sequence[int]
 ) -> FilterView:
-    """By default, the first layer's most active filter at its peak. `picked` tokens are marked."""
     record = trace.record
     layer = record.first_layer if layer is None else layer
     conv = trace.layer(layer)
@@ -59,7 +37,9 @@ def filter_view(
     position = peak if position is None else position
     everywhere = conv.positions[outputs]
     if position not in everywhere:
-        raise TfvisError(f"The positions are {_listed(everywhere)}, not {position}.")
+        stride = np.diff(everywhere).max(initial=1)
+        listed = f"{everywhere[0]} to {everywhere[-1]}" + f" in steps of {stride}" * (stride > 1)
+        raise TfvisError(f"The positions are {listed}, not {position}.")
 
     output = conv.positions.searchsorted([position])
     # A silent filter shows the scores that fell short, since none got past its ReLU.
@@ -70,7 +50,7 @@ def filter_view(
     tap_table = _tap_table(trace, taps, read)
 
     outputs = outputs[abs(everywhere - position) <= _FARTHEST]
-    positions, activations = conv.positions[outputs], conv.activation[0, outputs, index]
+    positions, activations = conv.positions[outputs], conv.activation[0, outputs, index].astype(float)
     places = places_of(record, layer, np.full(len(outputs), index), outputs)
     place = int(places[positions.searchsorted(position)])
     words, known = trace.typed.words, trace.known
@@ -80,12 +60,15 @@ def filter_view(
     needed = [*picked, *read, *(each for own in tap_table["places"] for each in own)]
     tokens = _window(place, needed, len(words))
     nearest = abs(_regular_places(conv, positions) - np.array(tokens)[:, None]).argmin(1)
-    drawn = np.isin(places, tokens)
+    drawn = pd.DataFrame(
+        [(token, words[token], known[token]) for token in tokens], columns=["token", "word", "known"]
+    )
+    curve = pd.DataFrame({"position": positions, "activation": activations, "place": places})
     return FilterView(
         model=trace.name,
         layer=layer,
         filter=index,
-        switches=describe_switches(trace),
+        switches=trace.switches,
         is_off=(layer, index) in trace.change.mute,
         prediction=trace.answer,
         position=position,
@@ -97,24 +80,11 @@ def filter_view(
         read=read,
         pattern=trace.typed.spell(read),
         picked=picked,
-        words=pd.DataFrame(
-            {
-                "token": tokens,
-                "word": [words[token] for token in tokens],
-                "known": [known[token] for token in tokens],
-                "position": positions[nearest],
-            }
-        ),
-        curve=pd.DataFrame(
-            {
-                "position": positions[drawn],
-                "activation": activations[drawn].astype(float),
-                "place": places[drawn],
-            }
-        ),
+        words=drawn.assign(position=positions[nearest]),
+        curve=curve[np.isin(places, tokens)],
         taps=tap_table,
         token_count=len(words),
-        notes=_notes(conv, layer, [known[token] for token in tokens], len(words)),
+        notes=_notes(conv, layer, drawn["known"].tolist(), len(words)),
     )
 
 
@@ -149,20 +119,12 @@ def _regular_places(conv: ConvRecord, positions: np.ndarray) -> np.ndarray:
     return np.select([outside < 0, outside > 0], [outside, conv.spans.max() - 1 + outside], middles)
 
 
-def _listed(positions: np.ndarray) -> str:
-    stride = positions[1] - positions[0] if len(positions) > 1 else 1
-    steps = f" in steps of {stride}" if stride > 1 else ""
-    return f"{positions[0]} to {positions[-1]}{steps}"
-
-
-def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
+def _tap_table(trace: "Trace", taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
     conv = trace.layer(taps.layer)
     kinds = [kind for kind in conv.kind[taps.filter[0]].tolist() if kind]
     width = len(kinds)
     locations = taps.location[0, :width]
-    places: list[tuple[float, ...]] = [
-        (each,) for each in _regular_places(conv, locations).tolist()
-    ]
+    places: list[tuple[float, ...]] = list(zip(_regular_places(conv, locations).tolist()))
     if conv.reads_words:
         reads = [_blend(trace.typed.words, location) for location in locations]
     else:
@@ -179,7 +141,6 @@ def _tap_table(trace: Trace, taps: Taps, read: tuple[int, ...]) -> pd.DataFrame:
             "offset": taps.offset[0, :width].astype(float) + 0.0,
             "location": locations,
             "score": taps.score[0, :width].astype(float) + 0.0,
-            "share": taps.share[0, :width].astype(float),
             "reads": reads,
             "regular": _regular_places(conv, taps.base[0, :width]),
             "places": places,
