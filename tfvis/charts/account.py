@@ -81,7 +81,9 @@ def reasons_chart(account: Account) -> alt.LayerChart:
 
 def reasons_numbers(account: Account) -> pd.DataFrame:
     """The bars as they are printed. `unrounded` has the same signs."""
-    table = pd.DataFrame(_bars(account)).rename(columns={"length": "effect", "skip": "skip_capture"})
+    table = pd.DataFrame(_bars(account)).rename(
+        columns={"length": "effect", "skip": "skip_capture"}
+    )
     table["pattern"] = [*account.rows["pattern"], "together"]
     table["unrounded"] = [account.way * each for each in (*account.rows["effect"], account.margin)]
     return table[["pattern", "effect", "towards", "skip_capture", "unrounded"]]

@@ -53,7 +53,12 @@ def _for_print(spec: Spec, caption: Sequence[str]) -> Spec:
         "legend": fonts | {"columnPadding": _LEGEND_GAP},
         "view": {"stroke": None, "continuousWidth": _WIDTH},
     }
-    printed = spec | {"background": "white", "padding": _MARGINS, "config": config, "autosize": "pad"}
+    printed = spec | {
+        "background": "white",
+        "padding": _MARGINS,
+        "config": config,
+        "autosize": "pad",
+    }
     if "mark" in spec or "layer" in spec:
         printed.setdefault("width", _WIDTH)
     if not caption:

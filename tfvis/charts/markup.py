@@ -37,10 +37,7 @@ def marked_sentence(
     if count > whole and marks:
         near = {token + step for token in marks for step in range(-CONTEXT, CONTEXT + 1)}
         shown = sorted(token for token in near.union(under_arc) if 0 <= token < count)
-    spaces = {
-        token: _space(typed, before, token)
-        for before, token in pairwise([-1, *shown])
-    }
+    spaces = {token: _space(typed, before, token) for before, token in pairwise([-1, *shown])}
     html = ""
     for (mark, _), tokens in groupby(shown, lambda token: (marks.get(token), token in under_arc)):
         first, *others = run = list(tokens)

@@ -92,7 +92,9 @@ class _Box:
 class _Layout:
     def __init__(self, view: NetworkView) -> None:
         self.view, account = view, view.account
-        self.colours = [class_colour(account.labels, each) for each in (account.side, account.rival)]
+        self.colours = [
+            class_colour(account.labels, each) for each in (account.side, account.rival)
+        ]
         self.boxes: dict[Node, _Box] = defaultdict(_Box)
         for flow in view.flows:
             self.boxes[flow.source].leaving.append(flow)
@@ -135,7 +137,12 @@ class _Layout:
             if node.place >= 0:
                 box.x = middles[tokens.index(node.place)]
         return [
-            {"word": word, "known": token < 0 or self.view.known[token], "key": token in keys, "x": x}
+            {
+                "word": word,
+                "known": token < 0 or self.view.known[token],
+                "key": token in keys,
+                "x": x,
+            }
             for token, word, x in zip(tokens, words, middles, strict=True)
         ]
 

@@ -108,11 +108,15 @@ def _cards() -> list[Spec]:
 
     def line(down: str, text: str, size: str, **looks: object) -> Spec:
         place = (_x("datum.x"), _y(f"datum.y + ({down})"))
-        return label("cards", place, text, fontSize=expr(size), opacity=strength, aria=True, **looks)
+        return label(
+            "cards", place, text, fontSize=expr(size), opacity=strength, aria=True, **looks
+        )
 
     name, size = "wide ? datum.name : datum.short", "datum.kind == 'answer' ? 14 : wide ? 12 : 11"
     limit = expr("2 * datum.half * room - 4")
-    tooltip = tooltips(pattern="reads", figure="effect", activation="activation:.2f", title="firing")
+    tooltip = tooltips(
+        pattern="reads", figure="effect", activation="activation:.2f", title="firing"
+    )
     clickable = mark("cards", "rect", box, tooltip, fill=GREY, fillOpacity=0.001, cursor="pointer")
     return [
         mark(

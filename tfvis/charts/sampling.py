@@ -15,7 +15,15 @@ import pandas as pd
 
 from tfvis.charts.sampling_template import MATTERS, SAMPLING_TEMPLATE
 from tfvis.charts.style import Row, Spec, captioned, rows_of
-from tfvis.charts.words import ELLIPSIS, characters, clipped, runs_right_to_left, signed, slot_of, with_ellipses
+from tfvis.charts.words import (
+    ELLIPSIS,
+    characters,
+    clipped,
+    runs_right_to_left,
+    signed,
+    slot_of,
+    with_ellipses,
+)
 from tfvis.errors import TfvisError
 from tfvis.pictures import FilterView
 

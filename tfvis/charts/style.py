@@ -66,7 +66,7 @@ def template(
 def mark(
     data: str, kind: str, place: Sequence[str], tooltip: Sequence[Spec] = (), **looks: object
 ) -> Spec:
-    """A layer at the pixels (x, y) or (x, y, x2, y2). It is clipped, so it cannot resize the chart."""
+    """A layer at the pixels (x, y) or (x, y, x2, y2), clipped so that it never resizes a chart."""
     channels = zip(("x", "y", "x2", "y2"), place, strict=False)
     encoding: Spec = {channel: {"value": expr(pixels)} for channel, pixels in channels}
     return {

@@ -24,7 +24,11 @@ _FARTHEST = 100  # positions: a firing that is farther from the one drawn is lef
 
 
 def filter_view(
-    trace: "Trace", layer: str | None, index: int | None, position: int | None, picked: Sequence[int]
+    trace: "Trace",
+    layer: str | None,
+    index: int | None,
+    position: int | None,
+    picked: Sequence[int],
 ) -> FilterView:
     record = trace.record
     layer = record.first_layer if layer is None else layer
@@ -50,7 +54,10 @@ def filter_view(
     tap_table = _tap_table(trace, taps, read)
 
     outputs = outputs[abs(everywhere - position) <= _FARTHEST]
-    positions, activations = conv.positions[outputs], conv.activation[0, outputs, index].astype(float)
+    positions, activations = (
+        conv.positions[outputs],
+        conv.activation[0, outputs, index].astype(float),
+    )
     places = places_of(record, layer, np.full(len(outputs), index), outputs)
     place = int(places[positions.searchsorted(position)])
     words, known = trace.typed.words, trace.known
@@ -61,7 +68,8 @@ def filter_view(
     tokens = _window(place, needed, len(words))
     nearest = abs(_regular_places(conv, positions) - np.array(tokens)[:, None]).argmin(1)
     drawn = pd.DataFrame(
-        [(token, words[token], known[token]) for token in tokens], columns=["token", "word", "known"]
+        [(token, words[token], known[token]) for token in tokens],
+        columns=["token", "word", "known"],
     )
     curve = pd.DataFrame({"position": positions, "activation": activations, "place": places})
     return FilterView(

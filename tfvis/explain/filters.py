@@ -92,7 +92,10 @@ def capture_table(record: Record) -> pd.DataFrame:
         strong = positive / positive.sum(1, keepdims=True).clip(min=1e-12) >= STRONG_SHARE
         strong &= np.isin(token, [at for at, word in enumerate(words) if is_word(word)])
         moved = (conv.kind == "dynamic") & (abs(peaks.offset) >= LEAST_MOVE)
-        both_strong, either_moved = strong[:, :, None] & strong[:, None], moved[:, :, None] | moved[:, None]
+        both_strong, either_moved = (
+            strong[:, :, None] & strong[:, None],
+            moved[:, :, None] | moved[:, None],
+        )
         apart = token[:, None] - token[:, :, None] > 1
         filters, one, other = np.nonzero(both_strong & either_moved & apart)
         found = np.stack([filters, token[filters, one], token[filters, other]], 1)

@@ -36,7 +36,9 @@ def network_view(trace: "Trace") -> NetworkView:
     effects, words = effects_by_firing(record), dict[int, Node]()
     for layer, row in reversed(rows.items()):
         if nodes := list(dict.fromkeys(node for node, _, _ in flows if node.layer == layer)):
-            taps = taps_at(record, layer, *zip(*((n.filter, n.position) for n in nodes), strict=True))
+            taps = taps_at(
+                record, layer, *zip(*((n.filter, n.position) for n in nodes), strict=True)
+            )
             shares = _describe(trace, nodes, taps, effects[layer][0], stages[row - 1].pool)
             if feeding := feeding_of(record, taps):
                 flows += _from_feeders(trace, nodes, feeding, effects[feeding.feeders.layer][0])
@@ -106,12 +108,20 @@ def _from_feeders(
     gradients = np.diag([node.effect / node.activation for node in fed])
     for row, gradient in zip(sent, gradients, strict=True):
         # Several chunks' samples may take the same firing, which is still one feeder.
-        np.add.at(row, (feeders.output, feeders.filter), feeding.back(gradient) * feeders.activation)
+        np.add.at(
+            row, (feeders.output, feeders.filter), feeding.back(gradient) * feeders.activation
+        )
     sizes = abs(sent).max(0)
     least = FLOW_SHARE * sizes.max()
-    large = sorted(map(tuple, np.argwhere(sizes > least).tolist()), key=lambda at: -abs(effects[at]))
+    large = sorted(
+        map(tuple, np.argwhere(sizes > least).tolist()), key=lambda at: -abs(effects[at])
+    )
     readers = filter(None, (reader_of(trace, reason) for reason in trace.shown_reasons))
-    own = [(positions.searchsorted(at), index) for layer, index, at in readers if layer == feeders.layer]
+    own = [
+        (positions.searchsorted(at), index)
+        for layer, index, at in readers
+        if layer == feeders.layer
+    ]
     chosen = [each for each in own if sizes[each]] + large
     flows = []
     for output, index in list(dict.fromkeys(chosen))[:MOST_FIRINGS]:

@@ -108,7 +108,9 @@ def _four_passes(
     def keep(run: Record, effects: dict[str, np.ndarray], texts: list[int], at: Any) -> None:
         margins[at] = (run.logits * run.contrast).sum(1)[texts]
         for name in effects.keys() & layers.keys():
-            for kept, own in zip(layers[name], (run.convs[name].activation, effects[name]), strict=True):
+            for kept, own in zip(
+                layers[name], (run.convs[name].activation, effects[name]), strict=True
+            ):
                 outputs = slice(min(own.shape[1], kept.shape[2]))  # Batches differ in padding.
                 kept[*at, outputs] = own[texts, outputs]
 
@@ -122,8 +124,12 @@ def _four_passes(
 def _first_layer_effects(record: Record) -> dict[str, np.ndarray]:
     """The record of anyone's network has them already."""
     convs = record.convs
-    measured = {n: conv.whole_effects for n, conv in convs.items() if conv.whole_effects is not None}
-    return measured or {n: own for n, own in effects_by_firing(record).items() if convs[n].reads_words}
+    measured = {
+        n: conv.whole_effects for n, conv in convs.items() if conv.whole_effects is not None
+    }
+    return measured or {
+        n: own for n, own in effects_by_firing(record).items() if convs[n].reads_words
+    }
 
 
 def _pair(record: Record, question: Question, margins: list[float], links: Links) -> Pair:
@@ -152,7 +158,11 @@ def _overlap(margins: Sequence[float], joint: float) -> float:
 
 
 def _links(
-    record: Record, layer: str, questions: Sequence[Question], activations: np.ndarray, effects: np.ndarray
+    record: Record,
+    layer: str,
+    questions: Sequence[Question],
+    activations: np.ndarray,
+    effects: np.ndarray,
 ) -> Links:
     """Each entry is (questions, filters)."""
     conv, (texts, *words) = record.convs[layer], np.transpose(questions)

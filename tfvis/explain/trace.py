@@ -61,9 +61,13 @@ class Trace:
         trace = self.towards(label, versus)
         reasons = [reason for reason in trace.ledger if reason.effect]
         rows = [tables.reason_row(reason, self.typed, self.labels) for reason in reasons]
-        rows.append(tables.wordless_row(tables.BASELINE, trace.baseline, trace.favoured(trace.baseline)))
+        rows.append(
+            tables.wordless_row(tables.BASELINE, trace.baseline, trace.favoured(trace.baseline))
+        )
         table = tables.table_of(rows, tables.REASON_COLUMNS)
-        return table.sort_values("effect", key=abs, ascending=False, kind="stable", ignore_index=True)
+        return table.sort_values(
+            "effect", key=abs, ascending=False, kind="stable", ignore_index=True
+        )
 
     def account(self, label: str | None = None, versus: str | None = None) -> Account:
         """What `tfvis.charts.reasons_chart` draws: the few reasons that matter, and the rest."""
@@ -137,7 +141,9 @@ class Trace:
         self._require_labels()
         given = {"label": label, "versus": versus}
         chosen = {key: self._number_of(name) for key, name in given.items() if name is not None}
-        if versus is not None and chosen["versus"] == chosen.get("label", self.record.logits.argmax()):
+        if versus is not None and chosen["versus"] == chosen.get(
+            "label", self.record.logits.argmax()
+        ):
             raise TfvisError(f"{versus!r} is the label being explained. Compare it with another.")
         return self.changed(**chosen)
 
