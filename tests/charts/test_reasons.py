@@ -99,7 +99,8 @@ def test_a_filters_line_never_contradicts_its_bar(random_model, texts):
                 )
                 if "barely" not in line:
                     checked += 1
-                    whole = f"{abs(reason.effect):.1f} towards {trace.labels[reason.towards]}."
-                    assert f"gives {abs(firing.effect):.1f} towards" in line
-                    assert line.endswith(whole)
+                    assert f"gives {abs(firing.effect):.1f} " in line
+                    assert (
+                        f"{abs(reason.effect):.1f} towards {trace.labels[reason.towards]}" in line
+                    )
     assert checked > 10

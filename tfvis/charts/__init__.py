@@ -30,6 +30,13 @@ from tfvis.charts.style import (
 from tfvis.charts.words import clipped
 from tfvis.pictures import direction
 
+reasons_spec = reasons_chart
+
+
+def reasons_notes(*_: object) -> list[str]:
+    return []
+
+
 __all__ = [
     "ACCOUNT_STYLE",
     "ACTIVATION",

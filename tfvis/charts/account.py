@@ -61,7 +61,7 @@ def reasons_chart(account: Account) -> alt.LayerChart:
     """Signed bars for one `trace.account()`."""
     bars, band = _bars(account), account.band or 0.0
     scale = alt.Scale(domain=[-_reach(account), _reach(account)], nice=False)
-    x = alt.X("length:Q", title=["     ".join(_ends(account)), "log-odds"], scale=scale)
+    x = alt.X("length:Q", title=[" · ".join(filter(None, _ends(account))), "log-odds"], scale=scale)
     middle = alt.Chart(alt.InlineData([{"length": -band, "end": band}]))
     rows = alt.Chart(alt.InlineData(bars)).encode(alt.Y("row:O", axis=None))
     name = alt.ExprRef("datum.pattern + (datum.skip ? '  (skip capture)' : '')")

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from tfvis.explain.firings import effects_by_firing
 from tfvis.pictures import FilterView
 
@@ -38,16 +40,19 @@ def _part(trace: "Trace", view: FilterView) -> str:
         return " here, but pooling keeps only a stronger firing"
     if abs(effect) < NO_EFFECT:
         return ". It barely affects the answer"
-    holders = ((r, firing) for r in trace.ledger for firing in r.firings if firing[1:4] == place)
-    if (held := next(holders, None)) is None:
+    holders = (each for each in trace.ledger if place in [firing[1:4] for firing in each.firings])
+    if (reason := next(holders, None)) is None:
         return f". It passes {abs(effect):.1f} towards {trace.favoured(effect)} to the next layer"
-    (reason, firing), spelled = held, trace.typed.spell(held[0].tokens)
-    gap = " across a gap" if reason.skip and spelled == view.pattern else ""
-    own = f"{abs(effect):.1f} towards {trace.labels[firing.towards]}"
-    whole = f"{abs(reason.effect):.1f} towards {trace.labels[reason.towards]}"
-    if not spelled or (own, spelled) == (whole, view.pattern):
-        return f"{gap}. It gives {own}"
-    return f"{gap}. It gives {own}; over all filters, “{spelled}” comes to {whole}"
+    own, whole = f"{abs(effect):.1f}", f"{abs(reason.effect):.1f}"
+    spelled, towards = trace.typed.spell(reason.tokens), f"towards {trace.labels[reason.towards]}"
+    whose = f" for “{spelled}”" if spelled and spelled != view.pattern else ""
+    gap = " across a gap" if reason.skip and not whose else ""
+    if own == whole and effect * reason.effect > 0:
+        return f"{gap}. It gives {own} {towards}{whose}"
+    if 0 < effect / (reason.effect or np.inf) < 1:
+        return f"{gap}. It gives {own} of the {whole} {towards}{whose}"
+    gives = f"It gives {own} towards {trace.favoured(effect)}"
+    return f"{gap}. {gives}, which other filters bring to {whole} {towards}{whose}"
 
 
 def switches_line(trace: "Trace") -> str:
