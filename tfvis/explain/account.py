@@ -29,13 +29,14 @@ def account_of(trace: "Trace") -> Account:
     rows = [tables.reason_row(reason, trace.typed, trace.labels) for reason in shown]
     for name, effect in ((THE_REST, rest), (tables.BASELINE, trace.baseline)):
         rows.append(tables.wordless_row(name, effect, trace.favoured(effect)))
-    label = trace.record.logits.argmax() if trace.change.label is None else trace.change.label
+    chances = tables.softmax(trace.record.logits)[0]
+    label = int(chances.argmax()) if trace.change.label is None else trace.change.label
     return Account(
         model=trace.name,
         switches=trace.switches,
         labels=tuple(trace.labels),
         label=trace.labels[label],
-        probability=float(tables.softmax(trace.record.logits)[0, label]),
+        probability=float(chances[label]),
         side=trace.side,
         rival=trace.rival,
         margin=trace.margin,

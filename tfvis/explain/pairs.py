@@ -181,6 +181,6 @@ def _links(
     is_on = (abs(location - np.array(words)[..., None, None]) <= 0.5) & (conv.kind != "")
     scores = np.where(is_on, abs(conv.scores[:, texts, words].sum(0)).mT, -1)
     has_moved = is_on & (conv.kind == "dynamic") & (abs(offset) >= LEAST_MOVE)
-    moved = np.take_along_axis(has_moved, scores.argmax(3)[..., None], 3).any((0, 3))
+    moved = np.take_along_axis(has_moved, scores.argmax(3)[..., None], 3).max((0, 3))
     reads_both = is_local & is_on.any(3).all(0)
     return Links(np.full(parts.shape, layer), filters, parts, reads_both, moved, positions)

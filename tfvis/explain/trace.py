@@ -165,8 +165,8 @@ class Trace:
     @property
     def answer(self) -> str:
         """Such as "negative 97.0%"."""
-        chances = tables.softmax(self.record.logits) if self.labels else None
-        return "" if chances is None else f"{self.labels[chances.argmax()]} {chances.max():.1%}"
+        chances = tables.softmax(self.record.logits) if self.labels else np.empty(0)
+        return f"{self.labels[int(chances.argmax())]} {chances.max():.1%}" if self.labels else ""
 
     @cached_property
     def switches(self) -> str:
