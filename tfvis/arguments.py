@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import get_args
 
 import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.networks.architectures import Network
-from tfvis.nn.sampling import Offsets
 from tfvis.text.tokens import MAX_CHARACTERS, MAX_TOKENS, Tokenizer
 
 _SURELY_WITHIN_LIMITS = min(MAX_CHARACTERS, MAX_TOKENS) // 20  # one character can unfold into 18
@@ -43,12 +41,6 @@ def checked_texts(tokenizer: Tokenizer, texts: object) -> tuple[list[str], pd.In
             except TfvisError as error:
                 raise TfvisError(f"Text {number}: {error}") from None
     return listed, texts.index if isinstance(texts, pd.Series) else pd.RangeIndex(len(listed))
-
-
-def checked_offsets(offsets: Offsets) -> Offsets:
-    if offsets not in get_args(Offsets):
-        raise TfvisError(f"offsets must be one of {get_args(Offsets)}, not {offsets!r}")
-    return offsets
 
 
 def checked_layer(network: Network, layer: object) -> str:

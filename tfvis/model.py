@@ -27,7 +27,7 @@ from tfvis.networks.batches import all_logits
 from tfvis.networks.record import Edit, Intervention, Record
 from tfvis.networks.recording import record_batches
 from tfvis.networks.shapes import conv_shapes
-from tfvis.nn.sampling import Offsets
+from tfvis.nn.sampling import Offsets, checked_offsets
 from tfvis.progress import Progress, collector_paused, in_chunks
 from tfvis.text.tokens import TOKENIZERS, Token, Tokenizer
 from tfvis.text.typed import TypedText
@@ -82,7 +82,7 @@ class Model:
         The note says if the answer is a guess, and read_as lists the spellings that were corrected.
         """
         listed, index = arguments.checked_texts(self.tokenizer, texts)
-        change = Intervention(arguments.checked_offsets(offsets))
+        change = Intervention(checked_offsets(offsets))
         parts = []
         for chunk in in_chunks(len(listed), progress):
             read = [self.tokenizer.corrected(text) for text in listed[chunk]]
@@ -153,7 +153,7 @@ class Model:
     ) -> Trace:
         """`mute` lists filters to turn off, such as [("conv1", 3)]."""
         muted = arguments.checked_filters(self.network, mute)
-        change = Intervention(arguments.checked_offsets(offsets), muted, ledger=True)
+        change = Intervention(checked_offsets(offsets), muted, ledger=True)
         typed = self.read(arguments.checked_text(text))
         if not typed.located:
             raise TfvisError("The text is empty.")
@@ -215,7 +215,7 @@ class Model:
         self, texts: list[str], offsets: Offsets = "all", progress: Progress | None = None
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """`predict`'s table and `reasons`' table, from one pass. Rows count the texts from 0."""
-        change = Intervention(arguments.checked_offsets(offsets), ledger=True)
+        change = Intervention(checked_offsets(offsets), ledger=True)
         chunks = in_chunks(len(texts), progress)
         parts = [self._explained(texts[chunk], chunk.start, change) for chunk in chunks]
         answers, reasons = zip(*parts, strict=True)

@@ -12,7 +12,7 @@ CUDA = pytest.param(
 def device(request, monkeypatch):
     """Each way to compute the sums. A GPU takes torch's, and splits a large batch."""
     if request.param.startswith("torch"):
-        monkeypatch.setattr(paths, "_has_numba", lambda: False)
+        monkeypatch.setattr(paths, "_loops", lambda: None)
     if request.param == "torch, in parts":
         monkeypatch.setattr(paths, "_AT_ONCE_ON_A_CPU", 1)
     return "cuda" if request.param == "cuda" else "cpu"

@@ -208,7 +208,7 @@ def test_training_without_numba(network, monkeypatch):
     expected = results(network.train(), network, x)
     for name in ("numba", "tfvis.nn.loops"):
         monkeypatch.setitem(sys.modules, name, None)  # importing it now fails
-    monkeypatch.setattr(paths, "_has_numba", paths._has_numba.__wrapped__)
+    monkeypatch.setattr(paths, "_loops", paths._loops.__wrapped__)
     torch.testing.assert_close(results(network, network, x), expected)
 
 

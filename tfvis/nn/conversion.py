@@ -1,10 +1,11 @@
-"""Makes the convolutions of anyone's network transformable."""
+"""For a whole network: making its convolutions transformable, and moving their static taps."""
 
 import copy
 import warnings
 from math import prod
 from typing import TypeVar, cast
 
+import torch
 from torch import Tensor, nn
 from torch.nn.modules.conv import _ConvNd
 from torch.nn.utils.parametrize import is_parametrized, type_before_parametrizations
@@ -16,6 +17,7 @@ from tfvis.nn.convolution import (
     check_predictor,
     stored_weight,
 )
+from tfvis.nn.pooling import TransformableMaxPool1d
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -46,6 +48,25 @@ def transform(module: Network, *, predictor: Predictor = "conv", reach: int = 3)
     elif not any(isinstance(layer, TransformableConv1d) for layer in module.modules()):
         warnings.warn(f"This {type(module).__name__} has no Conv1d to transform.", stacklevel=2)
     return module
+
+
+@torch.no_grad()
+def normalised_step(module: nn.Module, size: float = 0.001, limit: float | None = None) -> None:
+    """Δp ← Δp - size · (∂L/∂Δp) / |∂L/∂Δp|  (Eq. 9), for every static offset in `module`.
+
+    Call it between `loss.backward()` and `optimiser.step()`. It clears the gradients that it used,
+    so the optimiser leaves those offsets alone. They stay within ± `limit`.
+    """
+    for layer in module.modules():
+        if not isinstance(layer, TransformableConv1d | TransformableMaxPool1d):
+            continue
+        offsets = layer.static_offsets
+        if offsets.grad is not None:
+            # Scaled half-precision gradients overflow now and then, and give no direction.
+            offsets.sub_(size * offsets.grad.nan_to_num(0, 0, 0).sign())
+            offsets.grad = None
+        if limit is not None:
+            offsets.clamp_(-limit, limit)
 
 
 def copy_of(module: Network) -> Network:

@@ -11,7 +11,7 @@ from torch.nn.functional import conv2d, pad
 
 from tfvis.nn.geometry import TapLayout
 from tfvis.nn.predictors import Pointer, WindowPredictor
-from tfvis.nn.sampling import Offsets, as_batch, project, sum_taps, switched_on, zero_past
+from tfvis.nn.sampling import Offsets, as_batch, checked_offsets, project, sum_taps, zero_past
 
 Predictor = Literal["conv", "pointer"]
 Size = int | tuple[int]
@@ -104,11 +104,7 @@ class TransformableConv1d(nn.Conv1d):
         return output[0] if x.dim() == 2 else output
 
     def trace(
-        self,
-        x: Tensor,
-        lengths: Tensor | None = None,
-        *,
-        offsets: Offsets = "all",
+        self, x: Tensor, lengths: Tensor | None = None, *, offsets: Offsets = "all"
     ) -> ConvTrace:
         """The output with its offsets."""
         if x.dim() < 2 or x.shape[-2] != self.features:
@@ -119,12 +115,22 @@ class TransformableConv1d(nn.Conv1d):
         padded = self._with_padding_mode(x)
         size = (x.shape[-3], self.layout.output_length(x.shape[-1]), self.layout.width)
 
+        # Filters that cannot move stay on the grid, where `conv1d` is faster. Groups stay whole.
+        moving = 0 if checked_offsets(offsets) == "none" else self.transformable
+        if moving and self.groups > 1:
+            moving = self.out_channels
         kernel, bias = self.kernel, self.bias
-        moving = self._filters_to_interpolate(offsets)
         if moving:
             padded = padded.mT.contiguous().mT  # once, for the projection and the predictor
             projected = project(padded, kernel[:moving], self.groups)
-            moved, output = self._read_moved(padded, projected, bias, size, offsets)
+            moved, hint = self._offsets(padded, projected, size, offsets)
+            moved = _widen(moved, moving)
+            output = sum_taps(projected, moved, self.read_layout, self.training)
+            if bias is not None:
+                output = output + bias[:moving].to(output.dtype)
+            if hint is not None:
+                output = output + _widen(hint, moving).to(output.dtype)
+            output = output.mT
         else:
             moved = x.new_zeros(()).expand(*size, self.out_channels)
             output = self._read_plain(padded, kernel, bias, first=0)
@@ -154,32 +160,6 @@ class TransformableConv1d(nn.Conv1d):
         margins = self.layout.padding, self.layout.end_padding
         return pad(x.flatten(0, -3), margins, self.padding_mode).unflatten(0, x.shape[:-2])
 
-    def _filters_to_interpolate(self, offsets: Offsets) -> int:
-        """How many, from the first. The rest stay on the grid, where `conv1d` is faster."""
-        any_move = any(switched_on(offsets)) and self.transformable > 0
-        if not any_move:
-            return 0
-        return self.transformable if self.groups == 1 else self.out_channels  # groups stay whole
-
-    def _read_moved(
-        self,
-        x: Tensor,
-        projected: Tensor,
-        bias: Tensor | None,
-        size: tuple[int, ...],
-        on: Offsets,
-    ) -> tuple[Tensor, Tensor]:
-        """The offsets and the output of the filters that were projected."""
-        filters = projected.shape[-1]
-        moved, hint = self._offsets(x, projected, size, on)
-        moved = _widen(moved, filters)
-        output = sum_taps(projected, moved, self.read_layout, self.training)
-        if bias is not None:
-            output = output + bias[:filters].to(output.dtype)
-        if hint is not None:
-            output = output + _widen(hint, filters).to(output.dtype)
-        return moved, output.mT
-
     def _read_plain(self, x: Tensor, kernel: Tensor, bias: Tensor | None, first: int) -> Tensor:
         """The output of the filters from `first` on, as `Conv1d` gives it."""
         bias = None if bias is None else bias[first:]
@@ -194,9 +174,10 @@ class TransformableConv1d(nn.Conv1d):
         self, x: Tensor, projected: Tensor, size: tuple[int, ...], on: Offsets
     ) -> tuple[Tensor, Tensor | None]:
         """(batch, out_length, tap, transformable filter), and any hint from the predictor."""
-        static_on, dynamic_on = switched_on(on)
-        static = self.static_offsets.T if static_on else torch.zeros_like(self.static_offsets.T)
-        if dynamic_on and self.predictor is not None:
+        static = self.static_offsets.T
+        if on == "dynamic":
+            static = torch.zeros_like(static)
+        if on != "static" and self.predictor is not None:
             # Word vectors have their channels last in memory, and `x.sum(0)` would reorder them.
             together = x if x.dim() == 3 else x.mT.sum(0).mT
             left, right, hint = self.predictor(together, projected)

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import torch
@@ -11,7 +12,7 @@ from torch.autograd import forward_ad
 from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 
 # Values at a time. A CPU wants them in its cache, and a GPU wants few operations.
-_AT_ONCE_ON_A_CPU, _AT_ONCE_ELSEWHERE = 2**20, 2**23
+_AT_ONCE_ON_A_CPU, _AT_ONCE_ELSEWHERE = 2**19, 2**22
 
 
 def runs_eagerly() -> bool:
@@ -24,8 +25,8 @@ def runs_eagerly() -> bool:
     )
 
 
-def loops_apply(tensor: Tensor) -> bool:
-    """Whether `loops.py` can take this. A tool that follows torch's operations would miss it."""
+def is_plain_cpu(tensor: Tensor) -> bool:
+    """Whether a CPU's short cuts apply. A tool that follows torch's operations would miss them."""
     return (
         runs_eagerly()
         and tensor.is_cpu
@@ -33,17 +34,20 @@ def loops_apply(tensor: Tensor) -> bool:
         and not is_in_torch_dispatch_mode()  # make_fx, FakeTensorMode, FlopCounterMode
         # torch's own test, before it takes a short cut: fake, batched, functional and so on.
         and not torch._C._dispatch_isTensorSubclassLike(tensor)
-        and _has_numba()
     )
 
 
+def loops_for(first: Tensor, second: Tensor) -> ModuleType | None:
+    """The compiled loops, if they can take these and numba is installed."""
+    return _loops() if is_plain_cpu(first) and first.dtype == second.dtype else None
+
+
 @cache
-def _has_numba() -> bool:
+def _loops() -> ModuleType | None:
     try:
-        import_module("numba")
+        return import_module("tfvis.nn.loops")
     except ImportError:
-        return False
-    return True
+        return None
 
 
 def texts_at_once(by_text: Tensor) -> int:

@@ -8,7 +8,7 @@ from torch.nn.functional import pad
 
 from tfvis.nn.geometry import TapLayout
 from tfvis.nn.predictors import ChunkPredictor
-from tfvis.nn.sampling import Offsets, as_batch, sum_taps, switched_on, zero_past
+from tfvis.nn.sampling import Offsets, as_batch, checked_offsets, sum_taps, zero_past
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,21 @@ class TransformableMaxPool1d(nn.Module):
         """With `hold`, no gradient passes through the offsets."""
         if x.dim() not in (2, 3) or x.shape[-2] != self.channels:
             raise ValueError(f"x must be (batch, {self.channels}, length), not {tuple(x.shape)}")
-        static_on, dynamic_on = switched_on(offsets)
         size, length = self.kernel_size, x.shape[-1]
         chunks = (length + size - 1) // size
         x = zero_past(as_batch(x), lengths)
         # (batch, chunks, sample, channels)
         samples = pad(x.mT, (0, 0, 0, chunks * size - length)).unflatten(1, (chunks, size))
         moved = x.new_zeros(()).expand_as(samples)
-        if self.predictor is not None and (static_on or dynamic_on):
-            normalised = self._normalised(samples, static_on, dynamic_on)
+        if checked_offsets(offsets) != "none" and self.predictor is not None:
+            # Δp̂, in float32 at least: a long text's offsets are too large for half precision.
+            dtype = torch.promote_types(samples.dtype, torch.float32)
+            normalised = torch.zeros_like(samples, dtype=dtype)
+            if offsets != "dynamic":
+                normalised[:, :, self.static] = self.static_offsets.T.to(dtype)
+            if offsets != "static":
+                predicted = self.predictor(samples.amax(2)).to(dtype).tanh()
+                normalised[:, :, self.dynamic] = predicted.unflatten(-1, (-1, self.channels))
             own_length = length if lengths is None else lengths.to(normalised)[:, None, None, None]
             moved = normalised * (self.mu * own_length)
             if hold:
@@ -74,18 +80,6 @@ class TransformableMaxPool1d(nn.Module):
             lengths = (lengths + size - 1) // size
         output = zero_past(samples.max(2).values.mT, lengths)
         return PoolTrace(x, moved.permute(0, 3, 1, 2), samples.permute(0, 3, 1, 2), output, lengths)
-
-    def _normalised(self, samples: Tensor, static_on: bool, dynamic_on: bool) -> Tensor:
-        """Δp̂, in float32 at least: a long text's offsets are too large for half precision."""
-        assert self.predictor is not None
-        dtype = torch.promote_types(samples.dtype, torch.float32)
-        normalised = torch.zeros_like(samples, dtype=dtype)
-        if static_on:
-            normalised[:, :, self.static] = self.static_offsets.T.to(dtype)
-        if dynamic_on:
-            predicted = self.predictor(samples.amax(2)).to(dtype).tanh()
-            normalised[:, :, self.dynamic] = predicted.unflatten(-1, (-1, self.channels))
-        return normalised
 
     def extra_repr(self) -> str:
         return f"{self.channels}, kernel_size={self.kernel_size}, mu={self.mu}"

@@ -4,17 +4,14 @@ A user's initialiser must leave the taps at rest. So no predictor holds a `Conv1
 has "Conv" or "Linear" in its name, or calls a parameter "weight" or "bias".
 """
 
-from functools import partial
-from itertools import repeat
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv1d, linear, pad
-from torch.utils.checkpoint import checkpoint
+from torch.nn.functional import conv1d, hardtanh, linear, pad
 
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.paths import loops_apply, runs_eagerly, texts_at_once, without_autocast
+from tfvis.nn.paths import without_autocast
 from tfvis.nn.windows import Windows
 
 # The left and the right taps' offsets, each (batch, out_length, tap, filter), and any hint.
@@ -115,16 +112,19 @@ class Pointer(nn.Module):
         That is a zero whose gradient tells of every word in reach. Eq. 6's own gradient sees only
         the two words beside a tap.
         """
+        scores = projected.detach() if self.training and torch.is_grad_enabled() else None
         # exp(KEY_LIMIT) overflows float16, so this runs in float32 at least.
         x = x.to(torch.promote_types(x.dtype, torch.float32))
         with without_autocast(x):
             keys = linear(x.mT, self.KEY_SCALE * self.keys.to(x.dtype).flatten(0, 1))
-            keys, odds = keys.unflatten(-1, self.keys.shape[:2]), self._odds(x.dtype)
-            scores = projected.detach() if self.training and torch.is_grad_enabled() else None
-            is_whole = not runs_eagerly() or (scores is not None and loops_apply(keys))
-            if is_whole or (count := texts_at_once(keys)) >= len(keys):
-                return self._point(keys, odds, scores)
-            return self._point_in_parts(keys, odds, scores, count)
+            keys = hardtanh(keys, -self.KEY_LIMIT, self.KEY_LIMIT).unflatten(-1, (-1, self.filters))
+            windows = Windows(self.layout, self.reach, keys)
+            odds = self._odds(x.dtype)
+            odds = odds.gather(-1, windows.steps.expand_as(odds))
+            appeal = windows.lined_up(keys, windows.numbers).exp()
+            distances, hint = windows.means(appeal, odds, scores)
+        left, right = _in_order(distances, self.layout).split(self.layout.sides, -2)
+        return -left, right, hint
 
     def _odds(self, dtype: torch.dtype) -> Tensor:
         """Of each step, before any key: (dynamic tap, filter, step)."""
@@ -133,28 +133,6 @@ class Pointer(nn.Module):
             return odds
         roam = self.roam * (1 - 2 * (self.roam < 0))  # `abs` has no gradient at zero
         return odds * pad(roam.expand(-1, -1, self.reach), (1, 0), value=1)
-
-    def _point(self, keys: Tensor, odds: Tensor, scores: Tensor | None) -> Predicted:
-        """All taps at once, from keys (batch, length, dynamic tap, filter)."""
-        windows = Windows(self.layout, self.reach, keys)
-        odds = odds.gather(-1, windows.steps.expand_as(odds))
-        keys = keys.clamp(-self.KEY_LIMIT, self.KEY_LIMIT)
-        appeal = windows.lined_up(keys, windows.numbers).exp()
-        distances, hint = windows.means(appeal, odds, scores)
-        left, right = _in_order(distances, self.layout).split(self.layout.sides, -2)
-        return -left, right, hint
-
-    def _point_in_parts(
-        self, keys: Tensor, odds: Tensor, scores: Tensor | None, count: int
-    ) -> Predicted:
-        """`count` texts at a time. The backward pass repeats each part, and so keeps only keys."""
-        point = self._point
-        if torch.is_grad_enabled():
-            point = partial(checkpoint, point, use_reentrant=False, preserve_rng_state=False)
-        own_scores = repeat(None) if scores is None else scores.split(count, -4)
-        parts = map(point, keys.split(count), repeat(odds), own_scores)
-        lefts, rights, hints = zip(*parts, strict=True)
-        return torch.cat(lefts), torch.cat(rights), None if scores is None else torch.cat(hints, -3)
 
 
 def _in_order(distances: Tensor, layout: TapLayout) -> Tensor:

@@ -1,4 +1,4 @@
-"""Reading a sequence between its positions, and the switches that say which offsets apply.
+"""Reading a sequence between its positions (Eq. 4-6).
 
 Interpolation is linear, so each tap's dot product with every position is taken first, and those
 scalars are interpolated. They are laid out as (batch, position, tap, filter): sentences are short,
@@ -10,19 +10,54 @@ from typing import Any, Literal, get_args
 
 import torch
 from torch import Tensor
-from torch.nn.functional import linear, pad
+from torch.nn.functional import conv2d, linear, pad
 
+from tfvis.errors import TfvisError
 from tfvis.nn.geometry import FAR, MARGIN, TapLayout
-from tfvis.nn.paths import loops_apply, runs_eagerly, texts_at_once
+from tfvis.nn.paths import is_plain_cpu, loops_for, runs_eagerly, texts_at_once
 
 Offsets = Literal["all", "static", "dynamic", "none"]
 
+_LARGE = 2**24  # multiplications, from which oneDNN repays its set-up
 
-def switched_on(offsets: Offsets) -> tuple[bool, bool]:
-    """Whether the static, and the dynamic, offsets stay on."""
+
+def checked_offsets(offsets: Offsets) -> Offsets:
     if offsets not in get_args(Offsets):
-        raise ValueError(f"offsets must be one of {get_args(Offsets)}, not {offsets!r}")
-    return offsets in ("all", "static"), offsets in ("all", "dynamic")
+        raise TfvisError(f"offsets must be one of {get_args(Offsets)}, not {offsets!r}")
+    return offsets
+
+
+def transformable_conv1d(
+    x: Tensor,
+    weight: Tensor,
+    offsets: Tensor,
+    bias: Tensor | None = None,
+    padding: int | str = 0,
+    *,
+    stride: int = 1,
+    dilation: int = 1,
+    groups: int = 1,
+) -> Tensor:
+    """y(p0) = Σ_i w(p_i) · x(p0 + p_i + Δp_i)  (Eq. 4). With zero offsets, torch's conv1d.
+
+    x is (batch, channels, length) and weight (filters, channels / groups, width). offsets is
+    (batch, filters, width, out_length), or broadcasts to it. x is zero outside its length.
+    """
+    filters, channels, width = len(weight), weight.shape[1] * groups, weight.shape[2]
+    if x.dim() not in (2, 3) or x.shape[-2] != channels:
+        raise ValueError(f"x must be (batch, {channels}, length), not {tuple(x.shape)}")
+    layout, batch = TapLayout.of(width, padding, stride, dilation), as_batch(x)
+    shape = (batch.shape[0], filters, width, layout.output_length(x.shape[-1]))
+    try:
+        offsets = offsets.broadcast_to(shape)
+    except RuntimeError:
+        raise ValueError(f"offsets {tuple(offsets.shape)} do not broadcast to {shape}") from None
+    offsets = offsets.permute(0, 3, 2, 1).to(torch.promote_types(offsets.dtype, x.dtype))
+    projected = project(batch, weight, groups)
+    output = sum_taps(projected, offsets, layout, training=True).mT.contiguous()
+    if bias is not None:
+        output = output + bias.to(output.dtype)[:, None]
+    return output[0] if x.dim() == 2 else output
 
 
 def project(x: Tensor, weight: Tensor, groups: int = 1) -> Tensor:
@@ -32,7 +67,13 @@ def project(x: Tensor, weight: Tensor, groups: int = 1) -> Tensor:
         by_group = x.unflatten(-2, (groups, channels)), weight.unflatten(0, (groups, -1))
         return torch.einsum("...gcl,gfct->...ltgf", *by_group).flatten(-2)
     rows = weight.permute(2, 0, 1).flatten(0, 1)
-    return linear(x.mT, rows).unflatten(-1, (width, filters))
+    if not (is_plain_cpu(x) and x.dtype == torch.float32 and x.numel() * len(rows) >= _LARGE):
+        return linear(x.mT, rows).unflatten(-1, (width, filters))
+    # As a 1×1 convolution, which oneDNN runs twice as fast on an AMD processor. The dilation
+    # changes nothing, but without one torch may hand the product back to MKL.
+    line = x.mT.reshape(1, 1, -1, channels).permute(0, 3, 1, 2)
+    product = conv2d(line, rows[..., None, None], dilation=(2, 1)).permute(0, 2, 3, 1)
+    return product.reshape(*x.mT.shape[:-1], width, filters)
 
 
 def sum_taps(values: Tensor, offsets: Tensor, layout: TapLayout, training: bool) -> Tensor:
@@ -46,9 +87,10 @@ def sum_taps(values: Tensor, offsets: Tensor, layout: TapLayout, training: bool)
     # The loops are slow to load, which only training repays.
     learns = training and torch.is_grad_enabled()
     learns = learns and (values.requires_grad or offsets.requires_grad)
-    if learns and values.dtype == offsets.dtype and loops_apply(values):
-        return _SumTapsInLoops.apply(values.contiguous(), offsets.contiguous(), layout)
-    return _SumTaps.apply(values, offsets, layout)
+    loops = loops_for(values, offsets) if learns else None
+    if loops:
+        values, offsets = values.contiguous(), offsets.contiguous()
+    return _SumTaps.apply(values, offsets, layout, loops)
 
 
 def _bases(offsets: Tensor, layout: TapLayout) -> Tensor:
@@ -84,35 +126,45 @@ def _interpolate(values: Tensor, offsets: Tensor, bases: Tensor) -> Tensor:
 
 
 class _SumTaps(torch.autograd.Function):
-    """`_interpolate`, a few texts at a time, keeping only its inputs.
+    """`_interpolate`, in compiled loops or a few texts at a time, keeping only its inputs.
 
-    Autograd would also keep the 64-bit indices, the fractions and both gathered values. The
-    backward pass is made of differentiable operations, so second derivatives are exact.
+    Autograd would also keep the 64-bit indices, the fractions and both gathered values. With
+    `create_graph` the backward pass takes torch's operations, so second derivatives are exact.
     """
 
     @staticmethod
-    def forward(ctx: Any, values: Tensor, offsets: Tensor, layout: TapLayout) -> Tensor:
+    def forward(ctx: Any, values: Tensor, offsets: Tensor, layout: TapLayout, loops: Any) -> Tensor:
         ctx.save_for_backward(values, offsets)
-        ctx.layout, bases, count = layout, _bases(offsets, layout), texts_at_once(offsets)
+        ctx.layout, ctx.loops = layout, loops
+        if loops:
+            output = values.new_zeros(*values.shape[:-3], offsets.shape[1], offsets.shape[3])
+            ctx.grid = layout.padding, layout.stride, layout.dilation
+            loops.sum_taps(ctx.grid, by_table(values, 4), offsets, by_table(output, 3))
+            return output
+        bases, count = _bases(offsets, layout), texts_at_once(offsets)
         parts = zip(values.split(count, -4), offsets.split(count), strict=True)
         return torch.cat([_interpolate(*part, bases) for part in parts], -3)
 
     @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, None]:
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         values, offsets = ctx.saved_tensors
+        if ctx.loops and is_plain_cpu(upstream) and not torch.is_grad_enabled():
+            for_values, for_offsets = torch.zeros_like(values), torch.zeros_like(offsets)
+            given = by_table(values, 4), offsets, by_table(upstream.contiguous(), 3)
+            ctx.loops.sum_taps_backward(ctx.grid, *given, by_table(for_values, 4), for_offsets)
+            return for_values, for_offsets, None, None
         batch, bases, count = len(offsets), _bases(offsets, ctx.layout), texts_at_once(offsets)
         if count >= batch:
-            return *_gradients(values, offsets, bases, upstream), None
+            return *_gradients(values, offsets, bases, upstream), None, None
         for_values = upstream.new_empty(values.shape)
         for_offsets = upstream.new_empty(offsets.shape, dtype=offsets.dtype)
         for first in range(0, batch, count):
-            texts = first, min(count, batch - first)
-            given = values.narrow(-4, *texts), offsets.narrow(0, *texts), bases
-            of_values, of_offsets = _gradients(*given, upstream.narrow(-3, *texts))
-            for_values.narrow(-4, *texts).copy_(of_values)
-            for_offsets.narrow(0, *texts).copy_(of_offsets)
-            del of_values, of_offsets  # before the next part needs the room
-        return for_values, for_offsets, None
+            texts = slice(first, first + count)
+            given = values[..., texts, :, :, :], offsets[texts], bases
+            found = _gradients(*given, upstream[..., texts, :, :])
+            for_values[..., texts, :, :, :], for_offsets[texts] = found
+            del found  # before the next part needs the room
+        return for_values, for_offsets, None, None
 
 
 def _gradients(
@@ -124,38 +176,13 @@ def _gradients(
     row, upstream = taps * filters, upstream.contiguous().unsqueeze(-2)
     by_tap = (*texts, *offsets.shape[1:])
     for_offsets = (flat[..., row:] - flat[..., :-row]).gather(-1, index).view(by_tap) * upstream
-    to_right, for_flat = upstream * fraction, upstream.new_zeros(flat.shape)
+    size, to_right = flat.shape, upstream * fraction
     del flat, fraction
+    for_flat = upstream.new_zeros(size)
     for_flat.scatter_add_(-1, index, (upstream - to_right).reshape(index.shape))
     for_flat[..., row:].scatter_add_(-1, index, to_right.reshape(index.shape))
     for_values = for_flat.narrow(-1, MARGIN * row, length * row).view(values.shape)
     return for_values, for_offsets.sum_to_size(offsets.shape)
-
-
-class _SumTapsInLoops(torch.autograd.Function):
-    """The same, in compiled loops."""
-
-    @staticmethod
-    def forward(ctx: Any, values: Tensor, offsets: Tensor, layout: TapLayout) -> Tensor:
-        from tfvis.nn import loops
-
-        ctx.save_for_backward(values, offsets)
-        ctx.layout, ctx.grid = layout, (layout.padding, layout.stride, layout.dilation)
-        output = values.new_zeros(*values.shape[:-3], offsets.shape[1], offsets.shape[3])
-        loops.sum_taps(ctx.grid, by_table(values, 4), offsets, by_table(output, 3))
-        return output
-
-    @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, None]:
-        from tfvis.nn import loops
-
-        if torch.is_grad_enabled() or not loops_apply(upstream):  # as with `create_graph`
-            return _SumTaps.backward(ctx, upstream)
-        values, offsets = ctx.saved_tensors
-        for_values, for_offsets = torch.zeros_like(values), torch.zeros_like(offsets)
-        given = by_table(values, 4), offsets, by_table(upstream.contiguous(), 3)
-        loops.sum_taps_backward(ctx.grid, *given, by_table(for_values, 4), for_offsets)
-        return for_values, for_offsets, None
 
 
 def by_table(tensor: Tensor, axes: int) -> Tensor:

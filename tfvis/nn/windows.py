@@ -1,15 +1,15 @@
 """The pointer's softmax over each tap's reach, for all taps at once."""
 
-from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.func import vjp
 from torch.nn.functional import conv2d
 
 from tfvis.nn.geometry import TapLayout
-from tfvis.nn.paths import loops_apply, runs_eagerly, without_autocast
+from tfvis.nn.paths import is_plain_cpu, loops_for, runs_eagerly, texts_at_once, without_autocast
 from tfvis.nn.sampling import by_table
 
 Means = tuple[Tensor, Tensor | None]
@@ -31,7 +31,7 @@ class Windows:
         places = arange(-layout.padding - reach, last + 1)[:, None]
         wanted = places.add(self.taps, alpha=layout.dilation).add(is_right, alpha=reach)
         self.positions = wanted.clamp(0, length - 1)  # (place, tap)
-        self.inside = (self.positions == wanted)[..., None]
+        self.inside = (self.positions == wanted)[..., None].expand(-1, -1, self.filters).to(keys)
         steps = arange(reach + 1)
         self.steps = torch.where(is_right[:, None, None], steps, reach - steps)  # along a window
 
@@ -41,8 +41,7 @@ class Windows:
     def lined_up(self, values: Tensor, taps: Tensor) -> Tensor:
         """(..., length, tap, filter) as (..., place, tap, filter), zero outside the text."""
         chosen = values.flatten(-3, -2).index_select(-2, self.rows(values, taps).flatten())
-        inside = self.inside.expand(-1, -1, self.filters).to(values.dtype)
-        return chosen.unflatten(-2, self.positions.shape)[..., : self.filters] * inside
+        return chosen.unflatten(-2, self.positions.shape)[..., : self.filters] * self.inside
 
     def sums(self, values: Tensor, weights: Tensor) -> Tensor:
         """values (..., place, tap, filter), weighted by (tap, filter, step) in each window."""
@@ -54,84 +53,66 @@ class Windows:
         return summed.permute(0, 2, 3, 1).reshape(*texts, summed.shape[-1], taps, filters)
 
     def means(self, appeal: Tensor, odds: Tensor, scores: Tensor | None) -> Means:
-        """Under each tap's softmax: its mean step and, for the hint, the taps' mean scores."""
-        if scores is not None and scores.dtype == appeal.dtype and loops_apply(scores):
-            return _MeansInLoops.apply(self, appeal, odds, scores)
-        return self.torch_means(appeal, odds, scores)
+        """Under each tap's softmax: its mean step and, given scores, the hint.
 
-    def torch_means(self, appeal: Tensor, odds: Tensor, scores: Tensor | None) -> Means:
+        The hint is zero, with the gradient of the taps' mean scores. That is no derivative of the
+        layer's output, so a pass that is differentiated twice drops it.
+        """
+        if scores is None:
+            return self.in_torch(appeal, odds)[0], None
+        if runs_eagerly():
+            return _Means.apply(self, appeal, odds, scores)
+        distances, score = self.in_torch(appeal, odds, scores)
+        hint = score - score.detach()
+        return distances, hint.detach() if _derivatives() > 1 else hint
+
+    def in_torch(self, appeal: Tensor, odds: Tensor, *scores: Tensor) -> tuple[Tensor, ...]:
+        """The mean step, and the sum of the taps' mean scores if there are any."""
         scale = self.sums(appeal, odds).reciprocal()
-        hint = None
-        if scores is not None:
-            hint = _gradient_only(self._mean_score, appeal, odds, scale, scores)
-        return self.sums(appeal, odds * self.steps) * scale, hint
-
-    def _mean_score(self, appeal: Tensor, odds: Tensor, scale: Tensor, scores: Tensor) -> Tensor:
-        return (self.sums(appeal * self.lined_up(scores, self.taps), odds) * scale).sum(-2)
+        scored = (self.sums(appeal * self.lined_up(each, self.taps), odds) for each in scores)
+        distances = self.sums(appeal, odds * self.steps) * scale
+        return distances, *((each * scale).sum(-2) for each in scored)
 
 
-class _MeansInLoops(torch.autograd.Function):
-    """`Windows.means`, with a compiled backward pass."""
+class _Means(torch.autograd.Function):
+    """`Windows.means`. It keeps only its inputs, and puts the hint off until the backward pass."""
 
     @staticmethod
-    def forward(ctx: Any, windows: Windows, *inputs: Tensor) -> Means:
+    def forward(ctx: Any, windows: Windows, appeal: Tensor, odds: Tensor, scores: Tensor) -> Means:
         ctx.windows, ctx.twice = windows, False
-        ctx.save_for_backward(*inputs)
-        return windows.torch_means(*inputs)
+        ctx.save_for_backward(appeal, odds, scores)
+        (distances,) = windows.in_torch(appeal, odds)
+        return distances, odds.new_zeros(*scores.shape[:-3], distances.shape[1], windows.filters)
 
     @staticmethod
     def backward(ctx: Any, of_distances: Tensor, of_hint: Tensor) -> tuple[Tensor | None, ...]:
-        from tfvis.nn import loops
-
         windows, (appeal, odds, scores) = ctx.windows, ctx.saved_tensors
-        ctx.twice = ctx.twice or torch.is_grad_enabled()
-        if ctx.twice or not (loops_apply(of_distances) and loops_apply(of_hint)):
-            means = partial(windows.torch_means, scores=scores)
-            with without_autocast(appeal):
-                back = torch.func.vjp(means, appeal, odds)[1]
-                return None, *back((of_distances, of_hint * (not ctx.twice))), None
-        rows = windows.rows(scores, windows.taps).where(windows.inside[..., 0], -1)
-        given = appeal, odds, windows.steps, by_table(scores, 4).flatten(2, 3), rows
-        upstream = of_distances, by_table(of_hint, 3)
-        found = appeal.new_zeros(appeal.shape), odds.new_zeros(odds.shape)
-        tensors = (each.contiguous() for each in (*given, *upstream))
-        loops.means_backward(windows.stride, *tensors, *found)
-        return None, *found, None
-
-
-def _gradient_only(function: Callable[..., Tensor], *inputs: Tensor) -> Tensor:
-    """Zero, with the gradient of `function(*inputs)`.
-
-    That is no derivative of the layer's output, so a pass that is differentiated twice drops it.
-    """
-    if runs_eagerly():
-        return _GradientOnly.apply(function, *inputs)
-    value = function(*inputs)
-    zero = value - value.detach()
-    if torch.compiler.is_compiling():
-        return zero
-    # `torch.func` always asks for `create_graph`, but it tells how many derivatives it is taking.
-    transforms = torch._C._functorch.get_interpreter_stack() or []
-    derivatives = sum(each.key().name in ("Grad", "Jvp") for each in transforms)
-    return zero.detach() if derivatives > 1 else zero
-
-
-class _GradientOnly(torch.autograd.Function):
-    """Puts the hint off until the backward pass, so that it holds no memory until then."""
-
-    @staticmethod
-    def forward(ctx: Any, function: Callable[..., Tensor], *inputs: Tensor) -> Tensor:
-        ctx.function, ctx.twice = function, False
-        ctx.save_for_backward(*inputs)
-        _, _, scale, scores = inputs
-        return scale.new_zeros(*scores.shape[:-3], scale.shape[-3], scale.shape[-1])
-
-    @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         ctx.twice = ctx.twice or torch.is_grad_enabled()  # here, only with `create_graph`
         if ctx.twice:
-            return (None,) * len(ctx.needs_input_grad)
-        *inputs, scores = (each.detach() for each in ctx.saved_tensors)
-        with torch.enable_grad(), without_autocast(upstream):
-            value = ctx.function(*(each.requires_grad_() for each in inputs), scores)
-        return None, *torch.autograd.grad(value, inputs, upstream), None
+            of_hint = torch.zeros_like(of_hint)
+        elif (loops := loops_for(of_distances, scores)) and is_plain_cpu(of_hint):
+            rows = windows.rows(scores, windows.taps).where(windows.inside[..., 0] > 0, -1)
+            given = appeal, odds, windows.steps, by_table(scores, 4).flatten(2, 3), rows
+            upstream = of_distances, by_table(of_hint, 3)
+            found = appeal.new_zeros(appeal.shape), odds.new_zeros(odds.shape)
+            tensors = (each.contiguous() for each in (*given, *upstream))
+            loops.means_backward(windows.stride, *tensors, *found)
+            return None, *found, None
+
+        def gradients(appeal: Tensor, scores: Tensor, *upstream: Tensor) -> Any:
+            return vjp(lambda *both: windows.in_torch(*both, scores), appeal, odds)[1](upstream)
+
+        count = texts_at_once(appeal)
+        inputs = appeal.split(count), scores.split(count, -4)
+        with without_autocast(appeal):
+            parts = map(gradients, *inputs, of_distances.split(count), of_hint.split(count, -3))
+            for_appeal, for_odds = zip(*parts, strict=True)
+        return None, torch.cat(for_appeal), reduce(torch.add, for_odds), None
+
+
+def _derivatives() -> int:
+    """How many `torch.func` is taking. It always asks for `create_graph`, so that cannot tell."""
+    if torch.compiler.is_compiling():
+        return 0
+    transforms = torch._C._functorch.get_interpreter_stack() or []
+    return sum(each.key().name in ("Grad", "Jvp") for each in transforms)
