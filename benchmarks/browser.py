@@ -20,7 +20,7 @@ from tfvis.library import Library
 from tfvis.web import live_page
 
 _BARE, _CHART, _ROUNDS = "a bare page", "svg.marks", 25
-_SETTLING = 300  # milliseconds, for the rest of a page to settle before the other is timed
+_SETTLING = 1_000  # milliseconds, for the rest of a page to settle before the other is timed
 _PULLED = {"text": "the film is not good but its cast was warm", "words": "3,4"}
 # From an event to the first frame whose charts hold the word so many times.
 _STOPWATCH = """([type, word, times]) => { window.redrawn = new Promise(resolve => {
@@ -74,7 +74,7 @@ def _pull_apart(page: Page, url: str) -> float:
     text = f"{_PULLED['text']} {sentence(random.Random(), 20)}"
     page.goto(f"{url}/?{urlencode(_PULLED | {'text': text})}")
     page.wait_for_selector(_CHART)
-    page.wait_for_timeout(3 * _SETTLING)
+    page.wait_for_timeout(_SETTLING)
     switch = page.get_by_text("Pull apart", exact=True)
     return _seconds_to_draw(page, switch.click, "click", "film", 4)
 

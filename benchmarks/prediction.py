@@ -9,7 +9,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from benchmarks.compare import Work, in_turn, measure, row, sentence, tensor_peak, timed
 from tfvis import load
-from tfvis.corpus import score
+from tfvis.corpus import Exploration
 from tfvis.folders import DEFAULT_MODEL
 from tfvis.research.datasets import load_dataset
 from tfvis.tables import Rows, read_table
@@ -73,6 +73,6 @@ def _scoring(chance: random.Random, count: int) -> Work:
     content, model = f"id,text\n{lines}".encode(), load(DEFAULT_MODEL)
 
     def run() -> None:
-        score(model, Rows.of(read_table(content, "reviews.csv")), explain=True).to_bytes("csv")
+        Exploration.of(model, Rows.of(read_table(content, "reviews.csv"))).to_bytes("csv")
 
     return run

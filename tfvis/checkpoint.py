@@ -17,7 +17,7 @@ from tfvis.errors import TfvisError
 from tfvis.files import write_file
 from tfvis.folders import ATLAS, CONFIG, VECTOR_DONOR, VOCABULARY, WEIGHTS, shipped
 from tfvis.networks.architectures import Network, build_network
-from tfvis.networks.atlas_file import Atlas, parse_atlas
+from tfvis.networks.atlas_file import Atlas
 from tfvis.networks.config import NetworkConfig
 from tfvis.settings import Settings, first_problem
 from tfvis.text.tokens import LATEST_TOKENIZER
@@ -115,7 +115,11 @@ def read_atlas(folder: Path, network: Network) -> Atlas | None:
     if not (folder / ATLAS).exists():
         return None
     with _reading(folder / ATLAS):
-        return parse_atlas((folder / ATLAS).read_bytes(), network)
+        atlas = Atlas.model_validate_json((folder / ATLAS).read_bytes())
+        filters = [(name, i) for name, layer in network.convs.items() for i in range(layer.filters)]
+        if [(entry.layer, entry.filter) for entry in atlas.filters] != filters:
+            raise ValueError("its filters are not this model's")
+        return atlas
 
 
 def save_atlas(atlas: Atlas, folder: Path, overwrite: bool = False) -> None:

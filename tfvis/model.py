@@ -24,9 +24,9 @@ from tfvis.explain.trace import Trace
 from tfvis.networks.architectures import Network
 from tfvis.networks.atlas_file import Atlas
 from tfvis.networks.batches import all_logits
+from tfvis.networks.layer import bank_shapes
 from tfvis.networks.record import Edit, Intervention, Record
 from tfvis.networks.recording import record_batches
-from tfvis.networks.shapes import conv_shapes
 from tfvis.nn.sampling import Offsets, checked_offsets
 from tfvis.progress import Progress, collector_paused, in_chunks
 from tfvis.text.tokens import TOKENIZERS, Token, Tokenizer
@@ -164,7 +164,8 @@ class Model:
 
     def shapes(self) -> pd.DataFrame:
         """A row a static tap: layer, filter, tap, base, initial, offset, location."""
-        return conv_shapes(self.network)
+        layers = self.network.convs.items()
+        return bank_shapes((name, *bank) for name, own in layers for bank in own.numbered_banks())
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Writes the checkpoint that `load` opens. Only `overwrite` lets it replace another."""

@@ -12,8 +12,8 @@ from tfvis.errors import TfvisError
 from tfvis.explain.trace import Trace
 from tfvis.networks.foreign.effects import Classifier
 from tfvis.networks.foreign.recorder import Recorder
+from tfvis.networks.layer import bank_shapes
 from tfvis.networks.record import Intervention, Record
-from tfvis.networks.shapes import bank_shapes
 from tfvis.nn.conversion import copy_of
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.text.typed import TypedText

@@ -5,7 +5,6 @@ Version 1 recorded no effects, and its `favours` was an estimate. Version 2 had 
 
 from pydantic import AliasChoices, Field, NonNegativeInt
 
-from tfvis.networks.architectures import Network
 from tfvis.settings import Settings
 
 ATLAS_VERSION = 3
@@ -60,12 +59,3 @@ class Atlas(Settings):
     public: bool = False  # built from a public dataset, so a page may quote it
     filters: list[AtlasEntry]
     captures: list[Capture] = Field(default_factory=list)  # the commonest first
-
-
-def parse_atlas(content: bytes, network: Network) -> Atlas:
-    """Raises ValueError if the content is damaged, or describes another network."""
-    atlas = Atlas.model_validate_json(content)
-    filters = [(name, i) for name, layer in network.convs.items() for i in range(layer.filters)]
-    if [(entry.layer, entry.filter) for entry in atlas.filters] != filters:
-        raise ValueError("its filters are not this model's")
-    return atlas

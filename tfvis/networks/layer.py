@@ -1,8 +1,9 @@
-"""One named convolution layer of a network. It is where an intervention takes effect."""
+"""A network's convolution layer, where an intervention takes effect, and its learned shapes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import pandas as pd
 import torch
 from torch import Tensor, nn
 
@@ -72,3 +73,20 @@ class ConvLayer(nn.Module):
                 activation = activation.detach().requires_grad_()
             passes.append(BankPass(conv, first, trace, activation))
         return passes
+
+
+def bank_shapes(banks: Iterable[tuple[str, int, TransformableConv1d]]) -> pd.DataFrame:
+    """A row a static tap, from each convolution's layer name and its first filter's number.
+
+    `base` counts from the filter's centre tap, and every `initial` offset is zero.
+    """
+    rows = [
+        (name, first + index, tap, (tap - conv.layout.centre) * conv.layout.dilation, 0.0, offset)
+        for name, first, conv in banks
+        for index, offsets in enumerate(conv.static_offsets.tolist())
+        for tap, offset in zip(conv.layout.static, offsets, strict=True)
+    ]
+    columns = {"layer": "str", "filter": "int64", "tap": "int64", "base": "int64"}
+    columns |= {"initial": "float64", "offset": "float64"}
+    table = pd.DataFrame(rows, columns=list(columns)).astype(columns)
+    return table.assign(location=table["base"] + table["offset"])

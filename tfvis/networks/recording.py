@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -21,7 +22,6 @@ from tfvis.networks.record import (
     contrast_of,
     token_spans,
 )
-from tfvis.nn.convolution import ConvTrace, TransformableConv1d
 from tfvis.nn.pooling import PoolTrace, TransformableMaxPool1d
 from tfvis.text.vocabulary import UNKNOWN
 
@@ -49,14 +49,6 @@ def _edited(text: list[int], tokens: Sequence[int], deleted: bool) -> list[int]:
     return text
 
 
-def _tap_kinds(conv: TransformableConv1d) -> np.ndarray:
-    """(filters, taps)"""
-    kinds = np.full((conv.out_channels, conv.layout.width), "fixed", dtype="U7")
-    kinds[: conv.transformable] = "dynamic"
-    kinds[: conv.transformable, conv.layout.static] = "static"
-    return kinds
-
-
 def _record(
     network: Network, texts: Sequence[list[int]], change: Intervention, contrast: np.ndarray | None
 ) -> Record:
@@ -66,51 +58,30 @@ def _record(
         result: Pass = network(rows, lengths, change)
         logits, has_band = _array(result.logits).astype(float), network.config.neutral
         contrast = contrast_of(logits, change, has_band) if contrast is None else contrast
-        gradients = _gradients(result, contrast) if change.ledger else {}
+        if change.ledger:  # Each activation starts a new graph, so only the last get a gradient.
+            activations = [bank.activation for banks in result.convs.values() for bank in banks]
+            (result.logits * torch.from_numpy(contrast)).sum().backward(inputs=activations)
     record = Record(lengths.numpy(), logits, contrast=contrast, has_band=has_band)
+    spans: dict[str, np.ndarray | None] = {WORDS: token_spans(rows.shape[1])}  # of each output
     for name, banks in result.convs.items():
         source = network.SOURCES.get(name, WORDS)
-        spans = token_spans(rows.shape[1]) if source == WORDS else _spans_after(record, source)
-        conv = conv_record(banks, source, spans, gradients.get(name))
-        votes = _array(network.votes()) if gradients.get(name) else None
-        record.convs[name] = replace(conv, votes=votes)
-        for pool, trace in result.pools.items():
+        conv = conv_record(banks, source, spans[source])
+        votes = None if conv.gradient is None else _array(network.votes())
+        record.convs[name], spans[name] = replace(conv, votes=votes), chunk_spans(conv, 1)
+        for pool, layer in network.pools.items():
             if network.SOURCES[pool] == name:
-                folded = record.convs[name].filters // trace.input.shape[1]
-                record.pools[pool] = _pool_record(network.pools[pool], trace, name, folded)
+                folded = conv.filters // layer.channels
+                record.pools[pool] = _pool_record(layer, result.pools[pool], name, folded)
+                spans[pool] = chunk_spans(conv, layer.kernel_size)
     return record
 
 
-def _gradients(result: Pass, contrast: np.ndarray) -> dict[str, list[Tensor]]:
-    """By layer and bank. Each activation starts a new graph, so only the last layers get one."""
-    (result.logits * torch.from_numpy(contrast)).sum().backward(
-        inputs=[bank.activation for banks in result.convs.values() for bank in banks]
-    )
-    return {
-        name: [bank.activation.grad for bank in banks if bank.activation.grad is not None]
-        for name, banks in result.convs.items()
-    }
-
-
-def _spans_after(record: Record, source: str) -> np.ndarray | None:
-    if source in record.pools:
-        pool = record.pools[source]
-        return chunk_spans(record.convs[pool.source], len(pool.kind))
-    return chunk_spans(record.convs[source], 1)
-
-
 @torch.no_grad()
-def conv_record(
-    banks: list[BankPass],
-    source: str | None,
-    spans: np.ndarray | None,
-    gradients: list[Tensor] | None = None,
-) -> ConvRecord:
+def conv_record(banks: list[BankPass], source: str | None, spans: np.ndarray | None) -> ConvRecord:
     """Joins the banks of different widths, lined up by where their centre taps stand."""
     layouts = [bank.conv.read_layout for bank in banks]
-    step = layouts[0].stride
     own_positions = [
-        layout.first_position + step * np.arange(bank.activation.shape[-1])
+        layout.first_position + layout.stride * np.arange(bank.activation.shape[-1])
         for layout, bank in zip(layouts, banks, strict=True)
     ]
     positions = np.unique(np.concatenate(own_positions))
@@ -118,54 +89,41 @@ def conv_record(
     tables, (texts, inputs) = projections[0].shape[:-4].numel(), projections[0].shape[-4:-2]
     filters = sum(bank.conv.out_channels for bank in banks)
     outputs, taps = len(positions), max(layout.width for layout in layouts)
-
-    kind = np.full((filters, taps), "", dtype="U7")
-    spacing = np.zeros((filters, taps), int)
-    weight = np.zeros((filters, taps, banks[0].conv.kernel.shape[1]), np.float32)
-    bias = np.zeros(filters, np.float32)
-    scores = np.zeros((tables, texts, inputs, taps, filters), np.float32)
-    offsets = np.zeros((texts, outputs, taps, filters), np.float32)
-    sums = np.full((tables, texts, outputs, filters), -np.inf, np.float32)
-    activation = np.zeros((texts, outputs, filters), np.float32)
-    gradient = np.zeros_like(activation) if gradients else None
-    for number, (bank, layout) in enumerate(zip(banks, layouts, strict=True)):
-        conv, trace, width = bank.conv, bank.trace, layout.width
-        own = slice(bank.first_filter, bank.first_filter + conv.out_channels)
-        start = positions.searchsorted(layout.first_position)
-        places = slice(start, start + len(own_positions[number]))
-        kind[own, :width] = _tap_kinds(conv)
-        spacing[own, :width] = (np.arange(width) - layout.centre) * layout.dilation
-        weight[own, :width] = _array(conv.kernel.mT)
-        if conv.bias is not None:
-            bias[own] = _array(conv.bias)
-        scores[..., :width, own] = _array(projections[number])
-        offsets[:, places, :width, own] = _array(trace.offsets.permute(0, 3, 2, 1))
-        sums[:, :, places, own] = _array(_within_text(trace).mT)
-        activation[:, places, own] = _array(bank.activation.mT)
-        if gradients and gradient is not None:
-            gradient[:, places, own] = _array(gradients[number].mT)
-    return ConvRecord(
+    zeros = partial(np.zeros, dtype=np.float32)
+    record = ConvRecord(
         source=source,
         spans=spans,
-        kind=kind,
-        spacing=spacing,
-        weight=weight,
-        bias=bias,
+        kind=np.full((filters, taps), "", dtype="U7"),
+        spacing=np.zeros((filters, taps), int),
+        weight=zeros((filters, taps, banks[0].conv.kernel.shape[1])),
+        bias=zeros(filters),
         positions=positions,
-        scores=scores,
-        offsets=offsets,
-        sums=sums,
-        activation=activation,
-        gradient=gradient,
+        scores=zeros((tables, texts, inputs, taps, filters)),
+        offsets=zeros((texts, outputs, taps, filters)),
+        sums=np.full((tables, texts, outputs, filters), -np.inf, np.float32),
+        activation=zeros((texts, outputs, filters)),
+        gradient=None if banks[0].activation.grad is None else zeros((texts, outputs, filters)),
     )
-
-
-def _within_text(trace: ConvTrace) -> Tensor:
-    """The output, with -inf past each text's end."""
-    if trace.lengths is None:
-        return trace.output
-    past_end = torch.arange(trace.output.shape[-1]) >= trace.lengths.cpu()[:, None, None]
-    return trace.output.cpu().masked_fill(past_end, -torch.inf)
+    for bank, own_places, projected in zip(banks, own_positions, projections, strict=True):
+        conv, trace, layout = bank.conv, bank.trace, bank.conv.layout
+        first, start, width = bank.first_filter, positions.searchsorted(own_places[0]), layout.width
+        own, places = slice(first, first + conv.out_channels), slice(start, start + len(own_places))
+        record.kind[own, :width] = "fixed"
+        record.kind[own][: conv.transformable, layout.dynamic] = "dynamic"
+        record.kind[own][: conv.transformable, layout.static] = "static"
+        record.spacing[own, :width] = (np.arange(width) - layout.centre) * layout.dilation
+        record.weight[own, :width] = _array(conv.kernel.mT)
+        record.bias[own] = 0 if conv.bias is None else _array(conv.bias)
+        record.scores[..., :width, own] = _array(projected)
+        record.offsets[:, places, :width, own] = _array(trace.offsets.permute(0, 3, 2, 1))
+        record.sums[:, :, places, own] = _array(trace.output.mT)
+        if trace.lengths is not None:
+            past_end = np.arange(len(own_places)) >= _array(trace.lengths)[:, None]
+            record.sums[:, :, places, own][:, past_end] = -np.inf
+        record.activation[:, places, own] = _array(bank.activation.mT)
+        if record.gradient is not None and bank.activation.grad is not None:
+            record.gradient[:, places, own] = _array(bank.activation.grad.mT)
+    return record
 
 
 def _pool_record(

@@ -8,6 +8,7 @@ import pytest
 
 from tfvis.paper import read_results
 from tfvis.research.experiments import EXPERIMENTS, scope, scope_text, tables
+from tfvis.research.probes import REPORTED, TUNING
 from tfvis.text.tokens import TOKENIZERS
 
 split = TOKENIZERS[1].split
@@ -55,8 +56,8 @@ def test_the_protocol_keeps_each_change_that_did_better_on_dev(twin):
 
 def test_the_scope_tasks_test_sentences_are_those_that_were_measured():
     for wording, gaps, expected in (
-        (scope_text.TEST, 13, "e8afae3c5e034027"),
-        (scope_text.DEV, 7, "98fbc1923d4da7f9"),
+        (REPORTED, 13, "e8afae3c5e034027"),
+        (TUNING, 7, "98fbc1923d4da7f9"),
     ):
         rows = [row for gap in range(gaps) for row in scope_text.scope_sentences(wording, gap)]
         assert digest([(split(text), label) for text, label in rows]) == expected
@@ -65,14 +66,14 @@ def test_the_scope_tasks_test_sentences_are_those_that_were_measured():
 def test_the_scope_tasks_training_text_is_that_which_was_measured(data_dir):
     tokens, labels = scope_text.Writer(data_dir).write(scope.SENTENCES_AN_EPOCH, seed=0)
     assert digest(list(zip(tokens, labels, strict=True))) == "3635d41d3a001b72"
-    held_out = {*scope_text.TEST.good, *scope_text.TEST.bad}
+    held_out = {*REPORTED.good, *REPORTED.bad}
     assert all(map(held_out.isdisjoint, tokens))
 
 
 def test_no_plain_filter_can_read_across_the_scope_tasks_clauses():
-    adjectives, widest = scope_text.TEST.bad + scope_text.TEST.good, 7 + scope.REACH
+    adjectives, widest = REPORTED.bad + REPORTED.good, 7 + scope.REACH
     for gap in range(scope.REACH + 1):
-        for tokens in (split(row.text) for row in scope_text.scope_sentences(scope_text.TEST, gap)):
+        for tokens in (split(row.text) for row in scope_text.scope_sentences(REPORTED, gap)):
             negator = tokens.index("not")
             own, other = (i - negator for i, word in enumerate(tokens) if word in adjectives)
             own, other = (other, own) if own < 0 else (own, other)

@@ -9,10 +9,11 @@ import torch
 from torch.nn.functional import one_hot
 
 from tfvis.paper import LONGEST_TRAINED_GAP
-from tfvis.research.experiments.protocol import PROTOCOL, layered_recipe
 from tfvis.research.experiments.rivals import RIVALS, SpreadMCCNN
 from tfvis.research.experiments.running import Rows, Run
-from tfvis.research.experiments.scope_text import DEV, TEST, Writer, scope_sentences
+from tfvis.research.experiments.scope_text import Writer, scope_sentences
+from tfvis.research.experiments.tables import PROTOCOL, layered_recipe
+from tfvis.research.probes import REPORTED, TUNING
 from tfvis.text.labelled import SENTIMENT
 from tfvis.training import Examples, fit, pretrained_vectors, right_answers, untrained
 from tfvis.training.fit import seeded
@@ -53,13 +54,13 @@ def perform(run: Run, data_dir: Path | None) -> Rows:
         rows = [model.vocabulary.encode(text) for text in tokens]
         return Examples(rows, one_hot(torch.tensor(labels), 2).float())
 
-    dev = [row for gap in range(LONGEST_TRAINED_GAP + 1) for row in scope_sentences(DEV, gap)]
+    dev = [row for gap in range(LONGEST_TRAINED_GAP + 1) for row in scope_sentences(TUNING, gap)]
     model = fit(model, recipe.training, examples, Examples.of(model, dev))
     weights = model.network.named_parameters()
     size = sum(w.numel() for key, w in weights if not key.startswith(("words.", "pretrained.")))
     cost = {"parameters": size, "seconds": round(time.process_time() - start)}
     rows = []
     for gap in range(REACH + 1):
-        right = right_answers(model, scope_sentences(TEST, gap))
+        right = right_answers(model, scope_sentences(REPORTED, gap))
         rows.append({"gap": gap, "accuracy": round(100 * right.mean(), 2)} | cost)
     return rows

@@ -2,81 +2,34 @@
 
 Two clauses hold a good adjective, a bad one and one "not", so only word order gives the label.
 The stored results were measured on exactly these sentences: a change here, even to the order of the
-random draws, means running the experiment again.
+random draws, or to the probes' wordings, means running the experiment again.
 """
 
 import random
 from collections import Counter
 from itertools import pairwise, product
 from pathlib import Path
-from typing import NamedTuple
 
 from tfvis.paper import LONGEST_TRAINED_GAP
 from tfvis.research.datasets import sst_trees
+from tfvis.research.probes import REPORTED, TUNING, Wording, listed
 from tfvis.text.labelled import Labelled
 
-
-def _options(text: str) -> list[str]:
-    return [entry.strip() for entry in text.split("|")]
-
-
-class Wording(NamedTuple):
-    """Words to test with, which the training text never uses."""
-
-    subjects: list[str]
-    fillers: list[str]
-    bad: list[str]
-    good: list[str]
-
-
-TEST = Wording(
-    subjects=_options("the documentary | this musical | her debut | the finale | the soundtrack"),
-    fillers=_options(
-        """altogether | especially | consistently | uniformly | noticeably
-        | anywhere near | half as | quite this | always very | even vaguely
-        | , frankly , | in any sense | for one minute | on the whole | by most standards
-        | , in truth , | , i suppose , | at any point very | in the main so | , on reflection ,
-        | , if you ask me , | , as things turn out , | , on a second viewing ,
-        | for most of its running time | , to tell the truth ,"""
-    ),
-    bad=_options(
-        "tedious | dreadful | clumsy | lousy | bland | tiresome | annoying | shallow | lifeless"
-        " | mediocre | unpleasant | sloppy"
-    ),
-    good=_options(
-        "delightful | charming | gripping | superb | enjoyable | impressive | witty | touching"
-        " | memorable | elegant | terrific | satisfying"
-    ),
-)
-DEV = Wording(
-    subjects=_options("the western | this cartoon | his memoir | the opening"),
-    fillers=_options(
-        """overly | wholly | invariably | somehow | quite as | ever really | yet very | nearly this
-        | , admittedly , | in most respects | at first glance | by my lights
-        | , i gather , | , for once , | in this version very | , in short ,
-        | , as my brother says , | , when all is told , | , to put it simply ,
-        | in the last half hour very"""
-    ),
-    bad=_options("dreary | inept | horrible | pointless | lame | irritating | flawed | ugly"),
-    good=_options(
-        "splendid | engaging | lovely | brilliant | thrilling | clever | pleasant | fresh"
-    ),
-)
 NEUTRAL_GRADE = 2  # of SST's five
 # So long that no plain filter sees one clause's adjective with the other's "not".
 BETWEEN = ", to come to the next of the points on my own list today ,"
 
-_NOUNS = _options(
+_NOUNS = listed(
     """film | movie | story | plot | acting | script | cast | ending | dialogue | book | show
     | picture | sequel | direction | writing | music | performance | result | comedy | drama
     | thriller | idea | premise | production | camera work | editing | lead actor | series | novel
     | food | service | hotel | room | phone | product | game | play | album | experience | score
     | screenplay | remake | second half | whole thing | pacing | humor | director | work | piece"""
 )
-_DETERMINERS = _options("the | the | the | this | this | that | his | her | their | its | the new")
-_PRONOUNS = _options("it | it | this | that | he | she |")
-_LINKS = _options("is | is | is | is | was | was | 's")
-_ADVERBS = _options(
+_DETERMINERS = listed("the | the | the | this | this | that | his | her | their | its | the new")
+_PRONOUNS = listed("it | it | this | that | he | she |")
+_LINKS = listed("is | is | is | is | was | was | 's")
+_ADVERBS = listed(
     """very | so | that | too | really | even | quite | exactly | particularly | entirely | always
     | actually | truly | at all | all that | nearly as | as | remotely | terribly | necessarily
     | completely | totally | generally | usually | often | simply | just | rather | the least bit
@@ -84,7 +37,7 @@ _ADVERBS = _options(
     | nearly so | all that very | exactly what you would call | what i would call | honestly
     | extremely | genuinely | fully | still | also | much | a bit | sufficiently | overall"""
 )
-_ASIDES = _options(
+_ASIDES = listed(
     """in my opinion | in my view | i think | to be honest | for me | in the end | after all
     | of course | by any means | by any measure | at least to me | i must say | it seems | however
     | you know | all things considered | as far as i can tell | to my mind | in fact | honestly
@@ -94,7 +47,7 @@ _ASIDES = _options(
     | according to my friends | as a whole | if i am honest | on balance | mind you | i admit
     | by any stretch of the imagination | for a moment | when you think about it | to my surprise"""
 )
-_JOINS = _options(", and | , and | and | and | ; | , | . | , while")
+_JOINS = listed(", and | , and | and | and | ; | , | . | , while")
 _COMMON_ADJECTIVES = (
     "bad bad bad boring dull awful terrible poor stupid weak worse".split(),
     "good good good great funny interesting nice fun original better convincing".split(),
@@ -110,47 +63,22 @@ _NOT_NEUTRAL = set(
 def scope_sentences(wording: Wording, gap: int) -> list[Labelled]:
     """Each even one and the next differ only in where "not" is."""
     rows = []
-    for turn, filler in enumerate(_fillers_of(wording, gap)):
-        for number, (bad, good) in enumerate(zip(wording.bad, wording.good, strict=True), turn):
-            one, other = (wording.subjects[n % len(wording.subjects)] for n in (number, number + 1))
-            for (first, second), negated in product(((bad, good), (good, bad)), (0, 1)):
-                verbs = ("is", "is not") if negated else ("is not", "is")
-                text = f"{one} {verbs[0]} {filler} {first}, and {BETWEEN} "
-                text += f"{other} {verbs[1]} {filler} {second}."
-                rows.append(Labelled(text, int((first, second)[negated] == bad)))
+    for turn, filler in enumerate(wording.fillers_of(gap)):
+        for number, pair in enumerate(zip(wording.bad, wording.good, strict=True), turn):
+            for words, negated in product((pair, pair[::-1]), (0, 1)):
+                both = (wording.clause(number + n, filler, words[n], n == negated) for n in (0, 1))
+                text = f", and {BETWEEN} ".join(both) + "."
+                rows.append(Labelled(text, int(words[negated] in wording.bad)))
     return rows
-
-
-def negated_sentences(gaps: tuple[int, ...]) -> list[str]:
-    """One clause, which ends in its adjective and a full stop."""
-    return [
-        f"{TEST.subjects[number % len(TEST.subjects)]} is not {filler} {adjective} ."
-        for gap in gaps
-        for turn, filler in enumerate(_fillers_of(TEST, gap))
-        for adjectives in (TEST.bad, TEST.good)
-        for number, adjective in enumerate(adjectives, turn)
-    ]
-
-
-def _fillers_of(wording: Wording, gap: int) -> list[str]:
-    """Those of that length or, if there are none, shorter ones joined."""
-    if gap == 0:
-        return [""] * len(wording.subjects)
-    if exact := [filler for filler in wording.fillers if len(filler.split()) == gap]:
-        return exact
-    first = 6 if gap > 6 else 4
-    pairs = product(_fillers_of(wording, first), _fillers_of(wording, gap - first))
-    joined = [f"{a} {b}" for a, b in pairs if a != b and ", ," not in f"{a} {b}"]
-    return joined[:: max(1, len(joined) // 5)][:5]
 
 
 class Writer:
     """Writes the training text, with adjectives and neutral words from SST's train split."""
 
     def __init__(self, data_dir: Path | None) -> None:
-        self.test_fillers = TEST.fillers + DEV.fillers
-        reserved = {*TEST.bad, *TEST.good, *DEV.bad, *DEV.good, *self.test_fillers}
-        reserved |= {subject.split()[-1] for subject in TEST.subjects + DEV.subjects}
+        self.test_fillers = REPORTED.fillers + TUNING.fillers
+        reserved = {*REPORTED.bad, *REPORTED.good, *TUNING.bad, *TUNING.good, *self.test_fillers}
+        reserved |= {subject.split()[-1] for subject in REPORTED.subjects + TUNING.subjects}
         polar: tuple[set[str], set[str]] = (set(), set())
         counts: Counter[str] = Counter()
         for tree in sst_trees("train", data_dir):

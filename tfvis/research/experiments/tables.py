@@ -1,6 +1,7 @@
 """The paper's Tables 2 and 3, and the trials on dev splits that chose their settings."""
 
 import time
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,13 +12,14 @@ from tfvis.corpus.atlas import span_changes
 from tfvis.model import Model
 from tfvis.paper import AMAZON, DATASETS, TITLES, UNTUNED, pack
 from tfvis.research.datasets import load_dataset
-from tfvis.research.experiments.protocol import PROTOCOL, layered_recipe
 from tfvis.research.experiments.rivals import RIVALS
 from tfvis.research.experiments.running import Rows, Run, checkpoint_folder
-from tfvis.research.experiments.scope_text import negated_sentences
 from tfvis.research.measure import measured
+from tfvis.research.probes import negation_sentences
 from tfvis.research.train import train_on
 from tfvis.training import Recipe, right_answers
+
+PROTOCOL = tomllib.loads(Path(__file__).with_name("protocol.toml").read_text("utf-8"))
 
 
 class Variant(NamedTuple):
@@ -79,6 +81,15 @@ def trials() -> list[Run]:
     return planned
 
 
+def layered_recipe(*layers: dict[str, Any]) -> Recipe:
+    """A later layer's settings replace an earlier one's."""
+    settings: dict[str, Any] = {}
+    for layer in layers:
+        for name, value in layer.items():
+            settings[name] = settings.get(name, {}) | value if isinstance(value, dict) else value
+    return Recipe.model_validate(settings)
+
+
 def recipe_of(model: str, dataset: str, seed: int, *changes: dict[str, Any]) -> Recipe:
     variant = VARIANTS[model]
     own = {
@@ -132,7 +143,7 @@ def perform_trial(trial: Run, data_dir: Path | None) -> Rows:
 def _lands_on_both(model: Model) -> np.ndarray:
     """For each negated sentence, whether a filter's taps land on "not" and on its adjective."""
     found = []
-    for trace in map(model.trace, negated_sentences(gaps=(2, 3, 4))):
+    for trace in map(model.trace, negation_sentences(gaps=(2, 3, 4)).query("negated")["text"]):
         pairs = trace.captures()[["first", "second"]].to_numpy().tolist()
         found.append([trace.tokens.index("not"), len(trace.tokens) - 2] in pairs)
     return np.array(found)
