@@ -80,8 +80,9 @@ class Mapped(NamedTuple):
         result = self
         for sign, pattern, replace in rewrites:
             if sign in result.text if sign else not result.text.isascii():
-                found = pattern.finditer(result.text)
-                result = result._replaced([(*each.span(), replace(each[0])) for each in found])
+                found = ((each, replace(each[0])) for each in pattern.finditer(result.text))
+                changes = [(*each.span(), new) for each, new in found if new != each[0]]
+                result = result._replaced(changes) if changes else result
         return result
 
     def normalised(self) -> "Mapped":
@@ -94,10 +95,9 @@ class Mapped(NamedTuple):
         before = self.origins or [*pairwise(range(len(self.text) + 1))]
         pieces, origins, done = [], [], 0
         for start, end, new in changes:
-            if new != self.text[start:end]:
-                pieces += [self.text[done:start], new]
-                origins += before[done:start] + [self.as_typed(start, end)] * len(new)
-                done = end
+            pieces += [self.text[done:start], new]
+            origins += before[done:start] + [self.as_typed(start, end)] * len(new)
+            done = end
         return Mapped("".join(pieces) + self.text[done:], origins + before[done:])
 
 
