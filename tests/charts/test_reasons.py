@@ -80,13 +80,13 @@ def test_a_total_at_the_bands_edge_has_enough_digits_to_tell(random_model, beyon
     assert sum(parts) == pytest.approx(total, abs=1e-9)
 
 
-def test_a_capture_has_an_arc_and_its_own_effect(known_model):
+def test_a_capture_has_an_arc_and_a_badge(known_model):
     trace = known_model.trace("it is not so good <b>")
     account = trace.account()
     html = parsed(charts.account_html(account))
     assert "".join(html.find(".//*[@class='text']").itertext()) == "it is not so good <b>"
     assert "".join(html.find(".//*[@class='arc']").itertext()) == "not so good"
-    assert "“not” and “good” give 5.0 more towards negative" in "".join(html.itertext())
+    assert "not … good skip capture" in "".join(html.itertext())
 
 
 def test_a_filters_line_never_contradicts_its_bar(random_model, texts):

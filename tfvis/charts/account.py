@@ -31,13 +31,12 @@ def account_html(
 ) -> str:
     """`note` stands under the answer. Clickable reasons are buttons, numbered by `data-reason`.
 
-    `sentence` is HTML that takes the place of the marked text, and of the line about its capture.
+    `sentence` is HTML that takes the place of the marked text.
     """
     notes = [account.doubt, _corrections(account), note]
     if sentence is None:
-        arc, line = _capture(account)
+        arc = next(iter(account.rows["tokens"][account.rows["skip"]]), ())
         sentence = marked_sentence(account.typed, word_marks(account), arc)
-        notes.append(line)
     colour = class_colour(account.labels, account.label)
     return (
         f'<style>{ACCOUNT_STYLE}</style><div class="tfvis-account"><div class="answer">'
@@ -75,15 +74,13 @@ def reasons_chart(account: Account) -> alt.LayerChart:
         rows.mark_text(text=amount, x="width", dx=8, align="left", **words),
     ]
     chart = alt.LayerChart(layer=layers, width=320, height=alt.Step(24))
-    notes = [account.doubt, _corrections(account), _capture(account)[1]]
-    return captioned(chart, [*heading_of(account), *notes])
+    return captioned(chart, [*heading_of(account), account.doubt, _corrections(account)])
 
 
 def reasons_numbers(account: Account) -> pd.DataFrame:
     """The bars as they are printed. `unrounded` has the same signs."""
-    table = pd.DataFrame(_bars(account)).rename(
-        columns={"length": "effect", "skip": "skip_capture"}
-    )
+    names = {"length": "effect", "skip": "skip_capture"}
+    table = pd.DataFrame(_bars(account)).rename(columns=names)
     table["pattern"] = [*account.rows["pattern"], "together"]
     table["unrounded"] = [account.way * each for each in (*account.rows["effect"], account.margin)]
     return table[["pattern", "effect", "towards", "skip_capture", "unrounded"]]
@@ -147,17 +144,6 @@ def _corrections(account: Account) -> str:
     if len(read_as) > len(listed):
         listed.append(f"and {len(read_as) - len(listed)} more are corrected")
     return f"{', '.join(listed)}." if listed else ""
-
-
-def _capture(account: Account) -> tuple[tuple[int, ...], str]:
-    """The first skip capture's tokens, and its own effect, which an answer near 100% would hide."""
-    if (row := next((row for row in rows_of(account.rows) if row["skip"]), None)) is None:
-        return (), ""
-    first, second = (clipped(account.typed.spell([token]), 24) for token in row["tokens"])
-    return row["tokens"], (
-        f"It takes both words: together, “{first}” and “{second}” give {abs(row['joint']):.1f} "
-        f"more towards {clipped(row['towards'])} than their own effects add up to."
-    )
 
 
 def _why(account: Account, clickable: bool, chosen: int | None) -> str:

@@ -18,6 +18,7 @@ _WIDTH = 480  # pixels; in a column of 8.5 cm, 12 px type comes to 6 pt
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _LEGEND_GAP = 36
 _MARGINS = {"left": 24, "right": 24, "top": 10, "bottom": 10}
+_PAGE = {"background": "white", "padding": _MARGINS, "autosize": "pad"}
 
 
 def save(
@@ -53,12 +54,7 @@ def _for_print(spec: Spec, caption: Sequence[str]) -> Spec:
         "legend": fonts | {"columnPadding": _LEGEND_GAP},
         "view": {"stroke": None, "continuousWidth": _WIDTH},
     }
-    printed = spec | {
-        "background": "white",
-        "padding": _MARGINS,
-        "config": config,
-        "autosize": "pad",
-    }
+    printed = spec | _PAGE | {"config": config}
     if "mark" in spec or "layer" in spec:
         printed.setdefault("width", _WIDTH)
     if not caption:

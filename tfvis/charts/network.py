@@ -39,7 +39,7 @@ def network_spec(
     `reason` lights the path of that row of `trace.account()`, and `firing` outlines one
     (layer, filter, position).
     """
-    layout, account = _Layout(view), view.account
+    layout = _Layout(view)
     keys = (axis.characters(word["word"]) for word in layout.words if word["key"])
     frame = {"depth": layout.depth, "letter": layout.letter, "longest": max(keys, default=0)}
     frame["flipped"] = axis.runs_right_to_left(word["word"] for word in layout.words)
@@ -51,7 +51,7 @@ def network_spec(
         "stages": layout.stages,
         "frame": [frame],
     }
-    labels = (clipped(account.side, 20), clipped(account.rival, 20))
+    labels = (clipped(label, 20) for label in layout.sides)
     template = network_template(*zip(labels, layout.colours, strict=True))
     return template | {"datasets": datasets, "usermeta": {"print": {"width": 1050}}}
 
@@ -92,9 +92,8 @@ class _Box:
 class _Layout:
     def __init__(self, view: NetworkView) -> None:
         self.view, account = view, view.account
-        self.colours = [
-            class_colour(account.labels, each) for each in (account.side, account.rival)
-        ]
+        self.sides = (account.side, account.rival)
+        self.colours = [class_colour(account.labels, label) for label in self.sides]
         self.boxes: dict[Node, _Box] = defaultdict(_Box)
         for flow in view.flows:
             self.boxes[flow.source].leaving.append(flow)
@@ -137,13 +136,8 @@ class _Layout:
             if node.place >= 0:
                 box.x = middles[tokens.index(node.place)]
         return [
-            {
-                "word": word,
-                "known": token < 0 or self.view.known[token],
-                "key": token in keys,
-                "x": x,
-            }
-            for token, word, x in zip(tokens, words, middles, strict=True)
+            {"word": word, "known": t < 0 or self.view.known[t], "key": t in keys, "x": x}
+            for t, word, x in zip(tokens, words, middles, strict=True)
         ]
 
     def _place_rows(self) -> int:

@@ -13,17 +13,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from tfvis.charts import words as axis
 from tfvis.charts.sampling_template import MATTERS, SAMPLING_TEMPLATE
 from tfvis.charts.style import Row, Spec, captioned, rows_of
-from tfvis.charts.words import (
-    ELLIPSIS,
-    characters,
-    clipped,
-    runs_right_to_left,
-    signed,
-    slot_of,
-    with_ellipses,
-)
+from tfvis.charts.words import clipped, signed
 from tfvis.errors import TfvisError
 from tfvis.pictures import FilterView
 
@@ -94,26 +87,26 @@ def _marks(view: FilterView, anchor: int | None) -> dict[str, list[Row]]:
     words, taps = _words(view), _taps(view, is_pulled=anchor is not None)
     places = [tap[name] for tap in taps for name in ("regular", "place")]
     knots = _knots(words, min(places), max(places), view.token_count)
+    origin = 0.0 if anchor is None else np.interp(anchor, *knots)
 
     def across(place: float) -> float:
-        return float(np.interp(place, *knots))
+        return float(np.interp(place, *knots) - origin)
 
-    origin = 0.0 if anchor is None else across(anchor)
     for word in words:
-        word["x"] = across(word.pop("place")) - origin
+        word["x"] = across(word.pop("place"))
     for tap in taps:
-        tap["start"], tap["x"] = (across(tap.pop(name)) - origin for name in ("regular", "place"))
+        tap["start"], tap["x"] = (across(tap.pop(name)) for name in ("regular", "place"))
     _stagger([tap for tap in taps if tap["label"]])
     sentence = {
         "heading": "",
         "note": "",
         "first": taps[0]["start"],
         "last": taps[-1]["start"],
-        "before": across(-math.inf) - origin,
+        "before": across(-math.inf),
         "start": words[0]["x"] - words[0]["half"],
         "end": words[-1]["x"] + words[-1]["half"],
-        "after": across(math.inf) - origin,
-        "x": across(view.place) - origin,
+        "after": across(math.inf),
+        "x": across(view.place),
         "activation": view.activation,
     }
     return {"sentences": [sentence], "words": words, "taps": taps}
@@ -124,15 +117,15 @@ def _words(view: FilterView) -> list[Row]:
     firings = sorted(rows_of(view.curve), key=lambda firing: firing["activation"])
     strongest = {firing["place"]: firing for firing in firings if firing["activation"] > 0}
     drawn = {word["token"]: word for word in rows_of(view.words)}
-    elided = {"token": -1, "word": ELLIPSIS, "known": True, "position": view.position}
+    elided = {"token": -1, "word": axis.ELLIPSIS, "known": True, "position": view.position}
     words = []
-    for place in with_ellipses(list(drawn), view.token_count):
+    for place in axis.with_ellipses(list(drawn), view.token_count):
         word = drawn.get(place, elided)
         firing = strongest.get(place, word | {"activation": 0.0})
         text = clipped(word["word"])
         words.append(
             word
-            | {"word": text, "place": place, "half": slot_of(text) / 2}
+            | {"word": text, "place": place, "half": axis.slot_of(text) / 2}
             | {"position": firing["position"], "activation": firing["activation"]}
             | {"read": place in view.read, "picked": place in view.picked}
         )
@@ -199,7 +192,7 @@ def _frame(marks: dict[str, list[Row]]) -> Row:
         "high": high,
         "near": max(low, min(focus)),
         "far": min(high, max(focus)),
-        "longest": max((characters(word["word"]) for word in keys), default=0),
+        "longest": max((axis.characters(word["word"]) for word in keys), default=0),
         "highest": max(word["activation"] for word in marks["words"]) or 1.0,
-        "flipped": runs_right_to_left(word["word"] for word in marks["words"]),
+        "flipped": axis.runs_right_to_left(word["word"] for word in marks["words"]),
     }

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from tfvis.explain import tables
 from tfvis.explain.ledger import Reason
 from tfvis.pictures import Account
@@ -9,7 +11,7 @@ from tfvis.pictures import Account
 if TYPE_CHECKING:
     from tfvis.explain.trace import Trace
 
-THE_REST = "the rest"
+THE_REST, BASELINE = "the rest", "baseline"
 MOST_SHOWN = 4
 SMALL_EFFECT, SMALL_SHARE = 0.15, 0.1  # in log-odds, and of the largest reason
 BAND_SHARE = 0.25  # a reason under this share of a neutral band is small too
@@ -23,12 +25,17 @@ TOO_WEAK = "Neutral, because the reasons are too weak to leave the neutral band.
 THEY_CANCEL = "Neutral, because praise and blame cancel."
 
 
+def reason_table(trace: "Trace", reasons: list[Reason], with_rest: bool = False) -> pd.DataFrame:
+    """It ends in the baseline, which is what the margin would be if no filter fired."""
+    rows = [tables.reason_row(reason, trace.typed, trace.labels) for reason in reasons]
+    fired, listed = (sum(reason.effect for reason in each) for each in (trace.ledger, reasons))
+    wordless = [(THE_REST, fired - listed)] * with_rest + [(BASELINE, trace.margin - fired)]
+    for name, effect in wordless:
+        rows.append((name, (), effect, trace.favoured(effect), False, (), float("nan"), ""))
+    return tables.table_of(rows, tables.REASON_COLUMNS)
+
+
 def account_of(trace: "Trace") -> Account:
-    shown = trace.shown_reasons
-    rest = trace.margin - trace.baseline - sum(reason.effect for reason in shown)
-    rows = [tables.reason_row(reason, trace.typed, trace.labels) for reason in shown]
-    for name, effect in ((THE_REST, rest), (tables.BASELINE, trace.baseline)):
-        rows.append(tables.wordless_row(name, effect, trace.favoured(effect)))
     chances = tables.softmax(trace.record.logits)[0]
     label = int(chances.argmax()) if trace.change.label is None else trace.change.label
     return Account(
@@ -43,7 +50,7 @@ def account_of(trace: "Trace") -> Account:
         band=trace.band,
         doubt=_doubt(trace),
         typed=trace.typed,
-        rows=tables.table_of(rows, tables.REASON_COLUMNS),
+        rows=reason_table(trace, trace.shown_reasons, with_rest=True),
     )
 
 

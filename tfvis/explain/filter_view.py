@@ -24,15 +24,9 @@ _FARTHEST = 100  # positions: a firing that is farther from the one drawn is lef
 
 
 def filter_view(
-    trace: "Trace",
-    layer: str | None,
-    index: int | None,
-    position: int | None,
-    picked: Sequence[int],
+    trace: "Trace", layer: str, index: int | None, position: int | None, picked: Sequence[int]
 ) -> FilterView:
-    record = trace.record
-    layer = record.first_layer if layer is None else layer
-    conv = trace.layer(layer)
+    record, conv = trace.record, trace.layer(layer)
     index = int(conv.activation[0].max(0).argmax()) if index is None else index
     if not 0 <= index < conv.filters:
         raise TfvisError(f"{layer} has filters 0 to {conv.filters - 1}, not {index}.")
@@ -54,10 +48,7 @@ def filter_view(
     tap_table = _tap_table(trace, taps, read)
 
     outputs = outputs[abs(everywhere - position) <= _FARTHEST]
-    positions, activations = (
-        conv.positions[outputs],
-        conv.activation[0, outputs, index].astype(float),
-    )
+    positions, activations = conv.positions[outputs], conv.activation[0, outputs, index]
     places = places_of(record, layer, np.full(len(outputs), index), outputs)
     place = int(places[positions.searchsorted(position)])
     words, known = trace.typed.words, trace.known
@@ -67,10 +58,7 @@ def filter_view(
     needed = [*picked, *read, *(each for own in tap_table["places"] for each in own)]
     tokens = _window(place, needed, len(words))
     nearest = abs(_regular_places(conv, positions) - np.array(tokens)[:, None]).argmin(1)
-    drawn = pd.DataFrame(
-        [(token, words[token], known[token]) for token in tokens],
-        columns=["token", "word", "known"],
-    )
+    drawn = pd.DataFrame({"token": range(len(words)), "word": words, "known": known}).iloc[tokens]
     curve = pd.DataFrame({"position": positions, "activation": activations, "place": places})
     return FilterView(
         model=trace.name,
@@ -141,19 +129,18 @@ def _tap_table(trace: "Trace", taps: Taps, read: tuple[int, ...]) -> pd.DataFram
             places[tap] = brought
             if tokens := [round(each) for each in brought if 0 <= round(each) < len(trace.known)]:
                 reads[tap] += f", which brings “{trace.typed.spell(tokens)}”"
-    return pd.DataFrame(
-        {
-            "tap": range(width),
-            "kind": kinds,
-            "base": taps.base[0, :width],
-            "offset": taps.offset[0, :width].astype(float) + 0.0,
-            "location": locations,
-            "score": taps.score[0, :width].astype(float) + 0.0,
-            "reads": reads,
-            "regular": _regular_places(conv, taps.base[0, :width]),
-            "places": places,
-        }
-    )
+    columns = {
+        "tap": range(width),
+        "kind": kinds,
+        "base": taps.base[0, :width],
+        "offset": taps.offset[0, :width].astype(float) + 0.0,
+        "location": locations,
+        "score": taps.score[0, :width].astype(float) + 0.0,
+        "reads": reads,
+        "regular": _regular_places(conv, taps.base[0, :width]),
+        "places": places,
+    }
+    return pd.DataFrame(columns)
 
 
 def _brought_places(

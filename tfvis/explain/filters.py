@@ -28,30 +28,25 @@ def rank_filters(trace: "Trace", layer: str) -> pd.DataFrame:
 
 def top_view(trace: "Trace", layer: str, by: str) -> tuple[int, int | None]:
     """The filter that leads by "reason" or "activation", and any position but its peak."""
-    if by == "reason" and trace.shown_reasons:
-        reason = trace.shown_reasons[0]
-        for found in (lead_firing(reason)[1:4], reader_of(trace, reason)):
-            if found and found[0] == layer:
-                return found[1:]
-    return int(trace.layer(layer).activation[0].max(0).argmax()), None
+    reasons = trace.shown_reasons if by == "reason" else []
+    found = reader_of(trace, reasons[0], layer) if reasons else None
+    return found or (int(trace.layer(layer).activation[0].max(0).argmax()), None)
 
 
-def reader_of(trace: "Trace", reason: Reason) -> tuple[str, int, int] | None:
-    """Behind a deeper layer's reason: the first-layer firing that brings most of its words.
-
-    It is a layer, a filter and a position. There is none if the reason's own firing read the words.
-    """
-    record, (effect, layer, filter, position, *_) = trace.record, lead_firing(reason)
-    fed = taps_at(record, layer, [filter], [position])
-    *_, (taps, effects) = (fed, np.empty(0)), *feeders_of(record, fed, np.array([effect]))
-    if not len(effects):
-        return None
-    words = trace.typed.with_verbs(reason.tokens)
-    on_words = word_credit(record, taps)[:, words].clip(min=0).sum(1)
-    pull = effects * np.sign(reason.effect) * np.minimum(1, on_words / taps.activation)
-    best = pull.argmax()
-    reader = taps.layer, int(taps.filter[best]), int(taps.position[best])
-    return reader if pull[best] > 0 else None
+def reader_of(trace: "Trace", reason: Reason, layer: str) -> tuple[int, int] | None:
+    """A layer's filter and position: the reason's own firing, or what brings most of its words."""
+    record, lead = trace.record, lead_firing(reason)
+    if lead.layer == layer:
+        return lead.filter, lead.position
+    fed = taps_at(record, lead.layer, [(lead.filter, lead.position)])
+    for taps, effects in feeders_of(record, fed, np.array([lead.effect])):
+        if taps.layer == layer and len(effects):
+            credit = word_credit(record, taps)[:, trace.typed.with_verbs(reason.tokens)]
+            on_words = np.minimum(1, credit.clip(min=0).sum(1) / taps.activation)
+            pull = effects * np.sign(reason.effect) * on_words
+            if pull.max() > 0:
+                return int(taps.filter[pull.argmax()]), int(taps.position[pull.argmax()])
+    return None
 
 
 def lead_firing(reason: Reason) -> Firing:
@@ -92,12 +87,9 @@ def capture_table(record: Record) -> pd.DataFrame:
         strong = positive / positive.sum(1, keepdims=True).clip(min=1e-12) >= STRONG_SHARE
         strong &= np.isin(token, [at for at, word in enumerate(words) if is_word(word)])
         moved = (conv.kind == "dynamic") & (abs(peaks.offset) >= LEAST_MOVE)
-        both_strong, either_moved = (
-            strong[:, :, None] & strong[:, None],
-            moved[:, :, None] | moved[:, None],
-        )
+        linking = strong[:, :, None] & strong[:, None] & (moved[:, :, None] | moved[:, None])
         apart = token[:, None] - token[:, :, None] > 1
-        filters, one, other = np.nonzero(both_strong & either_moved & apart)
+        filters, one, other = np.nonzero(linking & apart)
         found = np.stack([filters, token[filters, one], token[filters, other]], 1)
         for filter, first, second in np.unique(found, axis=0).tolist():
             pattern = f"{words[first]} … {words[second]}"

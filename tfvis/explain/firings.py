@@ -6,6 +6,7 @@ That product is the firing's *effect*.
 """
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -30,17 +31,10 @@ class Firing(NamedTuple):
 def listed_firings(
     record: Record, taps: Taps, effects: np.ndarray, words: Ranked
 ) -> Iterator[Firing]:
-    return map(
-        Firing,
-        effects.tolist(),
-        [taps.layer] * len(effects),
-        taps.filter.tolist(),
-        taps.position.tolist(),
-        taps.activation.tolist(),
-        favoured_classes(record, taps.layer, taps.text, taps.filter, effects).tolist(),
-        words.in_text_order(),
-        words.tokens[:, 0].tolist(),
-    )
+    classes = favoured_classes(record, taps.layer, taps.text, taps.filter, effects)
+    columns = [each.tolist() for each in (taps.filter, taps.position, taps.activation, classes)]
+    named, best = words.in_text_order(), words.tokens[:, 0].tolist()
+    return map(Firing, effects.tolist(), repeat(taps.layer), *columns, named, best)
 
 
 def favoured_classes(

@@ -84,9 +84,8 @@ def _credit_by_word(record: Record, taps: Taps) -> np.ndarray:
     """A word like "can't" is two tokens, but one to its reader: its "n't" stands for both."""
     credit: np.ndarray = word_credit(record, taps) * record.nameable[taps.text]
     placement, verb = np.nonzero((np.diff(record.word_numbers) == 0)[taps.text])
-    credit[placement, verb + 1] = credit[placement, verb + 1].clip(min=0) + credit[
-        placement, verb
-    ].clip(min=0)
+    halves = credit[placement, [verb, verb + 1]]
+    credit[placement, verb + 1] = halves.clip(min=0).sum(0)
     credit[placement, verb] = 0
     return credit
 

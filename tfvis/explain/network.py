@@ -36,9 +36,7 @@ def network_view(trace: "Trace") -> NetworkView:
     effects, words = effects_by_firing(record), dict[int, Node]()
     for layer, row in reversed(rows.items()):
         if nodes := list(dict.fromkeys(node for node, _, _ in flows if node.layer == layer)):
-            taps = taps_at(
-                record, layer, *zip(*((n.filter, n.position) for n in nodes), strict=True)
-            )
+            taps = taps_at(record, layer, [(node.filter, node.position) for node in nodes])
             shares = _describe(trace, nodes, taps, effects[layer][0], stages[row - 1].pool)
             if feeding := feeding_of(record, taps):
                 flows += _from_feeders(trace, nodes, feeding, effects[feeding.feeders.layer][0])
@@ -104,30 +102,22 @@ def _from_feeders(
 ) -> list[Flow]:
     """From those that read the words of the reasons shown, and then from the largest."""
     feeders, positions = feeding.feeders, trace.layer(feeding.feeders.layer).positions
-    sent = np.zeros((len(fed), *effects.shape))
+    sent, places = np.zeros((len(fed), *effects.shape)), (feeders.output, feeders.filter)
     gradients = np.diag([node.effect / node.activation for node in fed])
     for row, gradient in zip(sent, gradients, strict=True):
         # Several chunks' samples may take the same firing, which is still one feeder.
-        np.add.at(
-            row, (feeders.output, feeders.filter), feeding.back(gradient) * feeders.activation
-        )
+        np.add.at(row, places, feeding.back(gradient) * feeders.activation)
     sizes = abs(sent).max(0)
     least = FLOW_SHARE * sizes.max()
-    large = sorted(
-        map(tuple, np.argwhere(sizes > least).tolist()), key=lambda at: -abs(effects[at])
-    )
-    readers = filter(None, (reader_of(trace, reason) for reason in trace.shown_reasons))
-    own = [
-        (positions.searchsorted(at), index)
-        for layer, index, at in readers
-        if layer == feeders.layer
-    ]
-    chosen = [each for each in own if sizes[each]] + large
+    readers = filter(None, (reader_of(trace, each, feeders.layer) for each in trace.shown_reasons))
+    chosen = [(positions.searchsorted(position), index) for index, position in readers]
+    large = map(tuple, np.argwhere(sizes > least).tolist())
+    chosen += sorted(large, key=lambda place: -abs(effects[place]))
     flows = []
     for output, index in list(dict.fromkeys(chosen))[:MOST_FIRINGS]:
         node = Node("firing", fed[0].row - 1, feeders.layer, index, int(positions[output]))
         for target, part in zip(fed, sent[:, output, index].tolist(), strict=True):
-            if abs(part) >= min(least, sizes[output, index]):
+            if part and abs(part) >= min(least, sizes[output, index]):
                 flows.append(Flow(node, target, part))
                 node.reasons |= target.reasons
     return flows
@@ -153,22 +143,15 @@ def _balanced(flows: list[Flow], answer: Node, margin: float) -> list[Flow]:
 def _notes(record: Record, stages: list[Stage]) -> list[str]:
     """A line for each row. The first of each kind also says how to read it."""
     notes, boxes = [], " A box is one filter firing, near the word that gives it most."
-    bars = " Under each box, a bar is the chunk that took it, and a ring the sample that won."
-    if any(pool.offsets.any() for pool in record.pools.values()):
-        bars += " An arrow shows how far that sample moved."
-    for stage in stages:
-        convs = [record.convs[layer] for layer in stage.layers]
-        reads = "the words" if convs[0].reads_words else "what the layers before them found"
-        count = sum(conv.filters for conv in convs)
-        notes.append(f"{', '.join(stage.layers)}: {count} filters slide along {reads}.{boxes}")
-        if stage.pool:
-            pool = record.pools[stage.pool]
+    bars = " A bar is the chunk that took a firing, a ring its best sample, and an arrow any move."
+    for layers, name in stages:
+        reads = "the words" if record.convs[layers[0]].reads_words else "what earlier layers found"
+        count = sum(record.convs[layer].filters for layer in layers)
+        notes.append(f"{', '.join(layers)}: {count} filters slide along {reads}.{boxes}")
+        if pool := record.pools.get(name):
             folds = f"adds the filters up in groups of {pool.folded}, and " * (pool.folded > 1)
             keeps = f"keeps the highest sample in each chunk of {len(pool.kind)} positions"
-            notes.append(f"{stage.pool}: {folds}{keeps}.{bars}")
+            notes.append(f"{name}: {folds}{keeps}.{bars}")
         boxes = bars = ""
-    answer = (
-        "The answer: a line is as wide as its effect, in log-odds. “The rest” holds the other "
-        "firings and the biases, so each row adds up to the answer."
-    )
-    return [*notes, answer]
+    rest = "“The rest” holds the other firings and the biases, so each row adds up to the answer."
+    return [*notes, f"The answer: a line is as wide as its effect, in log-odds. {rest}"]

@@ -5,9 +5,9 @@ The network runs with both words, with an unknown word in the place of each, and
 that merely add up. The same sum of a first-layer filter's effects is that filter's part of it.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,12 +28,12 @@ RunHidden = Callable[[Sequence[Edit]], Iterable[Record]]
 class Links(NamedTuple):
     """An entry for each filter that reads the words."""
 
-    layer: np.ndarray
     filter: np.ndarray
     joint: np.ndarray  # its part of the joint effect
     reads_both: np.ndarray  # that part arises at one position, where it has a tap on each word
     moved: np.ndarray  # a dynamic tap moved to reach one of the words
     position: np.ndarray  # that position, or else the filter's peak
+    layer: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def answer_pairs(
     if not questions:
         return []
     margins, layers = _four_passes(record, questions, run_hidden)
-    by_layer = [_links(record, name, questions, *passes) for name, passes in layers.items()]
+    by_layer = [_links(record, name, questions, passes) for name, passes in layers.items()]
     nothing = [np.empty((len(questions), 0))] * len(Links._fields)
     columns = [np.hstack(column) for column in zip(*by_layer, strict=True)] or nothing
     return [
@@ -95,41 +95,31 @@ def _four_passes(
     record: Record, questions: Sequence[Question], run_hidden: RunHidden
 ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """The margins, as (4, questions), and for each layer that reads the words, its activations and
-    its effects, as (2, 4, questions, outputs, filters)."""
+    its effects, as (2, 4 × questions, outputs, filters)."""
     edits = [
         Edit(record.rows[text], tuple(tokens[hidden]), record.contrast[text])
         for hidden in (slice(1, 2), slice(0, 1), slice(0, 2))
         for text, *tokens in questions
     ]
-    count, whole = len(questions), _first_layer_effects(record)
-    margins = np.empty((4, count))
-    layers = {n: np.zeros((2, 4, count, *own.shape[1:]), np.float32) for n, own in whole.items()}
-
-    def keep(run: Record, effects: dict[str, np.ndarray], texts: list[int], at: Any) -> None:
-        margins[at] = (run.logits * run.contrast).sum(1)[texts]
-        for name in effects.keys() & layers.keys():
-            for kept, own in zip(
-                layers[name], (run.convs[name].activation, effects[name]), strict=True
-            ):
-                outputs = slice(min(own.shape[1], kept.shape[2]))  # Batches differ in padding.
-                kept[*at, outputs] = own[texts, outputs]
-
-    keep(record, whole, [text for text, _, _ in questions], (0, slice(None)))
+    count, texts = len(questions), [text for text, _, _ in questions]
+    margins = np.tile((record.logits * record.contrast).sum(1)[texts], 4)
+    room = ((0, 0), (0, len(edits)), (0, 0), (0, 0))
+    layers = {name: np.pad(own[:, texts], room) for name, own in _first_layers(record)}
     for run in run_hidden(edits):
-        places = np.divmod(np.add(run.rows, count), count)
-        keep(run, _first_layer_effects(run), list(range(len(run.rows))), places)
-    return margins, layers
+        places = np.add(run.rows, count)
+        margins[places] = (run.logits * run.contrast).sum(1)
+        for name, own in _first_layers(run):
+            if (kept := layers.get(name)) is not None:  # Batches differ in padding.
+                kept[:, places, : own.shape[2]] = own[:, :, : kept.shape[2]]
+    return margins.reshape(4, count), layers
 
 
-def _first_layer_effects(record: Record) -> dict[str, np.ndarray]:
-    """The record of anyone's network has them already."""
-    convs = record.convs
-    measured = {
-        n: conv.whole_effects for n, conv in convs.items() if conv.whole_effects is not None
-    }
-    return measured or {
-        n: own for n, own in effects_by_firing(record).items() if convs[n].reads_words
-    }
+def _first_layers(record: Record) -> Iterator[tuple[str, np.ndarray]]:
+    """Their activations and their effects, which the record of anyone's network has already."""
+    for name, effects in effects_by_firing(record).items():
+        if (conv := record.convs[name]).reads_words:
+            whole = effects if conv.whole_effects is None else conv.whole_effects
+            yield name, np.stack([conv.activation, whole], dtype=np.float32)
 
 
 def _pair(record: Record, question: Question, margins: list[float], links: Links) -> Pair:
@@ -143,7 +133,7 @@ def _pair(record: Record, question: Question, margins: list[float], links: Links
     crossing = reading * links.moved * (numbers[second] - numbers[first] > 1)
     linked, skip = (bool(each.sum() >= READERS_SHARE) for each in (reading, crossing))
     best = (crossing if skip else reading if linked else shares).argmax()
-    layer, filter, part, _, _, position = (column[best].item() for column in links)
+    filter, part, _, _, position, layer = (column[best].item() for column in links)
     return Pair(first, second, joint, links, True, linked, skip, layer, filter, position, part)
 
 
@@ -157,15 +147,10 @@ def _overlap(margins: Sequence[float], joint: float) -> float:
     return max(0.0, min(against * (first - neither), against * (second - neither)))
 
 
-def _links(
-    record: Record,
-    layer: str,
-    questions: Sequence[Question],
-    activations: np.ndarray,
-    effects: np.ndarray,
-) -> Links:
+def _links(record: Record, layer: str, questions: Sequence[Question], passes: np.ndarray) -> Links:
     """Each entry is (questions, filters)."""
     conv, (texts, *words) = record.convs[layer], np.transpose(questions)
+    activations, effects = passes.reshape(2, 4, len(texts), -1, conv.filters)
     parts = np.tensordot(SIGNS, effects.sum(2, dtype=float), 1)
 
     # Two words that only compete for a filter's maximum have no joint effect at any one position.
@@ -183,4 +168,4 @@ def _links(
     has_moved = is_on & (conv.kind == "dynamic") & (abs(offset) >= LEAST_MOVE)
     moved = np.take_along_axis(has_moved, scores.argmax(3)[..., None], 3).max((0, 3))
     reads_both = is_local & is_on.any(3).all(0)
-    return Links(np.full(parts.shape, layer), filters, parts, reads_both, moved, positions)
+    return Links(filters, parts, reads_both, moved, positions, np.full(parts.shape, layer))

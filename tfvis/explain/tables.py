@@ -13,7 +13,7 @@ from tfvis.explain.pairs import Pair
 from tfvis.text.tokens import Token, is_word
 from tfvis.text.typed import TypedText
 
-BASELINE, NO_WORDS = "baseline", "padding and punctuation"
+NO_WORDS = "padding and punctuation"
 MOSTLY_UNKNOWN = "The model does not know most of these words."
 
 Row = tuple[object, ...]
@@ -38,14 +38,6 @@ FIRING_COLUMNS = {
     "towards": "str",
     "tokens": "object",
     "pattern": "str",
-}
-LINK_COLUMNS = {
-    "filter": "Int64",
-    "joint": "float64",
-    "reads_both": "bool",
-    "moved": "bool",
-    "position": "Int64",
-    "layer": "str",
 }
 
 
@@ -73,19 +65,15 @@ def corrections(text: str, tokens: Iterable[Token]) -> str:
     return "; ".join(dict.fromkeys(found)) if found else ""
 
 
-def wordless_row(name: str, effect: float, towards: str) -> Row:
-    return name, (), effect, towards, False, (), np.nan, ""
-
-
 def table_of(rows: Iterable[Row], columns: dict[str, str]) -> pd.DataFrame:
     """The columns have their types even when there are no rows."""
     cells = list(zip(*rows, strict=True)) or [()] * len(columns)
-    return pd.DataFrame(
-        {
-            name: pd.Series(values, dtype=kind)
-            for (name, kind), values in zip(columns.items(), cells, strict=True)
-        }
-    )
+    typed = zip(columns.items(), cells, strict=True)
+    return pd.DataFrame({name: pd.Series(values, dtype=kind) for (name, kind), values in typed})
+
+
+def largest_first(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    return table.sort_values(column, key=abs, ascending=False, kind="stable", ignore_index=True)
 
 
 def link_table(pair: Pair) -> pd.DataFrame:
@@ -94,11 +82,10 @@ def link_table(pair: Pair) -> pd.DataFrame:
             "None of this network's filters reads the words in their order, so their joint effect "
             "cannot be split among filters."
         )
-    parts = pd.DataFrame(pair.links._asdict())
-    parts = parts.sort_values("joint", key=abs, ascending=False, kind="stable", ignore_index=True)
+    parts = largest_first(pd.DataFrame(pair.links._asdict()), "joint")
     rest = {"joint": [pair.joint - pair.links.joint.sum()], "reads_both": False, "moved": False}
     table = pd.concat([parts, pd.DataFrame(rest)], ignore_index=True)
-    return table[list(LINK_COLUMNS)].astype(LINK_COLUMNS)
+    return table.astype({"filter": "Int64", "position": "Int64"})
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -88,10 +88,11 @@ def read_taps(
     )
 
 
-def taps_at(record: Record, layer: str, filters: Sequence[int], positions: Sequence[int]) -> Taps:
-    """In a record of one text."""
+def taps_at(record: Record, layer: str, places: Sequence[tuple[int, int]]) -> Taps:
+    """By filter and position, in a record of one text."""
+    filters, positions = np.transpose(places)
     outputs = record.convs[layer].positions.searchsorted(positions)
-    return read_taps(record, layer, np.zeros_like(outputs), np.array(filters), outputs)
+    return read_taps(record, layer, np.zeros_like(filters), filters, outputs)
 
 
 def interpolation(

@@ -11,7 +11,7 @@ import pandas as pd
 
 from tfvis.errors import TfvisError
 from tfvis.explain import tables
-from tfvis.explain.account import account_of, few_that_matter
+from tfvis.explain.account import account_of, few_that_matter, reason_table
 from tfvis.explain.filter_view import filter_view
 from tfvis.explain.filters import capture_table, tap_table
 from tfvis.explain.ledger import Reason, find_reasons
@@ -22,7 +22,6 @@ from tfvis.networks.record import ConvRecord, Edit, Intervention, Record, Rerun
 from tfvis.pictures import Account, FilterView, NetworkView
 from tfvis.text.typed import TypedText
 
-THE_OTHERS = "the others"
 _SWITCHED_OFF = {"static": "dynamic", "dynamic": "static", "none": "all"}  # by what stays on
 
 
@@ -59,15 +58,8 @@ class Trace:
         the two ends of its scale.
         """
         trace = self.towards(label, versus)
-        reasons = [reason for reason in trace.ledger if reason.effect]
-        rows = [tables.reason_row(reason, self.typed, self.labels) for reason in reasons]
-        rows.append(
-            tables.wordless_row(tables.BASELINE, trace.baseline, trace.favoured(trace.baseline))
-        )
-        table = tables.table_of(rows, tables.REASON_COLUMNS)
-        return table.sort_values(
-            "effect", key=abs, ascending=False, kind="stable", ignore_index=True
-        )
+        table = reason_table(trace, [reason for reason in trace.ledger if reason.effect])
+        return tables.largest_first(table, "effect")
 
     def account(self, label: str | None = None, versus: str | None = None) -> Account:
         """What `tfvis.charts.reasons_chart` draws: the few reasons that matter, and the rest."""
@@ -130,6 +122,7 @@ class Trace:
 
         By default, the first layer's most active filter at its peak. `picked` tokens are marked.
         """
+        layer = self.layers[0] if layer is None else layer
         return filter_view(self, layer, filter, position, [self._token(each) for each in picked])
 
     def network(self, label: str | None = None, versus: str | None = None) -> NetworkView:
@@ -141,9 +134,7 @@ class Trace:
         self._require_labels()
         given = {"label": label, "versus": versus}
         chosen = {key: self._number_of(name) for key, name in given.items() if name is not None}
-        if versus is not None and chosen["versus"] == chosen.get(
-            "label", self.record.logits.argmax()
-        ):
+        if chosen.get("versus") == chosen.get("label", int(self.record.logits.argmax())):
             raise TfvisError(f"{versus!r} is the label being explained. Compare it with another.")
         return self.changed(**chosen)
 
@@ -187,7 +178,7 @@ class Trace:
     def rival(self) -> str:
         """The class that they count against, or "the others" for their mean."""
         (rivals,) = np.nonzero(self.record.contrast[0] < 0)
-        return self.labels[rivals[0]] if len(rivals) == 1 else THE_OTHERS
+        return self.labels[rivals[0]] if len(rivals) == 1 else "the others"
 
     @property
     def margin(self) -> float:
@@ -216,11 +207,6 @@ class Trace:
     @cached_property
     def shown_reasons(self) -> list[Reason]:
         return few_that_matter(self.ledger, self.band)
-
-    @property
-    def baseline(self) -> float:
-        """What the margin would be if no filter fired."""
-        return self.margin - sum(reason.effect for reason in self.ledger)
 
     # Its layers
 
