@@ -168,6 +168,16 @@ def test_the_joint_spec_names_both_models(printed):
     assert labels.index("z") < labels.index("a")
 
 
+def test_one_filters_small_figures_draw_their_tables():
+    path = pd.DataFrame({"epoch": [0, 1] * 2, "tap": [0, 0, 2, 2], "base": [-1, -1, 1, 1]})
+    figure = charts.path_figure(path.assign(location=[-1, -1.5, 1, 0.5]))
+    assert [list(line.y) for line in figure.data] == [[-1, -1.5], [1, 0.5]]
+    assert [line.y0 for line in figure.layout.shapes] == [-1, 1]
+    moves = pd.DataFrame({"tap": [4, 4], "offset": [0, 3], "share": [0.25, 0.75]})
+    (dots,) = charts.moves_figure(moves).data
+    assert (list(dots.x), list(dots.marker.size)) == ([0, 3], [0.25, 0.75])
+
+
 def test_typing_changes_only_the_data(random_model):
     model = random_model()
     views = (model.trace("good").view(), model.trace("zzz " * 60).view("conv2"))

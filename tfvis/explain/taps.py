@@ -90,7 +90,7 @@ def read_taps(
 
 def taps_at(record: Record, layer: str, places: Sequence[tuple[int, int]]) -> Taps:
     """By filter and position, in a record of one text."""
-    filters, positions = np.transpose(places)
+    filters, positions = np.array(places).T
     outputs = record.convs[layer].positions.searchsorted(positions)
     return read_taps(record, layer, np.zeros_like(filters), filters, outputs)
 
