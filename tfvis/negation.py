@@ -28,12 +28,12 @@ LEAST_SHARE = 0.03  # of a joint effect, for a filter to count as having a part 
 @dataclass(frozen=True)
 class Preset:
     name: str
-    source: str  # "the paper" or "ours"
     text: str
     first: str
     second: str
     leans: str | None  # the right answer at every gap, if there is one
     fillers: tuple[str, ...] = FILLERS
+    source: str = "ours"  # or "the paper"
 
     def tokens(self, model: Model) -> tuple[int, int]:
         """Where its two words stand in the text, as that model cuts it up."""
@@ -43,62 +43,47 @@ class Preset:
         return words.index(self.first), words.index(self.second)
 
 
+_GOOD = Preset("not … good", "The film is not good.", "not", "good", "negative")
+# The same words, with opposite answers: only a model that ties “not” to its word gets both.
+_PRAISE = "The plot is not dull, and the cast is charming."
+_BLAME = "The plot is dull, and the cast is not charming."
 PRESETS = (
-    Preset("not … good", "ours", "The film is not good.", "not", "good", "negative"),
-    Preset("not … bad", "ours", "The food was not bad.", "not", "bad", "positive"),
-    Preset(
-        "not so / not even / not nearly as good",
-        "the paper",
-        "The film is not good.",
-        "not",
-        "good",
-        "negative",
-        ("so", "even", "nearly as"),
+    _GOOD,
+    Preset("not … bad", "The food was not bad.", "not", "bad", "positive"),
+    replace(
+        _GOOD,
+        name="not so / not even / not nearly as good",
+        fillers=("so", "even", "nearly as"),
+        source="the paper",
     ),
     Preset(
         "but … ADJECTIVE",
-        "the paper",
         "It is slow, but effective.",
         "but",
         "effective",
         "positive",
         ("very", "it is", "it is also very"),
+        "the paper",
     ),
     Preset(
         "more … than",
-        "the paper",
         "It is more fun than the book.",
         "more",
         "than",
         "positive",
         ("simple", "warmth and", "life, wit and"),
+        "the paper",
     ),
     Preset(
         "never … again",
-        "ours",
         "I will never go again.",
         "never",
         "again",
         "negative",
         ("ever", "want to", "pay money to", "let my friends make me"),
     ),
-    # The same words, with opposite answers: only a model that ties “not” to its word gets both.
-    Preset(
-        "two clauses: not … dull",
-        "ours",
-        "The plot is not dull, and the cast is charming.",
-        "not",
-        "dull",
-        "positive",
-    ),
-    Preset(
-        "two clauses: not … charming",
-        "ours",
-        "The plot is dull, and the cast is not charming.",
-        "not",
-        "charming",
-        "negative",
-    ),
+    Preset("two clauses: not … dull", _PRAISE, "not", "dull", "positive"),
+    Preset("two clauses: not … charming", _BLAME, "not", "charming", "negative"),
 )
 
 
@@ -110,10 +95,9 @@ class Pulled:
     text: str
     trace: Trace
     pair: Pair
-    filter: int = 0
-    position: int = 0  # at which to draw that filter
-    reads_both: bool = False  # the words act together, and that filter has a part by reading both
-    moved: bool = False  # and a tap of it moved to do so
+    filter: int
+    position: int  # at which to draw that filter
+    reads_both: bool  # the words act together, and that filter has a part by reading both
 
 
 def opening_pair(trace: Trace) -> Pair | None:
@@ -149,7 +133,7 @@ def pull_apart(
     bare = model.trace(text, offsets, mute)
     bare = bare.towards(label or bare.side)
     pair = bare.pair(first, second)
-    rows = [Pulled(pair.second - pair.first - 1, text, bare, pair)]
+    traces, pairs = [bare], [pair]
     for filler in _checked(fillers):
         filled, shift = _filled(bare.typed, pair, filler)
         trace = model.trace(filled, offsets, mute).towards(bare.side)
@@ -158,9 +142,19 @@ def pull_apart(
         other = places.get(bare.typed.located[pair.second].start + shift)
         if one is None or other is None:
             raise TfvisError(f"With “{filler}”, the model no longer reads the two words.")
-        rows.append(Pulled(other - one - 1, filled, trace, trace.pair(one, other)))
-    filter = _follower([row.pair for row in rows], bare)
-    return sorted((_drawing(row, filter) for row in rows), key=lambda row: row.gap)
+        traces.append(trace)
+        pairs.append(trace.pair(one, other))
+
+    # The filter that reads both words; or else the one with the largest part, or the most active.
+    shares = np.array([_shares(each) for each in pairs])
+    reading = (shares >= LEAST_SHARE) & np.array([each.links.reads_both for each in pairs])
+    choices = ((shares * reading).sum(0), shares.sum(0), bare.peaks(bare.first_layer).activation)
+    filter = int(next((each for each in choices if each.any()), choices[-1]).argmax())
+    rows = []
+    for trace, pair, reads in zip(traces, pairs, reading[:, filter].tolist(), strict=True):
+        gap, position = pair.second - pair.first - 1, int(pair.links.position[filter])
+        rows.append(Pulled(gap, trace.typed.text, trace, pair, filter, position, reads))
+    return sorted(rows, key=lambda row: row.gap)
 
 
 def joint_table(rows: Sequence[Pulled], twin: Model | None = None) -> pd.DataFrame:
@@ -185,10 +179,11 @@ def summary(rows: Sequence[Pulled], leans: str | None = None) -> str:
             "but not through a filter that reads both."
         )
     else:
-        widest, follows = reading[-1].gap, any(row.moved and row.gap for row in reading)
+        # A tap that moves for one gap alone has not been seen to follow.
+        follows = sum(bool(row.gap and row.pair.links.moved[filter]) for row in reading) > 1
         line = (
             f"Filter {filter} reads both words in {len(reading)} of {len(rows)} rows, "
-            f"up to a gap of {widest}{', with a tap that moves to follow' if follows else ''}."
+            f"up to a gap of {reading[-1].gap}{', with a tap that moves to follow' * follows}."
         )
     if leans not in rows[0].trace.labels:
         return line
@@ -217,22 +212,7 @@ def _filled(typed: TypedText, pair: Pair, filler: str) -> tuple[str, int]:
     return text[:at] + inserted + text[at:], len(inserted)
 
 
-def _follower(pairs: Sequence[Pair], bare: Trace) -> int:
-    """The filter that does most by reading both words, in all rows together.
-
-    Failing that, it is the one with the largest part or, if nothing is at stake, the most active.
-    """
-    real = [pair for pair in pairs if pair.together]
-    if not real:
-        return int(bare.peaks(bare.first_layer).activation.argmax())
-    shares = np.array([(pair.links.joint / pair.joint).clip(min=0) for pair in real])
-    reading = shares * [pair.links.reads_both for pair in real] * (shares >= LEAST_SHARE)
-    return int((reading if reading.any() else shares).sum(0).argmax())
-
-
-def _drawing(row: Pulled, filter: int) -> Pulled:
-    pair, links = row.pair, row.pair.links
-    has_part = pair.together and links.joint[filter] / pair.joint >= LEAST_SHARE
-    reads_both = bool(has_part and links.reads_both[filter])
-    moved, position = reads_both and bool(links.moved[filter]), int(links.position[filter])
-    return replace(row, filter=filter, position=position, reads_both=reads_both, moved=moved)
+def _shares(pair: Pair) -> np.ndarray:
+    """Each filter's share of the joint effect, if the two words do act together."""
+    parts = np.asarray(pair.links.joint)
+    return (parts / pair.joint).clip(min=0) if pair.together else np.zeros_like(parts)

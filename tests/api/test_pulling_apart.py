@@ -20,6 +20,11 @@ def test_a_tap_follows_as_far_as_it_reaches(known_model):
     )
 
 
+def test_a_tap_that_crosses_one_gap_is_not_said_to_follow(known_model):
+    rows = pull_apart(known_model, "it is not good", 2, 3, ["so"])
+    assert summary(rows) == "Filter 0 reads both words in 2 of 2 rows, up to a gap of 1."
+
+
 def test_nothing_follows_with_dynamic_offsets_off_or_the_filter_off(known_model):
     rows = pull_apart(known_model, "not good", 0, 1, ["so"], offsets="static")
     assert [row.pair.together for row in rows] == [True, False]

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from typing import Any
+from urllib.parse import parse_qsl
 
 from tfvis.corpus.atlas import gapped_phrases, words_of
 from tfvis.errors import TfvisError
@@ -16,12 +17,12 @@ _MOST_PATTERNS = 5
 STOCK_FILLERS = " | ".join(FILLERS)
 
 
-def slides() -> list[dict[str, str]]:
+def slides() -> list[dict[str, Any]]:
     """From docs/lesson.md, so that the doc and the page have one source."""
     lesson = (bundled("docs") / "lesson.md").read_text("utf-8")
     return [
-        {"title": title, "settings": settings, "caption": " ".join(caption.split())}
-        for title, settings, caption in _SLIDE.findall(lesson)
+        {"title": title, "settings": dict(parse_qsl(link)), "caption": " ".join(caption.split())}
+        for title, link, caption in _SLIDE.findall(lesson)
     ]
 
 

@@ -1,7 +1,7 @@
 // Holds the tour's frame, and passes settings between it and the app. The other end is
 // tfvis/web/views/settings.js.
 
-const PAUSE = 400; // milliseconds after a drag's last move, before the link is told
+const PAUSE = 250; // milliseconds after a drag's last move, before the link is told
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const frame = parentElement.querySelector("iframe");
@@ -17,7 +17,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
 
   function theme() {
     const { color, backgroundColor, colorScheme } = getComputedStyle(frame);
-    return { "--ink": color, "--paper": backgroundColor, "color-scheme": colorScheme };
+    return `--ink: ${color}; --paper: ${backgroundColor}; color-scheme: ${colorScheme}`;
   }
   frame.ontransitionend = () => send({ theme: theme() }); // a new theme brings no rerun
 

@@ -14,8 +14,7 @@ from ui import figure, header, link
 from ui.downloads import Downloads
 
 # The frame's names for the link's settings. On the Sentence page, `filter` is another choice.
-_SETTINGS = {name: name for name in ("step", "dilation", "slide", "tap", "drag", "at", "pointer")}
-_SETTINGS["filter"] = "follow"
+_SETTINGS = {"filter": "follow"} | {name: name for name in ("step", "slide", "drag", "start")}
 _STYLE = """iframe { display: block; width: 100%; height: 560px; border: 0; transition: color 1ms;
 color: var(--st-text-color); background: var(--st-background-color) }"""
 
@@ -29,7 +28,7 @@ def page_of(model: Model, own_words: bool) -> tuple[Model, str]:
 def show_tour(model: Model, text: str) -> None:
     state, settings = st.session_state, {"text": text}
     for own, name in _SETTINGS.items():
-        outdated_by = () if name in ("step", "dilation") else ("model", "text")
+        outdated_by = () if name == "step" else ("model", "text")
         settings[own] = link.text(name, "", outdated_by).value
 
     def keep() -> None:

@@ -13,7 +13,6 @@ class LivePage:
 
     def __init__(self, page, path):
         self.page = page
-        page.emulate_media(reduced_motion="reduce")
         page.goto(path.as_uri())
         page.wait_for_selector("body.opened")
 
@@ -33,13 +32,9 @@ class LivePage:
         return self.page.locator(selector).text_content()
 
     def figure(self, name):
-        """One of the figures under the tour's stage."""
-        return self.page.locator(f"#readout-{name} b").inner_text().replace("−", "-")
-
-    def cells(self, table):
-        rows = "rows => rows.map(row => [...row.cells].map(each => each.textContent))"
-        found = self.page.locator(f"{table} tbody tr").evaluate_all(rows)
-        return [[cell.replace("−", "-") for cell in row] for row in found]
+        """The figure under the tour's stage whose name has these words."""
+        tile = self.page.locator("#readout p", has=self.page.locator("small", has_text=name))
+        return tile.locator("b").inner_text().replace("−", "-")
 
 
 @pytest.fixture

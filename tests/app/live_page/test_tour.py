@@ -20,37 +20,20 @@ def scores_of(model, text, index, tap):
 def test_a_drag_blends_two_words_and_changes_nothing_else(open_page, random_model):
     model = random_model("mccnn", labels=("a", "b"))
     live = open_page(model)
-    taps = model.trace(TEXT).view("conv1", 0, 4).taps
-    scores = np.pad(scores_of(model, TEXT, 0, 4), ((0, 0), (0, 1)))
-    rest = None
+    taps = model.trace(TEXT).view("conv1", 0).taps
+    sums = []
     for drag in (0, -0.3, -1, -2.45):
-        live.go(view="tour", step=5, text=TEXT, filter=0, slide=4, tap=4, drag=drag)
-        *rows, bias, total, kept, activation = live.cells("#panel")
-        location = taps["location"][4] + drag
-        expected = [np.interp(location, range(scores.shape[1]), table) for table in scores]
-        assert list(map(float, rows[4][1:3])) == pytest.approx(expected, abs=0.01)
-        assert float(live.figure("score")) == pytest.approx(sum(expected), abs=0.02)
-        rest = rest or [rows[:4], bias]
-        assert [rows[:4], bias] == rest
-        for table in (1, 2):
-            printed = sum(float(row[table]) for row in [*rows, bias])
-            assert float(total[table]) == pytest.approx(printed, abs=0.03)
-            assert float(kept[table]) == max(0, float(total[table]))
-        assert float(activation[3]) == pytest.approx(float(kept[1]) + float(kept[2]), abs=0.011)
-
-
-def test_a_dilated_filter_is_torchs(open_page, random_model):
-    model = random_model("mccnn", labels=("a", "b"))
-    live = open_page(model)
-    network, conv = model.network, model.network.conv1.banks[0]
-    rows = model.vocabulary.encode(TEXT.split())
-    x = torch.stack([network.pretrained.weight[rows], network.words.weight[rows]]).mT
-    for dilation in (1, 2, 6):
-        live.go(view="tour", step=3, text=TEXT, filter=1, dilation=dilation)
-        sums = torch.conv1d(x, conv.weight, conv.bias, padding=4 * dilation, dilation=dilation)
-        expected = sums.relu().sum(0)[1].max().item()
-        assert expected > 0
-        assert float(live.figure("peak")) == pytest.approx(expected, abs=0.04)
+        live.go(view="tour", step=4, text=TEXT, filter=0, drag=drag)
+        tap = int(re.search(r"Tap (\d)", live.text("#readout"))[1])
+        scores = np.pad(scores_of(model, TEXT, 0, tap), ((0, 0), (1, 1)))
+        location, places = taps["location"][tap] + drag, range(-1, scores.shape[1] - 1)
+        expected = np.array([np.interp(location, places, table) for table in scores])
+        assert float(live.figure("its score")) == pytest.approx(expected.sum(), abs=0.02)
+        shown = np.array(live.figure("two sums").split(" and "), float)
+        activation = float(live.figure("activation here"))
+        assert activation == pytest.approx(shown.clip(min=0).sum(), abs=0.011)
+        sums.append(shown - expected)
+    assert np.ptp(sums, axis=0).max() < 0.03
 
 
 def test_the_last_sum_is_the_networks_own(open_page, known_model):
@@ -72,27 +55,27 @@ def test_an_activation_is_one_figure_in_every_step(open_page, random_model):
     listed = re.findall(r"Filter (\d+), .*?: (\S+) ×", live.text("#effects"))
     assert listed
     for number, activation in listed:
-        live.go(view="tour", step=5, text=TEXT, filter=number)
-        assert live.figure("peak") == activation
+        live.go(view="tour", step=4, text=TEXT, filter=number)
+        assert live.figure("highest") == activation
 
 
 def test_a_tap_follows_a_mouse_a_finger_and_the_arrow_keys(open_page, known_model):
     live = open_page(known_model)
     page = live.page
     page.set_viewport_size({"width": 390, "height": 844})
-    live.go(view="tour", step=5, text="it is not so very good")
-    tap = page.get_by_role("slider", name="Drag tap 4")
+    live.go(view="tour", step=4, text="it is not so very good")
+    tap = page.get_by_role("slider", name="Drag the tap")
     assert (live.figure("reads"), live.figure("answer")[:8]) == ("100% “good”", "negative")
 
     def middle():
-        box = tap.bounding_box()
+        box = page.locator(".chosen .tap").bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     for _ in range(5):
         tap.press("ArrowLeft")
     assert live.figure("reads") == "50% “very” + 50% “good”"
-    assert (live.figure("score"), live.figure("answer")[:8]) == ("+1.00", "positive")
-    expect(page).to_have_url(re.compile("step=5.*drag=-0.5"))
+    assert (live.figure("its score"), live.figure("answer")[:8]) == ("+1.00", "positive")
+    expect(page).to_have_url(re.compile("step=4.*drag=-0.[45]"))
     (x, y), _ = middle(), page.get_by_role("button", name="Put the tap back").click()
     half_a_word = middle()[0] - x
     assert half_a_word >= 20
@@ -114,35 +97,35 @@ def test_a_tap_follows_a_mouse_a_finger_and_the_arrow_keys(open_page, known_mode
     ):
         points = [{"x": each, "y": y} for each in across]
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
-    expect(page.locator("#readout-reads")).to_contain_text("50% “very” + 50% “good”")
+    expect(page.locator("#readout")).to_contain_text("50% “very” + 50% “good”")
 
     page.get_by_role("slider", name="Slide the filter").press("ArrowLeft")
-    expect(page).to_have_url(re.compile("step=5.*slide=0"))
+    expect(page).to_have_url(re.compile("step=4.*slide=1"))
 
 
 def test_gradient_steps_climb_from_nearby_and_stay_stuck_from_afar(open_page, known_model):
     live = open_page(known_model)
-    page = live.page
-    live.go(view="tour", step=7, text="it is not so very very good")
-    assert (live.figure("outlook"), live.figure("score")) == ("Uphill is to the right", "+1.00")
-    expect(page.locator("#stage")).to_contain_text("slope +2.00")
-    page.get_by_role("button", name="Take gradient steps").click()
-    expect(page.locator("#readout-outlook")).to_contain_text("At the top, on “good”")
-    page.get_by_role("button", name="Start three words away").click()
-    page.get_by_role("button", name="Take gradient steps").click()
-    assert live.figure("outlook") == "Stuck, 3 words from “good”"
-    page.get_by_role("button", name="Ask the pointer").click()
-    assert live.figure("outlook") == "At the top, on “good”"
+    live.go(view="tour", step=5, text="it is not so very very good")
+    assert (live.figure("slope"), live.figure("its score")) == ("+2.00", "+1.00")
+    for button, outlook in (
+        ("Take a gradient step", "Uphill is to the right"),
+        ("Take a gradient step", "At the top, on “good”"),
+        ("Start three words away", "Stuck, short of “good”"),
+        ("Take a gradient step", "Stuck, short of “good”"),
+        ("Where the model puts it", "At the top, on “good”"),
+    ):
+        live.page.get_by_role("button", name=button).click()
+        assert live.figure("outlook") == outlook
 
 
 def test_every_step_opens_on_a_word_whatever_the_text(shipped):
     texts = ["Great phone 👍", "The parcel left the depot on Tuesday.", "ok", "so dull, " * 60]
     for text in texts:
-        for step in (1, 4, 5):
+        for step in (1, 3, 4):
             shipped.go(view="tour", step=step, text=text)
             nearest = re.search(r"([5-9]\d|100)% “[^.,]+”", shipped.figure("reads"))
             assert nearest, (text, step, shipped.figure("reads"))
     for text in [*texts, "!", "فيلم جيد"]:
-        for step in range(1, 8):
+        for step in range(1, 7):
             shipped.go(view="tour", step=step, text=text)
             assert not re.search("NaN|undefined", shipped.page.locator("#tour-view").inner_html())

@@ -16,7 +16,7 @@ from tfvis.web import live_page
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
 PLACES = [
     "view=sentence",
-    *(f"view=tour&step={step}" for step in (1, 3, 6, 7)),
+    *(f"view=tour&step={step}" for step in (1, 4, 5, 6)),
     "view=negation",
     "view=filters",
     "lesson=1",
@@ -56,11 +56,11 @@ def test_the_keyboard_is_enough_and_the_address_restores_the_view(open_page, kno
     expect(page).to_have_url(re.compile("words=0%2C3&dynamic=off"))
 
     page.get_by_role("link", name="How it works").press("Enter")
-    page.keyboard.press("ArrowRight")
+    page.get_by_role("button", name="A filter slides").press("Enter")
     page.get_by_role("button", name="Next", exact=True).press("Enter")
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_focused()
     page.reload()
-    expect(page.locator("[aria-current=step]")).to_have_text("3 Dilation")
+    expect(page.locator("[aria-current=step]")).to_have_text("3 Static offsets")
     for _ in range(3):
         page.go_back()
     expect(page.locator("#account")).to_contain_text("This is with dynamic offsets off")
@@ -81,9 +81,6 @@ def test_two_clicks_pull_two_words_apart_and_a_tap_follows(open_page, known_mode
     said = "Filter 0 reads both words in 3 of 4 rows, up to a gap of 2, with a tap that moves"
     expect(page.locator("#line")).to_contain_text(said)
     expect(page.locator("#stacked").get_by_text("gap 7")).to_be_attached()
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Download").click()
-    assert "gap 7" in saved.value.path().read_text("utf-8")
 
 
 def test_a_new_text_lets_go_of_the_filter_and_the_most_active_is_a_switch(open_page, known_model):

@@ -27,33 +27,30 @@ export function openingPair(trace) {
  * @param {Trace} bare @param {Pair} pair @param {string[]} fillers
  */
 export function pullApart(bare, pair, fillers) {
-  const tidy = [...new Set(fillers.map((each) => each.trim().replace(/\s+/g, " ")))].filter(
-    Boolean,
-  );
+  const spaced = fillers.map((each) => each.trim().replace(/\s+/g, " "));
+  const tidy = [...new Set(spaced)].filter(Boolean);
   if (tidy.length > MOST_FILLERS || tidy.some((each) => [...each].length > LONGEST_FILLER)) {
     throw new RangeError(`The limit is ${MOST_FILLERS} fillers of ${LONGEST_FILLER} characters.`);
   }
   const pulled = [{ trace: bare, pair }, ...tidy.map((each) => withFiller(bare, pair, each))];
-  /** @param {(share: number, link: Pair["links"][number]) => boolean} counts */
+  // The filter that reads both words; or else the one with the largest part, or the most active.
+  /** @param {(pair: Pair, filter: number) => boolean} counts */
   const totals = (counts) =>
     pair.links.map((_, at) =>
-      sum(
-        pulled.map(({ pair: { shares, links } }) =>
-          counts(shares[at], links[at]) ? shares[at] : 0,
-        ),
-      ),
+      sum(pulled.map(({ pair }) => (counts(pair, at) ? pair.shares[at] : 0))),
     );
-  const choices = [
-    totals((share, link) => link.readsBoth && share >= LEAST_SHARE),
-    totals(() => true),
-  ];
-  const filter = argmax(choices.find(sum) ?? bare.passes.map((pass) => pass.activation));
-  const rows = pulled.map(({ trace, pair: own }) => {
-    const link = own.links[filter];
-    const readsBoth = link.readsBoth && own.shares[filter] >= LEAST_SHARE;
-    return { trace, pair: own, gap: own.tokens[1] - own.tokens[0] - 1, link, readsBoth };
+  const choice = [totals(readsBoth), totals(() => true)].find(sum);
+  const filter = choice ? argmax(choice) : bare.mostActive;
+  const rows = pulled.map((row) => {
+    const [first, second] = row.pair.tokens;
+    return { ...row, gap: second - first - 1, link: row.pair.links[filter] };
   });
   return { filter, rows: rows.sort((a, b) => a.gap - b.gap) };
+}
+
+/** Whether the filter has a part in the joint effect, by reading both words. @param {Pair} pair @param {number} filter */
+function readsBoth({ links, shares }, filter) {
+  return links[filter].readsBoth && shares[filter] >= LEAST_SHARE;
 }
 
 /** @param {Trace} bare @param {Pair} pair @param {string} filler */
@@ -76,13 +73,13 @@ function withFiller({ model, typed: { text, located }, on, answer }, { tokens },
 /** Given the right answer, it also says where the model fails. @param {Pull} pull @param {string | null} leans */
 export function summaryOf({ filter, rows }, leans) {
   const together = rows.filter(({ pair }) => pair.together).length;
-  const reading = rows.filter(({ readsBoth }) => readsBoth);
+  const reading = rows.filter(({ pair }) => readsBoth(pair, filter));
   const all = `of ${rows.length} rows`;
   let line = together
     ? `The words act together in ${together} ${all}, but not through a filter that reads both.`
     : "These words do not act together at any gap.";
   if (reading.length) {
-    const follows = reading.some(({ link, gap }) => link.moved && gap);
+    const follows = reading.filter(({ link, gap }) => link.moved && gap).length > 1;
     line =
       `Filter ${filter} reads both words in ${reading.length} ${all}, up to a gap of ` +
       `${reading.at(-1)?.gap}${follows ? ", with a tap that moves to follow" : ""}.`;

@@ -26,9 +26,13 @@ export class FilterPass {
     // F = Σ_c f(w * x_c + b)  (Eq. 10)
     const [one, other] = this.sums;
     this.activations = one.map((value, at) => Math.max(0, value) + Math.max(0, other[at]));
-    /** A silent filter's peak is the output at which it came closest to firing. */
-    this.peak = argmax(this.activations.map((value, at) => value || Math.max(one[at], other[at])));
+    this.peak = argmax(this.activations.map((_, output) => this.level(output)));
     this.activation = this.activations[this.peak];
+  }
+
+  /** The activation or, where the filter is silent, how close it came. @param {number} output */
+  level(output) {
+    return this.activations[output] || Math.max(this.sums[0][output], this.sums[1][output]);
   }
 
   /** The same with one tap moved by `shift`, at every output. @param {number} tap @param {number} shift */
@@ -37,21 +41,13 @@ export class FilterPass {
     return new FilterPass(this.filter, this.scores, moved);
   }
 
-  /** The same weights as a plain filter whose taps stand `dilation` apart. @param {number} dilation */
-  dilated(dilation) {
-    const taps = this.filter.taps.map((tap) => ({ ...tap, spacing: tap.spacing * dilation }));
-    const outputs = this.scores[0][0].length + (taps.length - 1) * dilation;
-    const still = taps.map(() => Array(outputs).fill(0));
-    return new FilterPass({ ...this.filter, taps }, this.scores, still);
-  }
-
   /**
    * Where each tap read at one output, and what each of the two tokens beside it gave.
    * @param {number} output
    * @param {number[][][]} tables by default, those that got past their ReLU, if any did
    */
   tapsAt(output, tables = this.#countedTables(output)) {
-    const taps = this.filter.taps.map(({ kind }, tap) => {
+    return this.filter.taps.map(({ kind }, tap) => {
       const base = this.#base(output, tap);
       const offset = this.offsets[tap][output];
       const location = base + offset;
@@ -61,8 +57,6 @@ export class FilterPass {
       }));
       return { tap, kind, base, offset, location, sides, score: sides[0].part + sides[1].part };
     });
-    const positive = sum(taps.map((tap) => Math.max(0, tap.score))) || 1;
-    return taps.map((tap) => ({ ...tap, share: Math.max(0, tap.score) / positive }));
   }
 
   /**
@@ -118,7 +112,7 @@ export function runNetwork(model, rows, on) {
     return inTable(weights, 0).map((fixed, token) => fixed + tuned[token]);
   };
 
-  const passes = model.banks.flatMap(({ narrow, filters }) => {
+  return model.banks.flatMap(({ narrow, filters }) => {
     const channels = narrow.map(project);
     const hidden = Float32Array.from(rows.flatMap((_, at) => channels.map((each) => each[at])));
     const clues = { length: rows.length, reach: model.reach, project, hidden };
@@ -127,7 +121,6 @@ export function runNetwork(model, rows, on) {
       return new FilterPass(filter, scores, tapOffsets(filter, clues, on));
     });
   });
-  return { passes, project };
 }
 
 /** @param {Model} model @param {FilterPass[]} passes */
@@ -231,7 +224,7 @@ function point(offsets, { key, odds }, firstBase, outwards, { length, project })
   const margin = offsets.length - length + odds.length;
   const appeal = Array(offsets.length + 2 * margin).fill(1);
   project(key).forEach((score, token) => {
-    appeal[margin + token] = appealOf(score);
+    appeal[margin + token] = Math.exp(clamped(score, -KEY_LIMIT, KEY_LIMIT));
   });
   for (let output = 0; output < offsets.length; output++) {
     const base = margin + firstBase + output;
@@ -244,23 +237,6 @@ function point(offsets, { key, odds }, firstBase, outwards, { length, project })
     }
     offsets[output] = (outwards * distance) / total;
   }
-}
-
-/**
- * That softmax itself, at one position: each token in the tap's reach, with its share.
- * @param {{key: number[], odds: number[]}} pointer
- * @param {number} base @param {number} outwards @param {Clues["project"]} project
- */
-export function pointerShares({ key, odds }, base, outwards, project) {
-  const keys = project(key);
-  const chances = odds.map((prior, step) => prior * appealOf(keys[base + outwards * step] ?? 0));
-  const total = sum(chances);
-  return chances.map((chance, step) => ({ token: base + outwards * step, share: chance / total }));
-}
-
-/** @param {number} key */
-function appealOf(key) {
-  return Math.exp(clamped(key, -KEY_LIMIT, KEY_LIMIT));
 }
 
 /** What a set of logits says, and what the effects add up to. Labels are their numbers here. */

@@ -16,8 +16,6 @@ import { TypedText } from "./tokens.js";
 
 const UNKNOWN = 1; // its row in the vocabulary
 export const ALL_OFFSETS = { dynamic: true, static: true };
-export const STATIC_OFFSETS = { dynamic: false, static: true };
-export const NO_OFFSETS = { dynamic: false, static: false };
 
 export class Trace {
   /** @type {Reason[] | undefined} */
@@ -38,9 +36,8 @@ export class Trace {
     this.typed = typed;
     this.rows = typed.readAs.map((word) => model.rows.get(word) ?? UNKNOWN);
     this.known = this.rows.map((row) => row !== UNKNOWN);
-    const { passes, project } = runNetwork(model, this.rows, on);
+    const passes = runNetwork(model, this.rows, on);
     this.passes = passes;
-    this.project = project;
     const answer = new Answer(model, logitsOf(model, passes));
     this.answer = answer;
     this.baseline = answer.contrasted(model.baseline);
@@ -83,7 +80,7 @@ export class Trace {
   /** Every filter's pass, if these tokens were unknown words. @param {number[]} tokens */
   without(tokens) {
     const rows = this.rows.map((row, token) => (tokens.includes(token) ? UNKNOWN : row));
-    return runNetwork(this.model, rows, this.on).passes;
+    return runNetwork(this.model, rows, this.on);
   }
 }
 

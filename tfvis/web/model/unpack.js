@@ -54,7 +54,7 @@ import { Tokenizer } from "./tokens.js";
  * @property {Model} model
  * @property {() => Promise<Model | null>} twin unpacks it, if there is one
  * @property {string} text the one to open on
- * @property {{title: string, settings: string, caption: string}[]} lesson
+ * @property {{title: string, settings: Record<string, string>, caption: string}[]} lesson
  * @property {string} leftOut what the page lacks of the model
  * @property {boolean} isHosted it is the tour alone, in the app
  * @property {string[]} examples
@@ -108,17 +108,10 @@ export async function unpack() {
 
 /** @param {string} id */
 function unzipped(id) {
-  const bytes = fromBase64(document.getElementById(id)?.textContent ?? "");
+  const text = document.getElementById(id)?.textContent ?? "";
+  // Browsers have had the quick way since 2025.
+  const quick = Reflect.get(Uint8Array, "fromBase64");
+  const bytes = quick?.(text) ?? Uint8Array.from(atob(text), (each) => each.charCodeAt(0));
   const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).arrayBuffer();
-}
-
-/** Browsers have had the quick way since 2025. @param {string} text @returns {Uint8Array<ArrayBuffer>} */
-function fromBase64(text) {
-  const quick = Reflect.get(Uint8Array, "fromBase64");
-  if (quick) return quick(text);
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
 }

@@ -17,7 +17,7 @@ from tfvis.progress import Progress
 from tfvis.training import held_out_summary
 from tfvis.web.report import examples
 
-_LONGEST_LABEL, _CLASSES_DRAWN, _CONFUSIONS_LISTED = 60, 20, 10
+_LONGEST_LABEL, _CLASSES_DRAWN = 60, 20
 
 
 def report(
@@ -56,7 +56,6 @@ def report_html(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
-        lstrip_blocks=True,
     )
     environment.filters |= {
         "clip": clipped,
@@ -74,9 +73,9 @@ def report_html(
         no_accuracy=no_accuracy,
         # On a model's own file, training has measured the baseline.
         baseline=found.baseline() if evaluation and not evaluation.held_out else None,
-        confusion=evaluation and _confusion_of(evaluation),
+        matrix=evaluation and _matrix_of(evaluation),
         mistakes=evaluation and examples.worst_mistakes(found, evaluation),
-        classes=examples.patterns_by_class(found),
+        patterns=examples.patterns_by_class(found),
         suspects=_suspects_of(found, part_of(progress, 0.3)),
         comparison=comparison,
     )
@@ -92,16 +91,14 @@ def _evaluation_of(found: Exploration) -> tuple[Evaluation | None, str]:
         return None, str(error)
 
 
-def _confusion_of(evaluation: Evaluation) -> dict[str, pd.DataFrame]:
-    """Of very many classes, the matrix has those that are confused most, and a list is added."""
+def _matrix_of(evaluation: Evaluation) -> pd.DataFrame:
+    """Of very many classes, it has those that are confused most."""
     cells = evaluation.confusion()
     wrong = cells[(cells["truth"] != cells["label"]) & (cells["texts"] > 0)]
     wrong = wrong.sort_values("texts", ascending=False, kind="stable")
     ranked = dict.fromkeys([*wrong[["truth", "label"]].to_numpy().ravel(), *evaluation.labels])
     drawn = sorted(list(ranked)[:_CLASSES_DRAWN], key=evaluation.labels.index)
-    matrix = cells.pivot(index="truth", columns="label", values="texts").loc[drawn, drawn]
-    listed = _CONFUSIONS_LISTED if len(drawn) < len(ranked) else 0
-    return {"matrix": matrix, "commonest": wrong.head(listed)}
+    return cells.pivot(index="truth", columns="label", values="texts").loc[drawn, drawn]
 
 
 def _suspects_of(found: Exploration, progress: Progress | None) -> pd.DataFrame | None:

@@ -1,16 +1,14 @@
 """The report's sentences, with their words marked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 from markupsafe import Markup
 
 from tfvis.charts import Mark, class_colour, marked_sentence
 from tfvis.corpus import Evaluation, Exploration
-
-if TYPE_CHECKING:
-    from tfvis.text.typed import TypedText
+from tfvis.text.typed import TypedText
 
 _PATTERNS, _PATTERNS_OF_MANY, _FEW_CLASSES = 8, 3, 12
 _MISTAKES, _REASONS = 20, 3
@@ -19,6 +17,7 @@ _BYTES_OF_EXAMPLES = 2_500_000  # shared among the classes, but each gets one ex
 
 
 class Pattern(NamedTuple):
+    label: str
     words: str
     effect: float
     texts: int
@@ -34,22 +33,24 @@ class Mistake(NamedTuple):
     reasons: list[tuple[str, float, str]]  # words, effect, and the class that they speak for
 
 
-def patterns_by_class(found: Exploration) -> dict[str, list[Pattern]]:
+def patterns_by_class(found: Exploration) -> Iterator[Pattern]:
     labels = found.model.labels
     count = _PATTERNS if len(labels) <= _FEW_CLASSES else _PATTERNS_OF_MANY
     leading = found.patterns().groupby("label").head(count)
     reasons = found.reasons[found.reasons["pattern"].isin(leading["pattern"])]
     uses = reasons.sort_values("effect", key=abs, ascending=False).groupby(["towards", "pattern"])
-    by_class: dict[str, list[Pattern]] = {label: [] for label in labels}
-    room = dict.fromkeys(labels, _BYTES_OF_EXAMPLES // len(labels))
-    for label, words, effect, texts in leading.itertuples(index=False):
-        examples = []
-        for row, sentence in _examples(found, uses.get_group((label, words))):
-            if room[label] > 0:
-                room[label] -= len(sentence.encode())
-                examples.append((row, sentence))
-        by_class[label].append(Pattern(words, effect, texts, examples))
-    return {label: patterns for label, patterns in by_class.items() if patterns}
+    for label in labels:
+        room, colour = _BYTES_OF_EXAMPLES // len(labels), Mark(class_colour(labels, label))
+        for _, words, effect, texts in leading[leading["label"] == label].itertuples(index=False):
+            own, examples = uses.get_group((label, words)), dict[str, tuple[int, Markup]]()
+            for row, tokens, skip in own.iloc[[0, len(own) // 2]][["row", "tokens", "skip"]].values:
+                text = found.rows.texts[row]
+                if room > 0 and text not in examples:
+                    marks = dict.fromkeys(tokens, colour)
+                    sentence = _marked(found.model.read(text), marks, tokens if skip else ())
+                    examples[text] = (row, sentence)
+                    room -= len(sentence.encode())
+            yield Pattern(label, words, effect, texts, list(examples.values()))
 
 
 def worst_mistakes(found: Exploration, evaluation: Evaluation) -> list[Mistake]:
@@ -69,16 +70,7 @@ def worst_mistakes(found: Exploration, evaluation: Evaluation) -> list[Mistake]:
     return mistakes
 
 
-def _examples(found: Exploration, uses: pd.DataFrame) -> Iterator[tuple[int, Markup]]:
-    texts = found.rows.texts
-    chosen = uses.iloc[[0, len(uses) // 2]]
-    chosen = chosen[~texts[chosen["row"]].duplicated().to_numpy()]
-    for row, tokens, towards, skip in chosen[["row", "tokens", "towards", "skip"]].to_numpy():
-        marks = dict.fromkeys(tokens, Mark(class_colour(found.model.labels, towards)))
-        yield row, _marked(found.model.read(texts[row]), marks, tokens if skip else ())
-
-
-def _marked(typed: "TypedText", marks: Mapping[int, Mark], arc: Sequence[int] = ()) -> Markup:
+def _marked(typed: TypedText, marks: Mapping[int, Mark], arc: Sequence[int] = ()) -> Markup:
     """The whole text, or of a long one the places that have marks."""
     whole = len(typed.located) if len(typed.text) <= _LONGEST_WHOLE else 12
     return Markup(marked_sentence(typed, marks, arc, whole))

@@ -57,7 +57,7 @@ export function pickerOf({ typed, shown, answer }, drawn, picked) {
 }
 
 /** Why the answer is neutral, or why the model has little to go on, or "". @param {Trace} trace */
-export function doubtOf({ known, typed, shown, answer }) {
+function doubtOf({ known, typed, shown, answer }) {
   const words = known.filter((_, token) => isWord(typed.tokens[token]));
   if (2 * words.filter(Boolean).length < words.length) return UNKNOWN_WORDS;
   if (answer.isNeutral) {
@@ -69,7 +69,7 @@ export function doubtOf({ known, typed, shown, answer }) {
 }
 
 /** Such as: “amaaazing” is read as “amazing”. @param {Trace} trace */
-export function correctionsOf({ typed: { words, tokens, readAs } }) {
+function correctionsOf({ typed: { words, tokens, readAs } }) {
   const all = new Set(
     readAs.flatMap((word, at) =>
       word === tokens[at] ? [] : `${quoted(words[at])} is read as “${word}”`,

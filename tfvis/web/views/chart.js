@@ -1,6 +1,6 @@
 // A Vega-Lite chart that follows its element's width, and the page's text colour.
 
-import { byId, element } from "./elements.js";
+import { byId } from "./elements.js";
 
 /** @import { Spec } from "../model/unpack.js" */
 
@@ -11,7 +11,6 @@ import { byId, element } from "./elements.js";
  * @property {(name: string, rows: object[]) => void} data
  * @property {(pixels: number) => VegaView} width
  * @property {() => Promise<unknown>} runAsync
- * @property {(type: "svg") => Promise<string>} toImageURL
  * @property {(type: "click", handle: (event: Event, item?: {datum?: Spec}) => void) => void}
  *   addEventListener
  *
@@ -48,12 +47,8 @@ export class Chart {
     this.#embed = async (datasets) => {
       /** @type {Embed} */
       const embed = Reflect.get(window, "vegaEmbed");
-      const all = Object.assign({}, spec.datasets, datasets);
-      const { view } = await embed(
-        place,
-        { ...spec, datasets: all, width: place.clientWidth },
-        EMBEDDING,
-      );
+      const whole = { ...spec, datasets: Object.assign({}, spec.datasets, datasets) };
+      const { view } = await embed(place, { ...whole, width: place.clientWidth }, EMBEDDING);
       view.addEventListener("click", (_, item) => item?.datum && onClick?.(item.datum));
       this.#view = view;
     };
@@ -70,12 +65,6 @@ export class Chart {
       for (const [name, rows] of Object.entries(datasets)) this.#view.data(name, rows);
       return this.#view.runAsync();
     });
-  }
-
-  /** @param {string} name */
-  async download(name) {
-    const href = await this.#view?.toImageURL("svg");
-    if (href) element("a", { href, download: name }).click();
   }
 
   /** Vega must finish one change before the next. @param {() => Promise<unknown>} change */

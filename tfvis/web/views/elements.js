@@ -109,17 +109,13 @@ export function answerOf({ labels, label, chances }, digits = 1) {
   return `${clipped(labels[label])} ${percent(chances[label], digits)}`;
 }
 
-/** The token's word in quotes, or "padding". @param {string[]} words @param {number} token */
-export function wordAt(words, token, limit = 40) {
-  return token in words ? quoted(words[token], limit) : "padding";
-}
-
 /** Eq. 6's two weights, such as: 80% “not” + 20% “so”. @param {number} location @param {string[]} words */
 export function blendOf(location, words, limit = 40) {
   if (location <= -1 || location >= words.length) return "100% padding";
   const parts = [Math.floor(location), Math.floor(location) + 1].flatMap((token) => {
     const weight = 1 - Math.abs(location - token);
-    return weight >= 0.005 ? `${percent(weight)} ${wordAt(words, token, limit)}` : [];
+    const word = token in words ? quoted(words[token], limit) : "padding";
+    return weight >= 0.005 ? `${percent(weight)} ${word}` : [];
   });
   return parts.join(" + ");
 }

@@ -70,7 +70,7 @@ function cardOf(number, filter, { labels, colours }, card) {
   return element(
     "li",
     { style: `--class:${colours[favours] ?? "var(--grey)"}` },
-    element("h3", {}, `Filter ${number} `, element("small", {}, facts.filter(Boolean).join(" · "))),
+    element("h2", {}, `Filter ${number} `, element("small", {}, facts.filter(Boolean).join(" · "))),
     shapePanel(filter, card?.moves ?? {}),
     element("p", { class: "row tight pills" }, ...tries),
   );

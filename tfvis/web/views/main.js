@@ -7,17 +7,14 @@ import { BASELINE } from "./account.js";
 import { byId, element, onButton, orProblem, put, quoted, show } from "./elements.js";
 import { filtersView } from "./filters.js";
 import { adoption, presetOf, sentenceView } from "./sentence.js";
-import { hostedSettings, lessonBar, Settings, unopenedSlide } from "./settings.js";
+import { hostedSettings, lessonBar, Settings } from "./settings.js";
 
 /** @import { Contents } from "../model/unpack.js" */
 
 const VIEWS = ["sentence", "negation", "filters", "tour"];
 const NO_WORDS = "padding and punctuation";
-const AFTER_A_KEY = 60; // milliseconds
 /** These are choices about one text, and mean nothing in the next. */
-const NEW_TEXT = Object.fromEntries(
-  "words reason filter slide tap drag at".split(" ").map((name) => [name, null]),
-);
+const NEW_TEXT = { words: null, reason: null, filter: null, slide: null, drag: null };
 
 /** @param {Contents} contents */
 function start(contents) {
@@ -34,8 +31,9 @@ function start(contents) {
   let trace = "";
 
   function draw() {
-    const slide = unopenedSlide(contents, settings);
-    if (slide) return settings.update(slide);
+    // A bare #lesson=3 means that slide.
+    const slide = contents.lesson[(settings.number("lesson") ?? 0) - 1];
+    if (slide && !settings.text("view")) return settings.update(slide.settings);
     const named = VIEWS.find((name) => name === settings.text("view")) ?? "sentence";
     const view = isHosted ? "tour" : named;
     const preset = presetOf(contents, settings);
@@ -79,7 +77,7 @@ function start(contents) {
   onButton("examples", ({ value }) => settings.update({ ...NEW_TEXT, text: value }));
   box.oninput = () => {
     const own = adoption(presetOf(contents, settings));
-    settings.update({ ...own, ...NEW_TEXT, text: box.value }, AFTER_A_KEY);
+    settings.update({ ...own, ...NEW_TEXT, text: box.value });
   };
   links.forEach((link, place) => {
     link.addEventListener("click", (event) => {

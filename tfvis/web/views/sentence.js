@@ -24,7 +24,7 @@ const OURS = "this model";
 /** Negation's preset, which hides the reader's own text. @param {Contents} contents @param {Settings} settings */
 export function presetOf({ presets }, settings) {
   if (settings.text("view") !== "negation" || settings.text("preset") === "own") return null;
-  return presets[settings.number("preset", 0, presets.length) ?? 0];
+  return presets[settings.index("preset", presets.length) ?? 0];
 }
 
 /** An edit makes a preset the reader's own. @param {Preset | null} preset @returns {Changes} */
@@ -74,8 +74,6 @@ export function sentenceView(contents, settings) {
     };
   }
   byId("pull", HTMLElement).onclick = () => settings.update({ apart: drawn.isApart ? null : "on" });
-  byId("download", HTMLElement).onclick = () =>
-    (drawn.isApart ? stacked : single).download("figure5.svg");
 
   /** @param {Trace} trace @param {Reason} [reason] the one clicked */
   function pickedWords(trace, reason) {
@@ -87,7 +85,7 @@ export function sentenceView(contents, settings) {
   /** @param {Trace} trace @param {Pair | null} pair @param {Reason} [reason] the one clicked */
   function chosenView(trace, pair, reason) {
     const { passes, shown, mostActive } = trace;
-    const picked = reason ? leadFiring(reason).filter : settings.number("filter", 0, passes.length);
+    const picked = reason ? leadFiring(reason).filter : settings.index("filter", passes.length);
     rank.checked = picked === null && settings.text("rank") === "activation";
     const link = picked === null && !rank.checked ? pair?.best : null;
     const usual = shown.length && !rank.checked ? leadFiring(shown[0]).filter : mostActive;
@@ -131,11 +129,11 @@ export function sentenceView(contents, settings) {
   /** @param {Trace} whole */
   return (whole) => {
     preset = presetOf(contents, settings);
-    for (const each of switches) each.checked = settings.isOn(each.id);
+    for (const each of switches) each.checked = settings.text(each.id) !== "off";
     const trace = whole.with({ dynamic: switches[0].checked, static: switches[1].checked });
     const { shown, typed } = trace;
     const isNegation = settings.text("view") === "negation";
-    const number = settings.number("reason", 1, shown.length + 1);
+    const number = settings.index("reason", shown.length, 1);
     const reason = number ? shown[number - 1] : undefined;
     const words = pickedWords(trace, reason);
     const pair = words.length === 2 ? pairOf(trace, words) : null;

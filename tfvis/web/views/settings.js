@@ -1,28 +1,22 @@
 // The view's settings, and the lesson, whose slides are sets of them. They live in the address's
-// fragment, such as #view=tour&step=5, or in the app.
+// fragment, such as #view=tour&step=4, or in the app.
 
-import { byId, put, show, withTerms } from "./elements.js";
+import { byId, onButton, put, show, withTerms } from "./elements.js";
 
 /** @import { Contents } from "../model/unpack.js" */
 
 /** @typedef {Record<string, string | number | null>} Changes null puts a setting back */
 
-const WRITE_EVERY = 150; // milliseconds: browsers refuse an address that changes with every frame
+const PAUSE = 150; // milliseconds: browsers refuse an address that changes with every frame
 
 export class Settings {
   #values = new URLSearchParams(location.hash.slice(1));
-  #onChange;
-  #keep;
-  #lastWritten = -Infinity;
   #timer = 0;
 
-  /**
-   * @param {() => void} onChange
-   * @param {(fragment: string, isNewPlace: boolean) => void} keep what stores them
-   */
-  constructor(onChange, keep = writeAddress) {
-    this.#onChange = onChange;
-    this.#keep = keep;
+  /** @param {() => void} onChange @param {typeof writeAddress} store */
+  constructor(onChange, store = writeAddress) {
+    this.onChange = onChange;
+    this.store = store;
     addEventListener("hashchange", () => this.arrive(location.hash.slice(1)));
   }
 
@@ -32,36 +26,26 @@ export class Settings {
   }
 
   /** @param {string} name */
-  isOn(name) {
-    return this.text(name) !== "off";
-  }
-
-  /** Any number, or else null. @param {string} name */
-  decimal(name) {
+  number(name) {
     const value = Number(this.text(name) || Number.NaN);
     return Number.isFinite(value) ? value : null;
   }
 
-  /**
-   * A whole number from `start` up to `stop`, or else null.
-   * @param {string} name @param {number} start @param {number} stop
-   */
-  number(name, start, stop) {
-    const value = this.decimal(name) ?? Number.NaN;
-    return Number.isInteger(value) && value >= start && value < stop ? value : null;
+  /** One of `count` whole numbers from `start`. @param {string} name @param {number} count */
+  index(name, count, start = 0) {
+    const value = this.number(name) ?? Number.NaN;
+    return Number.isInteger(value) && value >= start && value < start + count ? value : null;
   }
 
-  /**
-   * A small change, such as a drag. @param {Changes} changes
-   * @param {number} pause milliseconds before it is stored, for the picture to be drawn first
-   */
-  update(changes, pause = 0) {
-    this.#change(changes);
-    this.#onChange();
+  /** A small change, such as a drag. @param {Changes} changes */
+  update(changes) {
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === null) this.#values.delete(name);
+      else this.#values.set(name, String(value));
+    }
     clearTimeout(this.#timer);
-    const wait = Math.max(pause, this.#lastWritten + WRITE_EVERY - performance.now());
-    if (wait > 0) this.#timer = setTimeout(() => this.#write(false), wait);
-    else this.#write(false);
+    this.#timer = setTimeout(() => this.store(String(this.#values), false), PAUSE);
+    this.onChange();
   }
 
   /**
@@ -69,33 +53,17 @@ export class Settings {
    * @param {Changes} changes @param {string[]} kept
    */
   go(changes, kept = []) {
-    this.#write(false);
+    this.store(String(this.#values), false);
     this.#values = new URLSearchParams([...this.#values].filter(([name]) => kept.includes(name)));
-    this.#change(changes);
-    this.#onChange();
-    this.#write(true);
+    this.update(changes);
+    this.store(String(this.#values), true);
   }
 
   /** Takes settings that are already stored. @param {string} fragment */
   arrive(fragment) {
     clearTimeout(this.#timer);
     this.#values = new URLSearchParams(fragment);
-    this.#onChange();
-  }
-
-  /** @param {Changes} changes */
-  #change(changes) {
-    for (const [name, value] of Object.entries(changes)) {
-      if (value === null) this.#values.delete(name);
-      else this.#values.set(name, String(value));
-    }
-  }
-
-  /** @param {boolean} isNewPlace */
-  #write(isNewPlace) {
-    clearTimeout(this.#timer);
-    this.#lastWritten = performance.now();
-    this.#keep(String(this.#values), isNewPlace);
+    this.onChange();
   }
 }
 
@@ -116,9 +84,7 @@ export function hostedSettings(onChange) {
   const settings = new Settings(onChange, (fragment) => tellHost({ settings: fragment }));
   addEventListener("message", ({ source, data }) => {
     if (source !== parent) return;
-    for (const [name, value] of Object.entries(data.theme ?? {})) {
-      document.documentElement.style.setProperty(name, value);
-    }
+    if (data.theme) document.documentElement.style.cssText = data.theme;
     if (typeof data.settings === "string") settings.arrive(data.settings);
   });
   new ResizeObserver(() => tellHost({ height: document.body.offsetHeight })).observe(document.body);
@@ -126,79 +92,51 @@ export function hostedSettings(onChange) {
   return settings;
 }
 
-const ARROWS = new Map(Object.entries({ ArrowLeft: -1, ArrowRight: 1 }));
 /** A caption's claims rest on these settings. The others are for the class to play with. */
 const CLAIMED = "view step text preset words apart fillers filter dynamic static".split(" ");
-const CLICKER = new Map(Object.entries({ PageUp: -1, PageDown: 1 })); // a presenter's remote
+const TURNS = new Map(Object.entries({ ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 }));
+const LEFT = "You have left this slide. The arrows bring one back.";
 
 /** Returns the function that draws. @param {Contents} contents @param {Settings} settings */
 export function lessonBar({ lesson }, settings) {
   const bar = byId("lesson", HTMLElement);
-  const [earlier, later] = ["slide-back", "slide-next"].map((id) => byId(id, HTMLButtonElement));
-  const current = () => settings.number("lesson", 1, lesson.length + 1);
-  const settingsOf = lesson.map((slide) => new URLSearchParams(slide.settings));
+  const current = () => settings.index("lesson", lesson.length, 1) ?? 0;
 
-  /** @param {number} number from 1 */
-  function openSlide(number) {
-    if (!settingsOf[number - 1]) return;
-    settings.go(Object.fromEntries(settingsOf[number - 1]));
+  /** @param {number} way */
+  function turn(way) {
+    const slide = lesson[current() - 1 + way];
+    if (!slide) return;
+    settings.go(slide.settings);
     // The focus leaves any tap or box, so that the next arrow key turns a slide again.
     bar.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
 
   show("start-lesson", lesson.length > 0);
-  byId("start-lesson", HTMLButtonElement).onclick = () => openSlide(1);
-  earlier.onclick = () => openSlide((current() ?? 0) - 1);
-  later.onclick = () => openSlide((current() ?? 0) + 1);
-  byId("end-lesson", HTMLButtonElement).onclick = () => {
+  for (const id of ["start-lesson", "turns"]) onButton(id, ({ value }) => turn(Number(value)));
+  onButton("end-lesson", () => {
     settings.update({ lesson: null });
-    byId("start-lesson", HTMLButtonElement).focus();
-  };
+    byId("start-lesson", HTMLElement).focus();
+  });
   addEventListener("keydown", (event) => {
-    const number = current();
-    if (!number) return;
+    if (!current() || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape") bar.focus({ preventScroll: true });
-    const way = CLICKER.get(event.key) ?? freeArrow(event);
-    if (!way) return;
+    const needsArrows = document.activeElement?.matches("input:not([type=checkbox]), select");
+    const way = TURNS.get(event.key);
+    if (!way || (needsArrows && event.key.startsWith("Arrow"))) return;
     event.preventDefault();
-    openSlide(number + way);
+    turn(way);
   });
 
   return () => {
-    const number = current();
-    const slide = number ? lesson[number - 1] : undefined;
-    const own = number ? settingsOf[number - 1] : undefined;
-    const isShown = CLAIMED.every((name) => own?.get(name) === settings.text(name));
+    const slide = lesson[current() - 1];
     bar.hidden = !slide;
-    document.body.classList.toggle("presenting", Boolean(slide));
-    if (!slide || bar.dataset.drawn === `${number} ${isShown}`) return;
-    bar.dataset.drawn = `${number} ${isShown}`;
-    put("slide-title", slide.title);
-    put(
-      "slide-caption",
-      ...withTerms(
-        isShown ? slide.caption : "You have left this slide. The arrows bring one back.",
-      ),
-    );
-    put("slide-count", `${number} of ${lesson.length}`);
-    earlier.disabled = number === 1;
-    later.disabled = number === lesson.length;
+    if (!slide) return;
+    const isShown = CLAIMED.every((name) => (slide.settings[name] ?? null) === settings.text(name));
+    const caption = `**${slide.title}**. ${isShown ? slide.caption : LEFT}`;
+    // A screen reader would repeat it after every drag.
+    if (bar.dataset.caption !== caption) put("slide-caption", ...withTerms(caption));
+    bar.dataset.caption = caption;
+    put("slide-count", `${current()} of ${lesson.length}`);
   };
-}
-
-/** A bare `#lesson=3` stands for that slide. @param {Contents} contents @param {Settings} settings */
-export function unopenedSlide({ lesson }, settings) {
-  const number = settings.number("lesson", 1, lesson.length + 1);
-  if (!number || settings.text("view")) return null;
-  return Object.fromEntries(new URLSearchParams(lesson[number - 1].settings));
-}
-
-/** −1 or 1 for a left or right arrow that no control needs, or else 0. @param {KeyboardEvent} event */
-export function freeArrow(event) {
-  const { target, altKey, ctrlKey, metaKey, shiftKey, defaultPrevented } = event;
-  const takers = "input:not([type=checkbox]), select, [role=slider]";
-  const isTaken = target instanceof Element && target.matches(takers);
-  if (isTaken || defaultPrevented || altKey || ctrlKey || metaKey || shiftKey) return 0;
-  return ARROWS.get(event.key) ?? 0;
 }
