@@ -106,8 +106,8 @@ def opening_pair(trace: Trace) -> Pair | None:
     Those are the ends of the first reason, or a word from each of the first two. They count only
     if they do act together, as "not good" does.
     """
-    if captured := trace.captured_pair():
-        return trace.pair(*captured)
+    if captured := next((reason.pair for reason in trace.ledger if reason.skip), None):
+        return captured
     reasons = [reason.tokens for reason in trace.shown_reasons]
     words = reasons[0] if reasons and len(reasons[0]) > 1 else sum(reasons[:2], ())
     if len(set(words)) < 2:

@@ -15,6 +15,7 @@ from markdown_it import MarkdownIt
 
 from tfvis.cards import card
 from tfvis.charts import ACCOUNT_STYLE, ACTIVATION, GREY, SAMPLING_TEMPLATE, TAP, joint_template
+from tfvis.corpus.atlas import shape_svgs
 from tfvis.errors import TfvisError
 from tfvis.folders import DEFAULT_MODEL
 from tfvis.model import Model
@@ -75,6 +76,7 @@ def _document(models: list[Model], text: str, own_words: bool, is_hosted: bool) 
         "fillers": exhibits.STOCK_FILLERS,
         "presets": exhibits.presets(model),
         "cards": exhibits.atlas_cards(model),
+        "shapes": shape_svgs(model, "conv1"),
         "lesson": exhibits.slides() if has_lesson else [],
         "figure5": SAMPLING_TEMPLATE,
         "joints": joint_template(),

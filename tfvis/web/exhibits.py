@@ -53,7 +53,6 @@ def atlas_cards(model: Model) -> list[dict[str, Any]]:
         cards.append(
             {
                 **entry.model_dump(include={"filter", "fires", "favours"}),
-                "moves": {tap: list(counts.items()) for tap, counts in entry.offsets.items()},
                 "words": [word for best in entry.words.values() for word, _ in best],
                 "patterns": patterns[:_MOST_PATTERNS],
             }

@@ -14,7 +14,7 @@ from tfvis.model import Model
 from tfvis.networks.architectures import MCCNN
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.nn.predictors import Pointer, WindowPredictor
-from tfvis.text.spelling.lists import ENGLISH, FOREIGN
+from tfvis.text.speller import ENGLISH, FOREIGN
 from tfvis.text.tokens import Tokenizer
 from tfvis.text.vocabulary import Vocabulary
 
@@ -93,7 +93,7 @@ def _packed(tables: np.ndarray) -> dict[str, bytes]:
 
 def _described(network: MCCNN) -> dict[str, Any]:
     """Everything but the word tables, a filter at a time."""
-    votes = _numbers(network.say())
+    votes = _numbers(network.votes())
     banks = []
     for first, conv in network.conv1.numbered_banks():
         filters = [

@@ -123,6 +123,7 @@ def test_every_filter_has_a_card_whose_words_can_be_found_and_tried(shipped):
     shipped.go(view="filters")
     cards = len(load(DEFAULT_MODEL).atlas.filters)
     assert page.locator("#cards li:has(button)").count() == cards
+    assert page.locator("#cards svg").count() == cards
     page.get_by_label("Find a word").fill("don't")
     assert 0 < page.locator("#cards li").count() < cards
     pattern = page.locator("#cards button").first

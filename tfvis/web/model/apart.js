@@ -1,4 +1,4 @@
-// Pulling two words apart, to see whether a tap follows, as in tfvis/negation/.
+// Pulling two words apart, to see whether a tap follows, as in tfvis/negation.py.
 
 import { argmax, ascending, sum } from "./numbers.js";
 import { pairOf } from "./pairs.js";

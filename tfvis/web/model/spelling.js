@@ -1,4 +1,4 @@
-// Which unknown words are misspelt, and for what, as in tfvis/text/spelling/.
+// Which unknown words are misspelt, and for what, as in tfvis/text/speller.py.
 
 /** @import { Token } from "./tokens.js" */
 

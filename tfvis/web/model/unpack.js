@@ -46,7 +46,6 @@ import { Tokenizer } from "./tokens.js";
  * @property {number} filter
  * @property {number} fires in this share of texts
  * @property {string | null} favours a label
- * @property {Record<number, [offset: number, texts: number][]>} moves by dynamic tap
  * @property {string[]} words those that its taps score highest
  * @property {[words: string, example: string][]} patterns
  *
@@ -61,6 +60,7 @@ import { Tokenizer } from "./tokens.js";
  * @property {string} fillers the stock ones, with | between
  * @property {Preset[]} presets
  * @property {Card[]} cards
+ * @property {Record<number, string>} shapes an SVG for each filter whose taps move
  * @property {Spec} figure5
  * @property {Spec} joints
  */

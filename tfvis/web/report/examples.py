@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import pandas as pd
 from markupsafe import Markup
 
 from tfvis.charts import Mark, class_colour, marked_sentence

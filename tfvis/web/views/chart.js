@@ -35,6 +35,7 @@ const EMBEDDING = {
 export class Chart {
   #embed;
   #latest = {};
+  #width = 0;
   /** @type {VegaView | undefined} */
   #view;
   /** @type {Promise<unknown>} */
@@ -48,12 +49,18 @@ export class Chart {
       /** @type {Embed} */
       const embed = Reflect.get(window, "vegaEmbed");
       const whole = { ...spec, datasets: Object.assign({}, spec.datasets, datasets) };
-      const { view } = await embed(place, { ...whole, width: place.clientWidth }, EMBEDDING);
+      this.#width = place.clientWidth;
+      const { view } = await embed(place, { ...whole, width: this.#width }, EMBEDDING);
       view.addEventListener("click", (_, item) => item?.datum && onClick?.(item.datum));
       this.#view = view;
     };
-    const fit = async () => this.#view?.width(place.clientWidth).runAsync();
-    new ResizeObserver(() => place.clientWidth && this.#inTurn(fit)).observe(place);
+    // A new height, or being shown again, is no reason to draw it twice.
+    const fit = async () => {
+      if ([0, this.#width].includes(place.clientWidth)) return;
+      this.#width = place.clientWidth;
+      return this.#view?.width(this.#width).runAsync();
+    };
+    new ResizeObserver(() => this.#inTurn(fit)).observe(place);
   }
 
   /** After the first time, this costs only the latest data. @param {Datasets} datasets */

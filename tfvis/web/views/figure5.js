@@ -1,4 +1,4 @@
-// Figure 5's data, as in tfvis/explain/views/filter_view.py and tfvis/charts/sampling.py.
+// Figure 5's data, as in tfvis/explain/filter_view.py and tfvis/charts/sampling.py.
 // Distances across are in characters, and Python's template turns them into pixels.
 
 import {

@@ -111,7 +111,9 @@ export function sentenceView(contents, settings) {
     );
     const { way, side } = trace.answer;
     stacked.draw(samplingData(views, PITCH.pulled, rows, way));
-    const [asked, twin] = [drawn, await contents.twin()];
+    // The twin's turn comes once the taps are on the screen.
+    const painted = new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const [asked, twin] = [drawn, await painted.then(contents.twin)];
     if (asked !== drawn) return;
     const ours = rows.map(({ gap, pair }) => ({ gap, model: OURS, joint: way * pair.joint }));
     const plain = rows.flatMap(({ gap, trace: { typed }, pair: { tokens } }) => {
