@@ -107,7 +107,7 @@ def opening_pair(trace: Trace) -> Pair | None:
     if they do act together, as "not good" does.
     """
     if captured := next((reason.pair for reason in trace.ledger if reason.skip), None):
-        return captured
+        return trace.pair(captured.first, captured.second)
     reasons = [reason.tokens for reason in trace.shown_reasons]
     words = reasons[0] if reasons and len(reasons[0]) > 1 else sum(reasons[:2], ())
     if len(set(words)) < 2:
@@ -148,8 +148,8 @@ def pull_apart(
     # The filter that reads both words; or else the one with the largest part, or the most active.
     shares = np.array([_shares(each) for each in pairs])
     reading = (shares >= LEAST_SHARE) & np.array([each.links.reads_both for each in pairs])
-    choices = ((shares * reading).sum(0), shares.sum(0), bare.peaks(bare.first_layer).activation)
-    filter = int(next((each for each in choices if each.any()), choices[-1]).argmax())
+    totals = (shares * reading if reading.any() else shares).sum(0)
+    filter = int(totals.argmax()) if totals.any() else bare.view().filter
     rows = []
     for trace, pair, reads in zip(traces, pairs, reading[:, filter].tolist(), strict=True):
         gap, position = pair.second - pair.first - 1, int(pair.links.position[filter])

@@ -14,7 +14,10 @@ from string import Template
 from markdown_it import MarkdownIt
 
 from tfvis.cards import card
-from tfvis.charts import ACCOUNT_STYLE, ACTIVATION, GREY, SAMPLING_TEMPLATE, TAP, joint_template
+from tfvis.charts.account import ACCOUNT_STYLE
+from tfvis.charts.joint import joint_template
+from tfvis.charts.sampling_template import SAMPLING_TEMPLATE
+from tfvis.charts.style import ACTIVATION, GREY, TAP
 from tfvis.corpus.atlas import shape_svgs
 from tfvis.errors import TfvisError
 from tfvis.folders import DEFAULT_MODEL
