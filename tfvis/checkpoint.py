@@ -18,8 +18,7 @@ from tfvis.files import write_file
 from tfvis.folders import ATLAS, CONFIG, VECTOR_DONOR, VOCABULARY, WEIGHTS, shipped
 from tfvis.networks.architectures import Network, build_network
 from tfvis.networks.atlas_file import Atlas
-from tfvis.networks.config import NetworkConfig
-from tfvis.settings import Settings, first_problem
+from tfvis.networks.config import NetworkConfig, Settings, first_problem
 from tfvis.text.tokens import LATEST_TOKENIZER
 from tfvis.text.vocabulary import RESERVED
 

@@ -1,8 +1,10 @@
 """A trained model: it answers, says why, and keeps itself in a folder."""
 
+import gc
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
@@ -28,13 +30,39 @@ from tfvis.networks.layer import bank_shapes
 from tfvis.networks.record import Edit, Intervention, Record
 from tfvis.networks.recording import record_batches
 from tfvis.nn.sampling import Offsets, checked_offsets
-from tfvis.progress import Progress, collector_paused, in_chunks
 from tfvis.text.tokens import TOKENIZERS, Token, Tokenizer
 from tfvis.text.typed import TypedText
 from tfvis.text.vocabulary import UNKNOWN, Vocabulary
 
 Texts = str | Iterable[str]
+Progress = Callable[[float], object]  # is told the share of the work that is done
+
+CHUNK = 4_096  # texts at a time, so that memory grows only by the result
 _OF_ROWS = ("seen", "held_out", "held_out_chances", "own_words")  # in the history file
+
+
+def in_chunks(count: int, progress: Progress | None = None) -> Iterator[slice]:
+    """One or more slices that cover `count` rows. Progress is reported after each."""
+    count = max(1, count)
+    for start in range(0, count, CHUNK):
+        yield slice(start, start + CHUNK)
+        if progress:
+            progress(min(1.0, (start + CHUNK) / count))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """For work that makes many small objects and no cycles.
+
+    They would set off full collections, and each of those walks through all of torch's objects.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,7 +142,7 @@ class Model:
         if not isinstance(top, int) or top < 0:
             raise TfvisError(f"top must be a whole number, 0 or more, not {top!r}.")
         listed, index = arguments.checked_texts(self.tokenizer, texts)
-        answers, reasons = self.answers_and_reasons(listed, offsets, progress)
+        answers, reasons = self.answers_and_reasons(listed, offsets, progress, top)
         return with_top_reasons(answers, reasons, top).set_axis(index)
 
     def firings(
@@ -213,12 +241,16 @@ class Model:
         return self._records(typed, self._encoded(typed), Intervention(**changes))
 
     def answers_and_reasons(
-        self, texts: list[str], offsets: Offsets = "all", progress: Progress | None = None
+        self,
+        texts: list[str],
+        offsets: Offsets = "all",
+        progress: Progress | None = None,
+        top: int | None = None,
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """`predict`'s table and `reasons`' table, from one pass. Rows count the texts from 0."""
         change = Intervention(checked_offsets(offsets), ledger=True)
         chunks = in_chunks(len(texts), progress)
-        parts = [self._explained(texts[chunk], chunk.start, change) for chunk in chunks]
+        parts = [self._explained(texts[chunk], chunk.start, change, top) for chunk in chunks]
         answers, reasons = zip(*parts, strict=True)
         return pd.concat(answers, ignore_index=True), pd.concat(reasons, ignore_index=True)
 
@@ -243,20 +275,17 @@ class Model:
             reasons = find_reasons(record, run_hidden)
             yield from zip(record.rows, record.logits, reasons, strict=True)
 
-    @collector_paused()
+    @_collector_paused()
     def _explained(
-        self, texts: list[str], first_row: int, change: Intervention
+        self, texts: list[str], first_row: int, change: Intervention, top: int | None
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         typed = [self.read(text) for text in texts]
         rows = self._encoded(typed)
         logits, found = np.empty((len(texts), len(self.labels))), []
         for row, own_logits, reasons in self._ledgers(typed, rows, change):
             logits[row] = own_logits
-            found += [
-                (first_row + row, *tables.reason_row(reason, typed[row], self.labels))
-                for reason in reasons
-                if reason.tokens and reason.effect
-            ]
+            for reason in [each for each in reasons if each.tokens and each.effect][:top]:
+                found.append((first_row + row, *tables.reason_row(reason, typed[row], self.labels)))
         found.sort(key=lambda reason: reason[0])
         read = [(text.read_as, text.located) for text in typed]
         answers = self._answers(texts, read, rows, logits)

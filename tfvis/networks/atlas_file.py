@@ -5,7 +5,7 @@ Version 1 recorded no effects, and its `favours` was an estimate. Version 2 had 
 
 from pydantic import AliasChoices, Field, NonNegativeInt
 
-from tfvis.settings import Settings
+from tfvis.networks.config import Settings
 
 ATLAS_VERSION = 3
 # A filter matters if its effect reaches this many log-odds, in this share of texts.

@@ -1,13 +1,24 @@
-"""The settings that fix a network's shape."""
+"""The settings that fix a network's shape, and the base of all others that a file holds."""
 
 from typing import Literal, Self
 
+import pydantic
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from tfvis.nn.convolution import Predictor
-from tfvis.settings import Settings
 
 Ending = Literal["max", "mean", "chunks"]
+
+
+class Settings(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+def first_problem(error: pydantic.ValidationError) -> str:
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message
 
 
 class NetworkConfig(Settings):

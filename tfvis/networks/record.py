@@ -68,10 +68,6 @@ class ConvRecord:
     credit: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
 
     @property
-    def say(self) -> np.ndarray | None:
-        return self.votes
-
-    @property
     def filters(self) -> int:
         return len(self.kind)
 
@@ -92,7 +88,6 @@ class PoolRecord:
     source: str
     folded: int
     kind: np.ndarray  # (samples,)
-    input: np.ndarray  # (texts, the source's outputs, channels)
     offsets: np.ndarray  # (texts, chunks, samples, channels)
     samples: np.ndarray  # (texts, chunks, samples, channels), the values read
 

@@ -70,8 +70,7 @@ def _record(
         record.convs[name], spans[name] = replace(conv, votes=votes), chunk_spans(conv, 1)
         for pool, layer in network.pools.items():
             if network.SOURCES[pool] == name:
-                folded = conv.filters // layer.channels
-                record.pools[pool] = _pool_record(layer, result.pools[pool], name, folded)
+                record.pools[pool] = _pool_record(layer, result.pools[pool], name, conv.filters)
                 spans[pool] = chunk_spans(conv, layer.kernel_size)
     return record
 
@@ -127,7 +126,7 @@ def conv_record(banks: list[BankPass], source: str | None, spans: np.ndarray | N
 
 
 def _pool_record(
-    pool: TransformableMaxPool1d, trace: PoolTrace, source: str, folded: int
+    pool: TransformableMaxPool1d, trace: PoolTrace, source: str, filters: int
 ) -> PoolRecord:
     kind = np.full(pool.kernel_size, "fixed", dtype="U7")
     if pool.predictor is not None:
@@ -137,7 +136,7 @@ def _pool_record(
     # A moved sample can read the text from a chunk past its end, which the next layer never sees.
     inside = np.arange(samples.shape[1]) < _array(trace.lengths)[:, None]
     samples = np.where(inside[..., None, None], samples, 0)
-    return PoolRecord(source, folded, kind, _array(trace.input.mT), offsets, samples)
+    return PoolRecord(source, filters // pool.channels, kind, offsets, samples)
 
 
 def _array(tensor: Tensor) -> np.ndarray:

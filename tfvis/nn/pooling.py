@@ -13,7 +13,6 @@ from tfvis.nn.sampling import Offsets, as_batch, checked_offsets, sum_taps, zero
 
 @dataclass(frozen=True)
 class PoolTrace:
-    input: Tensor  # (batch, channels, length), zero past each text's length
     offsets: Tensor  # (batch, channels, chunks, kernel_size), in positions
     samples: Tensor  # (batch, channels, chunks, kernel_size), the values read
     output: Tensor  # (batch, channels, chunks)
@@ -79,7 +78,7 @@ class TransformableMaxPool1d(nn.Module):
         if lengths is not None:
             lengths = (lengths + size - 1) // size
         output = zero_past(samples.max(2).values.mT, lengths)
-        return PoolTrace(x, moved.permute(0, 3, 1, 2), samples.permute(0, 3, 1, 2), output, lengths)
+        return PoolTrace(moved.permute(0, 3, 1, 2), samples.permute(0, 3, 1, 2), output, lengths)
 
     def extra_repr(self) -> str:
         return f"{self.channels}, kernel_size={self.kernel_size}, mu={self.mu}"
