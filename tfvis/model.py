@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -286,7 +287,7 @@ class Model:
             logits[row] = own_logits
             for reason in [each for each in reasons if each.tokens and each.effect][:top]:
                 found.append((first_row + row, *tables.reason_row(reason, typed[row], self.labels)))
-        found.sort(key=lambda reason: reason[0])
+        found.sort(key=itemgetter(0))
         read = [(text.read_as, text.located) for text in typed]
         answers = self._answers(texts, read, rows, logits)
         return answers, tables.table_of(found, {"row": "int64"} | tables.REASON_COLUMNS)

@@ -18,8 +18,6 @@ from tfvis.nn.conversion import copy_of
 from tfvis.nn.convolution import TransformableConv1d
 from tfvis.text.typed import TypedText
 
-Inputs = tuple[object, ...]
-
 _KNOWN_DEVICES = "cpu", "cuda"
 
 
@@ -32,7 +30,9 @@ def trace(
     then has reasons. Without them, it only tells where the transformable layers' taps read.
     """
     words, name = _checked_tokens(tokens, inputs), type(module).__name__
-    module, inputs = _on_a_known_device(_checked_module(module), inputs)
+    # Other devices, such as MPS, have operations of their own, so a copy runs on the CPU.
+    if any(each.device.type not in _KNOWN_DEVICES for each in _checked_module(module).parameters()):
+        module, inputs = copy_of(module).cpu(), tree_map_only(Tensor, Tensor.cpu, inputs)
     typed, known = TypedText.of_words(words), [True] * len(words)
     if labels is None:
         record = _record_of_taps(module, inputs, len(words))
@@ -49,14 +49,7 @@ def shapes(module: nn.Module) -> pd.DataFrame:
     return bank_shapes((name, 0, conv) for name, conv in _transformable_layers(module).items())
 
 
-def _on_a_known_device(module: nn.Module, inputs: Inputs) -> tuple[nn.Module, Inputs]:
-    """Other devices, such as MPS, have operations of their own, so a copy runs on the CPU."""
-    if all(each.device.type in _KNOWN_DEVICES for each in module.parameters()):
-        return module, inputs
-    return copy_of(module).cpu(), tree_map_only(Tensor, Tensor.cpu, inputs)
-
-
-def _record_of_taps(module: nn.Module, inputs: Inputs, tokens: int) -> Record:
+def _record_of_taps(module: nn.Module, inputs: tuple[object, ...], tokens: int) -> Record:
     _transformable_layers(module, " For a plain network's reasons, pass labels=[...].")
     ran = Recorder(module, inputs, tokens).convs
     convs = {name: conv for name, (conv, _) in ran.items() if (conv.kind != "fixed").any()}

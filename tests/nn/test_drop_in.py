@@ -119,3 +119,11 @@ def test_lengths_are_refused_where_padding_would_read_past_them():
     conv = TransformableConv1d(1, 1, 3, padding=1, padding_mode="reflect")
     with pytest.raises(ValueError, match="lengths need padding_mode 'zeros'"):
         conv(torch.ones(1, 1, 5), torch.tensor([3]))
+
+
+def test_a_large_product_equals_conv1d():
+    """From some size on, a CPU takes the product as a convolution."""
+    conv, x = TransformableConv1d(64, 64, 7), torch.randn(2, 3, 64, 120).requires_grad_()
+    ours, theirs = conv(x).flatten(0, 1), nn.Conv1d.forward(conv, x.flatten(0, 1))
+    found = [(y, *torch.autograd.grad(y.square().mean(), [x, conv.weight])) for y in (ours, theirs)]
+    torch.testing.assert_close(*found)

@@ -102,6 +102,18 @@ def test_a_gradient_penalty_is_the_same_in_training_as_out_of_it(network, device
     torch.testing.assert_close(penalty_gradients(True), penalty_gradients(False))
 
 
+@pytest.mark.parametrize("frozen", [(), ("keys",), ("prior", "roam")])
+def test_a_pointer_trains_partly_frozen_and_with_hooks_on_saved_tensors(network, frozen, device):
+    layer, x = network[0].to(device).train(), torch.randn(2, 3, 14).to(device)
+    expected = dict(zip(layer.parameters(), results(layer, layer, x)[1:], strict=True))
+    for name in frozen:
+        layer.predictor.get_parameter(name).requires_grad_(False)
+    with torch.autograd.graph.save_on_cpu():
+        layer(x).sum().backward()
+    for parameter in (each for each in expected if each.requires_grad):
+        torch.testing.assert_close(parameter.grad, expected[parameter])
+
+
 def test_second_derivatives_equal_finite_differences():
     sizes = [(1, 2, 5), (2, 2, 3), (1, 2, 3, 3)]
     inputs = [torch.randn(size).double().requires_grad_() for size in sizes]

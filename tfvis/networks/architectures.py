@@ -61,9 +61,6 @@ class Network(nn.Module):
             return weight
         return (weight[:, 1:] - weight[:, :1]) * weight.new_tensor([-0.5, 0, 0.5])
 
-    def say(self) -> Tensor:
-        return self.votes()
-
     @property
     def convs(self) -> dict[str, ConvLayer]:
         return {name: m for name, m in self.named_children() if isinstance(m, ConvLayer)}

@@ -5,7 +5,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.func import vjp
 from torch.nn.functional import conv2d
 
 from tfvis.nn.geometry import TapLayout
@@ -87,7 +86,8 @@ class _Means(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, of_distances: Tensor, of_hint: Tensor) -> tuple[Tensor | None, ...]:
         windows, (appeal, odds, scores) = ctx.windows, ctx.saved_tensors
-        ctx.twice = ctx.twice or torch.is_grad_enabled()  # here, only with `create_graph`
+        create_graph = torch.is_grad_enabled()
+        ctx.twice = ctx.twice or create_graph
         if ctx.twice:
             of_hint = torch.zeros_like(of_hint)
         elif (loops := loops_for(of_distances, scores)) and is_plain_cpu(of_hint):
@@ -99,12 +99,14 @@ class _Means(torch.autograd.Function):
             loops.means_backward(windows.stride, *tensors, *found)
             return None, *found, None
 
-        def gradients(appeal: Tensor, scores: Tensor, *upstream: Tensor) -> Any:
-            return vjp(lambda *both: windows.in_torch(*both, scores), appeal, odds)[1](upstream)
+        def gradients(part: Tensor, scores: Tensor, *upstream: Tensor) -> tuple[Tensor, ...]:
+            means = windows.in_torch(part, odds, scores)
+            return torch.autograd.grad(means, (part, odds), upstream, create_graph=create_graph)
 
-        count = texts_at_once(appeal)
-        inputs = appeal.split(count), scores.split(count, -4)
-        with without_autocast(appeal):
+        count, both = texts_at_once(appeal), (appeal, odds)  # either may be frozen
+        with torch.enable_grad(), without_autocast(appeal):
+            appeal, odds = (x if x.requires_grad else x.detach().requires_grad_() for x in both)
+            inputs = appeal.split(count), scores.split(count, -4)
             parts = map(gradients, *inputs, of_distances.split(count), of_hint.split(count, -3))
             for_appeal, for_odds = zip(*parts, strict=True)
         return None, torch.cat(for_appeal), reduce(torch.add, for_odds), None
