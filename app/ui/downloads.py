@@ -8,16 +8,17 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tfvis.charts import FORMATS, AnyChart, Spec, render
-from tfvis.tables import table_bytes
+from tfvis.tables import MEDIA_TYPES, table_bytes
 
-Caption = str | Sequence[str]
+Chart = AnyChart | Spec
 Numbers = pd.DataFrame | Callable[[], pd.DataFrame]
+_TYPES = {**FORMATS, **MEDIA_TYPES, "html": "text/html"}
 
 
 class Downloads:
     """Its button stands where it is made, and any later part of the page may add to it.
 
-    Nothing is drawn while it is closed, and no file is made until it is asked for.
+    Nothing is made while it is closed, and no picture until it is asked for.
     """
 
     def __init__(self) -> None:
@@ -26,42 +27,42 @@ class Downloads:
         self.open = bool(self._menu.open)
 
     def section(self, title: str) -> DeltaGenerator:
-        """A place in the open menu, for a download that has choices of its own."""
+        """A place in the open menu."""
         section = self._menu.container(gap="xsmall", width=340)
         section.markdown(f"**{title}**")
         return section
 
     def chart(
-        self, title: str, name: str, chart: AnyChart | Spec, caption: Caption, numbers: Numbers
+        self,
+        title: str,
+        name: str,
+        chart: Chart,
+        caption: Sequence[str],
+        numbers: Numbers,
     ) -> None:
         """As SVG, PNG and PDF with the caption under it, and its numbers as CSV."""
         if self.open:
             row = self.section(title).container(horizontal=True, gap="xsmall")
-            for kind, mime in FORMATS.items():
-                _button(row, f"{name}.{kind}", partial(render, chart, kind, caption), mime)
-            _button(row, f"{name}.csv", partial(_csv, numbers, caption), "text/csv")
+            for kind in FORMATS:
+                offer(row, f"{name}.{kind}", partial(render, chart, kind, caption))
+            offer(row, f"{name}.csv", _csv(numbers, caption))
 
-    def table(self, title: str, name: str, table: Numbers, caption: Caption = "") -> None:
-        self.file(title, f"{name}.csv", partial(_csv, table, caption), "text/csv")
-
-    def file(
-        self, title: str, name: str, content: bytes | str | Callable[[], bytes | str], mime: str
-    ) -> None:
+    def table(self, title: str, name: str, table: Numbers, caption: Sequence[str] = ()) -> None:
+        """As bytes: a file that is made on a click can be swept away by a rerun on its way."""
         if self.open:
-            _button(self.section(title), name, content, mime)
+            offer(self.section(title), f"{name}.csv", _csv(table, caption))
 
 
-def _button(
-    place: DeltaGenerator, name: str, content: bytes | str | Callable[[], bytes | str], mime: str
-) -> None:
-    kind = name.rpartition(".")[2].upper()
-    place.download_button(kind, content, name, mime, key=f"save_{name}", on_click="ignore")
+def offer(place: DeltaGenerator, name: str, content: bytes | Callable[[], bytes | str]) -> None:
+    kind = name.rpartition(".")[2]
+    place.download_button(
+        kind.upper(), content, name, _TYPES[kind], key=f"save_{name}", on_click="ignore"
+    )
 
 
-def _csv(table: Numbers, caption: Caption) -> bytes:
+def _csv(table: Numbers, caption: Sequence[str]) -> bytes:
     """A caption goes in the first row of a last column."""
     rows = table if isinstance(table, pd.DataFrame) else table()
     if caption and len(rows):
-        words = caption if isinstance(caption, str) else " ".join(caption)
-        rows = rows.assign(caption=[words, *[""] * (len(rows) - 1)])
+        rows = rows.assign(caption=[" ".join(caption), *[""] * (len(rows) - 1)])
     return table_bytes(rows, "csv")

@@ -1,7 +1,7 @@
 """The top row of a page: the text or a title, the model menu, and the model's card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -28,51 +28,36 @@ def row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-@dataclass(frozen=True)
-class _Top:
-    page: DeltaGenerator
-    above: DeltaGenerator
-    row: DeltaGenerator
-    beside: DeltaGenerator
+class Top(NamedTuple):
     model: Model
     library: Library
     text: str
+    title: DeltaGenerator  # above a text box, or else beside the model menu
+    row: DeltaGenerator
+    below: DeltaGenerator  # with tighter gaps than the page's own
 
 
 def draw(has_text: bool) -> None:
-    """The entry script draws this row: only its widgets keep their settings between pages."""
+    """The entry script draws this row, so that it stays in place from page to page."""
     page = st.container(gap="xsmall")
     above = page.container(gap=None)
     with page, (line := row()):
-        beside = above if has_text else st.container(gap=None)
-        text = _text_box() if has_text else ""
-        st.session_state.top = _Top(page, above, line, beside, *_model_menu(), text)
+        title, text = (above, _text_box()) if has_text else (st.container(gap=None), "")
+        st.session_state.top = Top(*_model_menu(), text, title, line, page)
+
+
+def top() -> Top:
+    return st.session_state.top
 
 
 def with_title(title: str, subtitle: str) -> tuple[Model, Library]:
-    top: _Top = st.session_state.top
-    top.beside.header(title, anchor=False)
-    top.beside.markdown(subtitle)
-    return top.model, top.library
+    top().title.header(title, anchor=False)
+    top().title.markdown(subtitle)
+    return top()[:2]
 
 
 def with_text() -> tuple[Model, Library, str]:
-    top: _Top = st.session_state.top
-    return top.model, top.library, top.text
-
-
-def above() -> DeltaGenerator:
-    """The place above the row."""
-    return st.session_state.top.above
-
-
-def below() -> DeltaGenerator:
-    """The place under the row, with tighter gaps than the page's own."""
-    return st.session_state.top.page
-
-
-def end_of_row() -> DeltaGenerator:
-    return st.session_state.top.row
+    return top()[:3]
 
 
 def terms(*names: str, notes: Sequence[str] = ()) -> None:

@@ -31,8 +31,8 @@ def serving(monkeypatch):
 
 @pytest.fixture
 def upload(open_link):
-    def run(lines, address="data", encoding="utf-8", **settings):
-        content = lines if isinstance(lines, bytes) else "\n".join(lines).encode(encoding)
+    def run(lines, address="data", **settings):
+        content = lines if isinstance(lines, bytes) else "\n".join(lines).encode()
         uploader = open_link(address, **settings).file_uploader[0]
         return uploader.set_value(("mine.csv", content, "text/csv")).run()
 
@@ -107,7 +107,7 @@ def test_every_section_and_download_works_and_names_no_flag(upload, files, model
     assert app.press("Report").get("download_button")[-1].label == "Save the report"
 
 
-def test_every_download_joins_the_file_and_follows_the_search(open_link, files, root):
+def test_every_download_of_rows_joins_the_file(open_link, files, root):
     sample, app, tables = (
         pd.read_csv(root / "app/views/data/sample.csv"),
         open_link("data?sample=on"),
@@ -115,20 +115,12 @@ def test_every_download_joins_the_file_and_follows_the_search(open_link, files, 
     )
     for section in SECTIONS[:6]:
         tables |= files(go(app, section))
-    for name in (
-        "predictions",
-        "mistakes",
-        "patterns",
-        "captures",
-        "filter-texts",
-        "disagreements",
-    ):
+    for name in ("mistakes", "captures", "filter-texts", "disagreements"):
         table = csv(tables[f"{name}.csv"])
         own = sample.iloc[table["#"] - 1].to_numpy().tolist()
         assert table[["id", "text", "sentiment"]].to_numpy().tolist() == own != [], name
-    app = labelled(go(app, "predictions").text_input, "Text contains").set_value("plot").run()
-    matching = sample["review"][sample["review"].str.contains("plot")]
-    assert csv(files(app)["predictions.csv"])["text"].tolist() == matching.tolist()
+    whole = csv(tables["predictions.csv"])[["id", "text"]]
+    assert whole.to_numpy().tolist() == sample[["id", "review"]].to_numpy().tolist()
 
 
 def test_older_links_open_the_nearest_view(open_link, root):
@@ -142,8 +134,12 @@ def test_older_links_open_the_nearest_view(open_link, root):
 def test_a_link_to_a_filter_waits_for_a_file_and_its_rows_open_that_filter(open_link):
     app = open_link("data?model=sst2-tf-dcnn&section=filters&layer=conv2&filter=5")
     assert "Open a file" in app.words()
-    opened = app.press("Try a sample").press("Open on the Sentence page").query_params
-    assert (opened["layer"], opened["filter"]) == ("conv2", "5")
+    opened = app.press("Try a sample")
+    text = opened.tables()[-1]["text"][0]
+    settings = {"model": "sst2-tf-dcnn", "text": text, "layer": "conv2", "filter": "5"}
+    assert opened.press("Open on the Sentence page").query_params.items() >= settings.items()
+    assert opened.text_input("text").value == text
+    assert "**Filter 5 " in opened.words()
 
 
 def test_an_upload_stays_in_its_tab_and_another_task_offers_training(open_link, upload, tickets):
@@ -153,15 +149,26 @@ def test_an_upload_stays_in_its_tab_and_another_task_offers_training(open_link, 
     assert app.press("Train on this file").query_params["section"] == "train"
 
 
-def test_the_page_asks_for_the_text_and_obeys_each_control(upload):
-    rows = [f"The Long Road part {n},Caf\xe9 was lovely,{n % 3 - 1}" for n in range(9)]
-    app = upload(["Title,Comment,label", *rows], encoding="mac-roman")
+def test_the_page_asks_for_the_columns_and_keeps_them_while_another_page_is_open(upload):
+    rows = [f"The Long Road part {n},It was lovely,{n % 3 - 1}" for n in range(9)]
+    app = upload(["Title,Comment,label", *rows])
     assert "Several columns hold text" in app.warning[0].value
-    app = app.multiselect[0].select("Comment").run()
-    app = labelled(app.selectbox, "Encoding").select("mac-roman").run()
-    app = labelled(app.number_input, "First row").set_value(8).run()
-    app.switch_page("views/negation/negation.py").run().switch_page("views/data/data.py").run()
-    assert app.tables()[-1]["text"].tolist() == ["Caf\xe9 was lovely"] * 3
+    app = labelled(app.multiselect[0].select("Comment").run().selectbox, "Label").select("label")
+    app = app.run().switch_page("views/negation/negation.py").run()
+    shown = app.switch_page("views/data/data.py").run().tables()[-1]
+    assert shown["text"].tolist() == ["It was lovely"] * 9
+    assert shown["true_label"].tolist() == ["-1", "0", "1"] * 3
+
+
+def test_any_sheet_can_be_chosen_and_an_empty_one_left_again(upload):
+    workbook = io.BytesIO()
+    with pd.ExcelWriter(workbook) as sheets:
+        for name, texts in (("May", ["a dull film"]), ("June", ["a great film"]), ("July", [])):
+            pd.DataFrame({"text": texts}).to_excel(sheets, sheet_name=name, index=False)
+    app = upload(workbook.getvalue())
+    assert labelled(app.selectbox, "Sheet").select("July").run().warning
+    app = labelled(app.selectbox, "Sheet").select("June").run()
+    assert app.tables()[-1]["text"].tolist() == ["a great film"]
 
 
 def test_a_bad_file_gets_a_message(upload):
@@ -190,7 +197,8 @@ def test_copies_are_corrected_together_and_decisions_are_not_lost_unasked(upload
     corrected = files(app)["mine-corrected.csv"].decode("utf-8-sig")
     assert corrected.split("\n")[:-1] == [row.replace("film,Neg", "film,Pos") for row in rows]
     assert asks_before_leaving(app)
-    assert "go with it" in app.press(literal("Close mine.csv")).words()
+    assert "go with it" in app.words()
+    assert not asks_before_leaving(app.press("Close it"))
 
 
 @pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # from pandas
@@ -238,20 +246,18 @@ def test_a_classroom_has_no_uploads_and_no_training(open_link, serving, finished
 
 @pytest.fixture
 def finished(open_link, monkeypatch):
-    """The server holds a finished run, which made a model and its twin."""
+    """The server holds a finished run, which made a model."""
     from views.data.training import SLOT
 
-    made = [shipped()[name] for name in ("sst2-tf-mccnn", "sst2-mccnn")]
+    made = [shipped()["sst2-tf-mccnn"]]
     run = SimpleNamespace(running=False, folders=made, error="", notes=["“secret” starts as “a”."])
     monkeypatch.setattr(SLOT, "run", run)
     return made
 
 
-def test_any_tab_sees_the_result_with_its_twins_and_can_use_it(open_link, finished):
+def test_any_tab_sees_the_result_and_can_use_it(open_link, finished):
     app = open_link("data")
-    model, twin = (tfvis.load(folder).metrics["test_accuracy"] for folder in finished)
-    assert f"is ready: {model}%" in app.words()
-    assert f": {twin}%" in app.words()
+    assert f"is ready: {tfvis.load(finished[0]).metrics['test_accuracy']}%" in app.words()
     assert "secret" not in app.words()
     assert app.press("Use this model").selectbox("model").value == "sst2-tf-mccnn"
     assert "is ready" not in open_link("data").words()

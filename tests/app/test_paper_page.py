@@ -1,5 +1,3 @@
-import re
-
 import pandas as pd
 
 from tfvis import paper
@@ -15,7 +13,8 @@ def test_each_part_has_its_claim_its_figure_and_its_verdict(open_link, root):
 
     runs = pd.read_csv(root / "tfvis/paper/tables.csv")
     books = runs.query("model == 'tf-dcnn' and dataset == 'books'")["test_accuracy"]
-    assert re.search(rf">TF-DCNN</td>.*?>{books.mean():.1f}[^<]*\(82\.0\)<", app.words(), re.S)
+    table_2 = next(each.value for each in app.table if "IMDB" in each.value).set_index("Model")
+    assert table_2["Books"]["TF-DCNN"] == f"{books.mean():.1f} ±{books.std():.1f} (82.0)"
 
     figures = [name for name in app.downloads() if name.endswith(".svg")]
     assert {"figure5.svg", "figure6.svg", "table3.svg", "scope.svg"} < set(figures)

@@ -6,6 +6,7 @@ import pytest
 
 import tfvis
 from tfvis.folders import DEFAULT_MODEL, shipped
+from tfvis.negation import opening_pair
 from tfvis.web import wording
 
 TEXT = "The characters are not, for one moment, boring."
@@ -34,7 +35,7 @@ def test_a_newcomer_gets_a_purpose_a_citation_terms_and_examples(open_link):
 
 
 def test_it_opens_on_a_capture_and_draws_the_filter_that_does_most_of_it(open_link, trace):
-    app, pair = open_link(text=TEXT), trace.pair(*trace.captured_pair())
+    app, pair = open_link(text=TEXT), opening_pair(trace)
     assert escape(pair.verdict) in app.words()
     assert drawn(app) == pair.filter
 

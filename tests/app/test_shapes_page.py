@@ -41,22 +41,22 @@ def test_the_filter_that_moved_furthest_can_come_first(open_link):
     assert app.subheader[0].value == f"conv1, filter {furthest}"
 
 
-@pytest.mark.parametrize(("name", "layers"), [(DEFAULT_MODEL, 1), ("sst2-tf-dcnn-paper", 2)])
-def test_figure_6s_text_and_picture_are_the_chosen_models(open_link, name, layers):
-    app = open_link("shapes?shapes=paper", model=name)  # as older links name it
-    shapes = load(name).shapes().set_index(["layer", "filter", "tap"])["offset"]
-    assert len(set(re.findall(r"in conv\d", app.words()))) == layers
-    assert not cards(app)
-    for number in (0, 1):
-        (drawn,) = (part for part in app.chart_data(number).values() if "offset" in part)
-        offsets = drawn.set_index(["layer", "filter", "tap"])["offset"]
-        assert offsets.tolist() == pytest.approx(shapes[offsets.index].tolist())
+@pytest.mark.parametrize(
+    ("name", "layer"), [("sst2-tf-mccnn-paper", "conv1"), ("sst2-tf-dcnn-paper", "conv2")]
+)
+def test_the_static_taps_that_are_drawn_are_the_chosen_filters(open_link, name, layer):
+    app = open_link("shapes?shapes=figure6&filter=3", model=name, layer=layer)  # an older link
+    taps = load(name).shapes().query("layer == @layer and filter == 3")
+    drawn = next(part for part in app.chart_data(0).values() if "offset" in part)
+    assert drawn["offset"].tolist() == pytest.approx(taps["offset"].tolist())
+    assert not app.warning
     assert {"figure6.svg", "atlas.csv"} < set(app.downloads())
 
 
 def test_a_plain_twin_has_cards_but_no_figure_6(open_link):
-    assert cards(open_link("shapes", model="sst2-mccnn"))
-    assert "no Figure 6" in open_link("shapes?shapes=figure6", model="sst2-mccnn").words()
+    app = open_link("shapes", model="sst2-mccnn")
+    assert cards(app)
+    assert app.downloads() == ["atlas.csv"]
 
 
 @pytest.mark.parametrize("has_first_atlas", [False, True])

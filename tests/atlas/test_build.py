@@ -82,7 +82,7 @@ def test_a_dcnns_effects_are_the_means_of_each_texts_own(random_model, texts):
 
 def test_every_pattern_fires_its_own_filter(any_model, texts):
     tried = [
-        any_model.trace(pattern.example).peaks(entry.layer).activation[entry.filter]
+        any_model.trace(pattern.example).view(entry.layer, entry.filter).activation
         for entry in build_atlas(any_model, texts).filters
         for pattern in entry.typical[:2]
     ]

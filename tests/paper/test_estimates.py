@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from tfvis.paper import claimed_gains, pack, read_results, spread_verdict
+from tfvis.paper import claimed_gains, pack, read_results
 from tfvis.paper.results import average, contrast, mean_of, unpack
 
 TEXTS = np.arange(400)
@@ -74,24 +74,3 @@ def test_a_verdict_follows_the_interval(won, lost, verdict):
 def test_each_stored_accuracy_is_the_mean_of_its_bits():
     for _, rows in read_results("tables").groupby("dataset"):
         assert 100 * unpack(rows).mean(1) == pytest.approx(rows["test_accuracy"], abs=0.006)
-
-
-@pytest.mark.parametrize(
-    ("spreads", "ending"),
-    [
-        ({"conv1": 0.4, "conv2": 0.1}, "conv1 spread more, by 0.60."),
-        ({"conv1": 0.1, "conv2": 0.4}, "conv2 spread more, by 0.60."),
-        ({"conv1": 0.2, "conv2": 0.2}, "cannot be told apart."),
-        ({"conv1": -0.2, "conv2": -0.4}, "Both layers narrowed."),
-        ({"conv1": 0.2}, "+0.44 ± 0.04 in conv1, in positions."),
-    ],
-)
-def test_the_verdict_on_spread_follows_the_shapes(spreads, ending):
-    rows = [
-        (layer, index, base, base * (1 + spread + index / 100))
-        for layer, spread in spreads.items()
-        for index in range(5)
-        for base in (-1, 0, 1)
-    ]
-    shapes = pd.DataFrame(rows, columns=["layer", "filter", "base", "location"])
-    assert spread_verdict(shapes).endswith(ending)

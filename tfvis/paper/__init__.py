@@ -14,7 +14,6 @@ from tfvis.paper.figures import (
     figure_5_spec,
     figure_6,
     spread_figure,
-    spread_verdict,
 )
 from tfvis.paper.published import AMAZON, DATASETS
 from tfvis.paper.report import TABLE_2_GAINS, TITLES, UNTUNED, claimed_gains, summaries
@@ -45,6 +44,5 @@ __all__ = [
     "read_results",
     "scope_figure",
     "spread_figure",
-    "spread_verdict",
     "summaries",
 ]

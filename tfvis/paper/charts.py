@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from tfvis.charts import FIT_WIDTH, GREY, INK, TAP, key
+from tfvis.charts.style import FIT_WIDTH, GREY, INK, TAP, key
 from tfvis.paper.figures import BUT_FILTER, DCNN, SIGNED, Figure
 from tfvis.paper.results import LONGEST_TRAINED_GAP
 

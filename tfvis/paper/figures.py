@@ -8,24 +8,12 @@ from typing import NamedTuple
 import altair as alt
 import pandas as pd
 
-from tfvis.charts import (
-    FIT_WIDTH,
-    GREY,
-    INK,
-    TAP,
-    AnyChart,
-    Spec,
-    key,
-    sampling_numbers,
-    sampling_spec,
-    shapes_chart,
-)
-from tfvis.charts.figure6 import DOT
+from tfvis.charts import sampling_numbers, sampling_spec, shapes_chart
+from tfvis.charts.style import DOT, FIT_WIDTH, GREY, INK, TAP, AnyChart, Spec, key
 from tfvis.corpus.atlas import span_changes
-from tfvis.explain.views import FilterView
 from tfvis.model import Model
 from tfvis.paper.published import FIGURE_5_PAIRS
-from tfvis.paper.results import mean_of
+from tfvis.pictures import FilterView
 
 DCNN, MCCNN = "sst2-tf-dcnn-paper", "sst2-tf-mccnn-paper"  # the two networks as published
 BUT_FILTER = 38  # in the DCNN, the one whose taps land on both words of Figure 5 (b) and of (c)
@@ -113,30 +101,11 @@ def figure_6(models: Sequence[Model]) -> Figure:
     return Figure(shapes_chart(panels, 4), [f"Static taps of {' and '.join(names)}."], panels)
 
 
-def spread_verdict(shapes: pd.DataFrame) -> str:
-    """The paper says that filters spread out in the low layer more than in the high one."""
-    changes = span_changes(shapes).groupby("layer")
-    means = {str(layer): mean_of(own) for layer, own in changes}
-    spans = " and ".join(
-        f"{mean:+z.2f} in {layer}".replace("-", "−") for layer, mean in means.items()
-    )
-    line = f"On average, a filter's span changed by {spans}, in positions."
-    if len(means) != 2:
-        return line
-    (low, first), (high, second) = means.items()
-    lead = first - second
-    if abs(lead.value) <= lead.margin:
-        return f"{line} The two layers cannot be told apart."
-    if max(first.value, second.value) <= 0:
-        return f"{line} Both layers narrowed."
-    return f"{line} {low if lead.value > 0 else high} spread more, by {abs(lead.value):.2f}."
-
-
 def spread_figure(shapes: dict[str, pd.DataFrame]) -> Figure:
     """A dot for each filter of each named model, and the mean of each layer."""
     changes = pd.concat({name: span_changes(own) for name, own in shapes.items()}, names=["model"])
     table = changes.reset_index(name="change")
-    rows = table["layer"] if len(shapes) == 1 else table["model"] + " " + table["layer"]
+    rows = table["model"] + " " + table["layer"]
     base = alt.Chart(table.assign(row=rows).round(2)).encode(alt.Y("row:N", title=None, sort=None))
     x = alt.X("change:Q", title="change of span, in positions")
     chart = alt.layer(

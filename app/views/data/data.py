@@ -4,7 +4,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from tfvis.serving import Serving
 from tfvis.web.report import report_html
 from ui import header, link
 from ui.downloads import Downloads
@@ -54,8 +53,6 @@ def show_sections(work: Work, place: str) -> None:
     labels.offer_corrected(work, menu)
     if section == "train":
         training.show_form(work)
-        if menu.open and not work.corrections:
-            menu.section("Once you correct a label, your table is here.")
     elif section == "labels":
         labels.show(work, menu)
     elif section == "patterns":
@@ -74,18 +71,16 @@ place = link.choice("section", [*_SECTIONS, *rows.VIEWS, *_NEAREST], "prediction
 place = _NEAREST.get(place, place)
 with st.container():
     if training.offered():
-        training.show_run(library)
+        training.show_run()
     elif place == "train":
         st.info("Training is off, since this app serves other machines. Use your own computer.")
         place = "predictions"
 guard = st.container()
 try:
-    if work := upload.choose(model, library, uploads=not Serving.from_environment().classroom):
+    if work := upload.choose(model, library):
         show_sections(work, place)
     elif place == "filters":
         st.info("Open a file or the sample, to see the texts on which the filter fires.")
-    if training.offered() and (place == "train" or not work):
-        training.show_models()
 finally:
     with guard:
         upload.ask_before_leaving(model)

@@ -5,7 +5,7 @@ the tab.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
@@ -14,20 +14,18 @@ import pandas as pd
 import streamlit as st
 
 from tfvis import Model
-from tfvis.charts import account_html
 from tfvis.corpus import Exploration
 from tfvis.library import Library
 from tfvis.progress import Progress
-from tfvis.tables import MEDIA_TYPES, Rows, table_bytes
+from tfvis.tables import Rows
 from tfvis.text import literal
 from ui import link
-from ui.downloads import Downloads
 
 T = TypeVar("T")
+_ROW_HEIGHT, _TABLE_HEIGHT = 35, 283  # pixels
 
 
 class Decision(NamedTuple):
-    row: int
     label: str | None  # one of the file's classes, or None to keep the row's own
     copies: tuple[int, ...]  # the rows that it holds for
 
@@ -38,8 +36,9 @@ class File:
     content: bytes
     is_sample: bool = False
     serial: int = field(default_factory=count().__next__)  # keeps files' widgets apart
-    sheets: tuple[str, ...] = ()  # kept, so that one that cannot be read can be left again
-    # By how the file was read, and its column of labels. Each list is in the order of deciding.
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    # By the sheet, and its column of labels. Each list is in the order of deciding.
     decisions: dict[object, list[Decision]] = field(default_factory=dict)
     # For the next model to ignore. Never a model's own, which only its trainer may read.
     phrases: tuple[str, ...] = ()
@@ -68,7 +67,7 @@ class Work:
     model: Model
     library: Library
     file: File
-    reading: object  # the options and the columns that gave `original`
+    reading: object  # the sheet and the columns that gave `original`
     original: Rows  # before any correction
     meanings: Mapping[str, str]  # what a label of the file is read as; "" leaves its rows out
     decisions: list[Decision]
@@ -105,6 +104,9 @@ class Work:
             lambda _: explained.relabelled(rows, rows.paired(model.labels, self.meanings)),
         )
 
+    def undo(self) -> None:
+        del self.decisions[-1:]
+
     def other(self) -> link.Setting[str]:
         """The model to compare with: at first the plain twin, if there is one."""
         names = ["none", *(name for name in self.library.names if name != self.model.name)]
@@ -117,23 +119,22 @@ class Work:
         """A widget's key, which changes with the file and with how it is read."""
         return f"{name}_{self.file.serial}_{hash(self.reading)}"
 
-    def show_reasons(self, text: str, note: str = "", model: Model | None = None) -> None:
-        """The answer and why, with the classes as people wrote them."""
-        model = model or self.model
-        labels = tuple(model.spellings.get(label, label) for label in model.labels)
-        st.html(account_html(replace(model, labels=labels).trace(text).account(), note))
-
-    def choose_class(self, title: str, name: str) -> str | None:
-        return st.selectbox(
-            title,
-            self.model.labels,
-            None,
-            format_func=self.found.spelled,
-            placeholder="any",
-            width=140,
-            key=self.key(f"{name}_{hash(self.model.labels)}"),
-            persist_state="session",
+    def choose_row(self, table: pd.DataFrame, alt: str, columns: Mapping[str, Any]) -> int:
+        """Shows the table, and gives the position of its ticked row, at first the top one."""
+        # A selection is a position, so it must not outlive the rows that it was made among.
+        rows = pd.util.hash_pandas_object(table.iloc[:, 0]).to_numpy().tobytes()
+        event = st.dataframe(
+            table,
+            height=min(_TABLE_HEIGHT, _ROW_HEIGHT * (len(table) + 1) + 3),
+            hide_index=True,
+            column_config=columns,
+            placeholder="",
+            alt=alt,
+            key=self.key(f"table_{hash((alt, rows))}"),
+            on_select="rerun",
+            selection_mode="single-row-required",
         )
+        return next(iter(event.selection.rows), 0)
 
     def edit_phrases(self) -> None:
         def keep() -> None:
@@ -150,9 +151,3 @@ class Work:
         )
         if unlisted := len({*self.model.ignore} - {*self.file.phrases}):
             st.caption(f"This model ignores {unlisted:,} other phrase(s). A new network will not.")
-
-
-def offer_rows(menu: Downloads, title: str, name: str, rows: Callable[[], pd.DataFrame]) -> None:
-    """As bytes: a file that is made on a click can be swept away by a rerun before it arrives."""
-    if menu.open:
-        menu.file(title, f"{name}.csv", table_bytes(rows(), "csv"), MEDIA_TYPES["csv"])

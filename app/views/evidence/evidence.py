@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -21,11 +20,6 @@ _BADGES = {
     "Our finding": ":violet-badge[★ Our finding]",
 }
 _PROSE = 900  # pixels: longer lines are hard to read
-_TABLE_STYLE = """<style>
-.results { overflow-x: auto }
-.results table { border-collapse: collapse; font-size: 0.875rem; min-width: 30em }
-.results :is(th, td) { padding: 4px 8px; text-align: left; border-bottom: 1px solid #8885 }
-</style>"""
 
 
 def draw_part(name: str, draw_figure: Callable[[], None], *tables: str) -> None:
@@ -42,10 +36,7 @@ def draw_part(name: str, draw_figure: Callable[[], None], *tables: str) -> None:
         for heading, key, cells in map(found["summaries"].get, tables):
             st.markdown(f"**{heading}**")
             st.caption(key, width=_PROSE)
-            # As HTML, whose cells wrap where a data grid's would be cut off.
-            rows = cells.to_html(index=False, border=0).replace(" ±", "&nbsp;±")
-            region = f'class="results" role="region" aria-label="{escape(heading)}" tabindex="0"'
-            st.html(f"{_TABLE_STYLE}<div {region}>{rows}</div>")
+            st.table(cells, hide_index=True, border="horizontal", alt=heading)
 
 
 def label(title: str, key: str) -> None:
@@ -121,7 +112,7 @@ def draw_figure_6() -> None:
             st.markdown(f"**({letter}) {name}**")
             own = six.numbers[six.numbers["model"] == model]
             figure.draw(shapes_chart(own, 2, axis_of=six.numbers), model, alt=f"{name}'s shapes")
-            opener("Open in Filter shapes", model, link.SHAPES_PAGE, model=model, shapes="figure6")
+            opener("Open in Filter shapes", model, link.SHAPES_PAGE, model=model, order="moved")
     menu.chart("Figure 6", "figure6", *six)
     label(
         "Do low layers spread more?", "A filter's span runs from its first static tap to its last."

@@ -16,7 +16,7 @@ _SOURCES = {"ours": "Our presets", "the paper": "The paper's patterns"}
 model, library = header.with_title(
     "Negation", "Pull two words apart, and see whether a filter's tap moves to follow."
 )
-with header.end_of_row():
+with header.top().row:
     menu = Downloads()
 
 presets = {preset.name: preset for preset in PRESETS}
@@ -30,7 +30,7 @@ def choose(setting: str, value: str | None) -> None:
         link.update({setting: value})
 
 
-with header.below():
+with header.top().below:
     header.terms("filter", "tap")
     with st.container(horizontal=True):
         for source, title in _SOURCES.items():

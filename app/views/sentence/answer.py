@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from tfvis import charts
-from tfvis.explain.views import switches_line
+from tfvis.explain import switches_line
 from tfvis.text import is_nameable
 from views.sentence.view import View
 

@@ -9,7 +9,7 @@ from functools import partial
 import streamlit as st
 
 from tfvis import Model, charts
-from tfvis.explain.views import caption_of
+from tfvis.explain import caption_of
 from tfvis.library import Library
 from tfvis.negation import Pulled, joint_table, summary
 from tfvis.text import literal

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from tfvis.explain.views import rank_filters
-from ui import link
+from tfvis.explain import rank_filters
+from ui import link, offsets
 from views.sentence.view import BY_ACTIVATION, BY_PAIR, BY_REASON, View
 
 _RANKS = {
@@ -13,12 +13,20 @@ _RANKS = {
 }
 
 
-def draw_apart_switch(view: View) -> None:
-    apart = link.Setting("apart", view.is_apart).widget(view.pull_apart)
-    st.toggle("**Pull apart**", disabled=view.pair is None, **apart)
+def draw_controls(view: View) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        apart = link.Setting("apart", view.is_apart).widget(view.pull_apart)
+        st.toggle("**Pull apart**", disabled=view.pair is None, **apart)
+        if not view.is_apart:
+            _choice(view)
+        offsets.draw_switches(view.model, view.switch)
+        for layer, index in view.muted:
+            name = f"{layer} filter {index}" if len(view.trace.layers) > 1 else f"filter {index}"
+            label = f"Turn {name} back on"
+            st.button(label, size="small", on_click=view.turn, args=(layer, index, False))
 
 
-def draw_choice(view: View) -> None:
+def _choice(view: View) -> None:
     st.segmented_control(
         "Draw",
         view.ranks,
@@ -32,13 +40,6 @@ def draw_choice(view: View) -> None:
     if menu.open:
         with menu.container(width=340):
             _any_filter(view)
-
-
-def draw_muted(view: View) -> None:
-    for layer, index in view.muted:
-        name = f"{layer} filter {index}" if len(view.trace.layers) > 1 else f"filter {index}"
-        label = f"Turn {name} back on"
-        st.button(label, size="small", on_click=view.turn, args=(layer, index, False))
 
 
 def _any_filter(view: View) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tfvis import Model
-from tfvis.explain.views import filter_line, lead_firing, top_view
+from tfvis.explain import filter_line, lead_firing, top_view
 from tfvis.negation import opening_pair
 from ui import link, offsets
 
@@ -17,7 +17,7 @@ class View:
     """A text's trace, two of its words, and one filter at one position."""
 
     def __init__(self, model: Model, text: str) -> None:
-        self.model, self.text = model, text
+        self.model = model
         self.offsets = offsets.asked_for(model)
         self.muted = link.parsed("mute", self._parse_filters, None, ["model"]).value or []
         self.trace = trace = model.trace(text, self.offsets, self.muted)
@@ -63,9 +63,7 @@ class View:
     def pick_words(self, first: int, second: int) -> None:
         link.update(_ANY_FILTER | {"words": (min(first, second), max(first, second))})
 
-    def pick_reason(self, number: int | None) -> None:
-        if number is None:
-            return self.pick_filter({})
+    def pick_reason(self, number: int) -> None:
         reason = self.trace.shown_reasons[number]
         words = {"words": (reason.pair.first, reason.pair.second)} if reason.pair else {}
         link.update(_ANY_FILTER | words | {"reason": number + 1, "apart": None})
@@ -100,18 +98,18 @@ class View:
         """The one behind a clicked reason, else one chosen by number, else the first by `rank`."""
         trace = self.trace
         rank = link.choice("rank", (BY_PAIR, BY_REASON, BY_ACTIVATION), None).value
-        layer = link.choice("layer", trace.layers, trace.first_layer, _NEW_TRACE).value
+        layer = link.choice("layer", trace.layers, trace.layers[0], _NEW_TRACE).value
         index = link.choice("filter", range(trace.layer(layer).filters), None, _NEW_TRACE).value
         self.rank: str | None = None
         if self.reason is not None:
             firing = lead_firing(trace.shown_reasons[self.reason])
             return firing.layer, firing.filter, firing.position
         if index is not None:
-            links = self.pair.links if self.pair and layer == trace.first_layer else None
+            links = self.pair.links if self.pair and layer == trace.layers[0] else None
             return layer, index, None if links is None else int(links.position[index])
         self.rank = rank if rank in self.ranks else self.ranks[0]
         if self.rank == BY_PAIR and self.pair and self.pair.filter is not None:
-            return trace.first_layer, self.pair.filter, self.pair.position
+            return trace.layers[0], self.pair.filter, self.pair.position
         return layer, *top_view(trace, layer, self.rank)
 
     def _parse_words(self, spelled: str) -> tuple[int, int] | None:

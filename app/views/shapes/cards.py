@@ -1,6 +1,5 @@
 """A small card for each filter: its class, its shape and the words that it reads."""
 
-from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
@@ -18,15 +17,14 @@ KEY = (
 _STYLE, _SCRIPT = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".css", ".js"))
 
 
-def draw_cards(model: Model, layer: str, filters: Iterable[int], chosen: int) -> None:
+def draw(model: Model, layer: str, entries: dict[int, AtlasEntry | None], chosen: int) -> None:
     def picked() -> None:
         link.update({"filter": (st.session_state.cards.picked or {}).get("filter")})
 
     shapes = shape_svgs(model, layer)
-    entries = {e.filter: e for e in model.atlas.filters if e.layer == layer} if model.atlas else {}
     html = "".join(
-        _card(model, index, entries.get(index), shapes.get(index, ""), index == chosen)
-        for index in filters
+        _card(model, index, entry, shapes.get(index, ""), index == chosen)
+        for index, entry in entries.items()
     )
     component = st.components.v2.component(
         "cards", html='<section aria-label="Filters"></section>', css=_STYLE, js=_SCRIPT

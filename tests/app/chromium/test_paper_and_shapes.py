@@ -37,7 +37,7 @@ def test_a_card_opens_its_filter_and_a_pattern_its_sentence(page, address, settl
     [
         ("link_b", "Filter 38 reads “but … effective”"),
         ("but", "conv1, filter 38"),
-        ("sst2-tf-dcnn-paper", "−0.09 ± 0.14 in conv1"),
+        ("sst2-tf-dcnn-paper", "Its static taps"),
     ],
 )
 def test_a_figure_of_the_paper_opens_in_its_page_with_a_link(page, address, settle, button, shown):

@@ -2,13 +2,14 @@
 
 import random
 import re
+import shutil
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import tfvis
-from tfvis.folders import removable
+from tfvis.files import default_models_folder
 
 SIGNATURE = "Sent from my Pebble phone at Acme head office"
 WORDS = "|".join(SIGNATURE.lower().split())
@@ -111,17 +112,14 @@ def test_look_fix_check_and_share(page, address, settle, planted):
     page.get_by_role("link", name="Your data").click()
     button("Close qx7ledger").click()
     button("Close it").click()
-
-    page.get_by_text("Your trained models", exact=True).click()
+    expect(button("Try a sample")).to_be_visible()
     for name in ("my-model", "my-model-2"):
-        assert not any(b"qx7ledger" in path.read_bytes() for path in removable()[name].iterdir())
-        page.locator(f".st-key-remove_checkpoint_{name} button").press("Enter")
-        button("Delete it").click()
-        expect(page.locator(f".st-key-remove_checkpoint_{name}")).to_have_count(0)
-    expect(page.get_by_text("is not available")).to_have_count(0)
+        folder = default_models_folder() / name
+        assert not any(b"qx7ledger" in path.read_bytes() for path in folder.iterdir())
+        shutil.rmtree(folder)
 
 
-def test_a_run_outlives_its_tab_and_once_cancelled_can_be_removed(page, address, settle, tmp_path):
+def test_a_run_outlives_its_tab_and_can_be_cancelled(page, address, tmp_path):
     # Long enough that the run is still going when it is cancelled.
     chance = random.Random(0)
     rows = [f"{ticket(chance, team)},{team}" for team in [*CUES] * 2_000]
@@ -136,10 +134,3 @@ def test_a_run_outlives_its_tab_and_once_cancelled_can_be_removed(page, address,
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("was cancelled")).to_be_visible()
     expect(page.get_by_text("qx7ledger")).to_have_count(0)
-    settle()
-    page.get_by_text("Your trained models", exact=True).click()
-    page.locator("[class*=st-key-remove_unfinished] button").press(
-        "Enter"
-    )  # It is still unfolding.
-    page.get_by_role("button", name="Delete it").click()
-    expect(page.get_by_text("cancelled")).to_have_count(0)

@@ -6,7 +6,7 @@ from math import copysign, log2
 
 import pandas as pd
 
-from tfvis.charts import GREY, TAP
+from tfvis.charts.style import GREY, TAP
 from tfvis.model import Model
 
 FILTER = ["layer", "filter"]  # the columns that name one
