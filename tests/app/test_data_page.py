@@ -153,7 +153,9 @@ def test_the_page_asks_for_the_columns_and_keeps_them_while_another_page_is_open
     rows = [f"The Long Road part {n},It was lovely,{n % 3 - 1}" for n in range(9)]
     app = upload(["Title,Comment,label", *rows])
     assert "Several columns hold text" in app.warning[0].value
-    app = labelled(app.multiselect[0].select("Comment").run().selectbox, "Label").select("label")
+    app = labelled(
+        labelled(app.pills, "Text").set_value(["Comment"]).run().selectbox, "Label"
+    ).select("label")
     app = app.run().switch_page("views/negation/negation.py").run()
     shown = app.switch_page("views/data/data.py").run().tables()[-1]
     assert shown["text"].tolist() == ["It was lovely"] * 9
@@ -217,7 +219,6 @@ def test_a_corrected_rating_is_the_commonest_of_its_class_and_stays_a_number(upl
 
 def test_a_typed_phrase_is_not_lost_unasked(open_link):
     app = open_link("data?sample=on&section=train")
-    assert labelled(app.selectbox, "Start from").value == DEFAULT_MODEL
     assert asks_before_leaving(app.text_area("phrases").set_value("the plot").run())
 
 

@@ -31,9 +31,7 @@ def offer_report(work: Work) -> None:
         "Writing the report", (found, theirs), lambda bar: report_html(found, theirs, source, bar)
     )
     name = f"{Path(work.file.name).stem}-report.html"
-    st.download_button(
-        "Save the report", html, name, "text/html", type="primary", on_click="ignore"
-    )
+    st.download_button("Save the report", html, name, "text/html", on_click="ignore")
 
 
 def show_sections(work: Work, place: str) -> None:

@@ -156,18 +156,11 @@ def _captures(work: Work) -> pd.DataFrame | None:
         st.info("This is a plain model: its taps do not move, so it makes no skip captures.")
         return None
     found, twin = work.found, work.library.twin_of(work.model)
-    captures, shuffled = work.remember(
-        "Shuffling the words, and asking the plain twin",
-        found,
-        lambda progress: (
-            found.captures(work.library.open(twin) if twin else None),
-            found.shuffled_captures(progress=progress),
-        ),
-    )
+    plain = work.library.open(twin) if twin else None
+    captures = work.remember("Asking the plain twin", found, lambda _: found.captures(plain))
     st.text(
         f"These texts have {len(captures):,} skip capture(s): a tap moves across a gap, to read "
-        f"two words that act together. With each text's words shuffled, there are {shuffled:,}. If "
-        "that is as many, the model pairs those words whatever the grammar."
+        "two words that act together."
     )
     return captures
 

@@ -1,7 +1,6 @@
 """Training on the tab's file. The run belongs to the server, so every tab sees it."""
 
 from itertools import count
-from typing import Any
 
 import streamlit as st
 
@@ -14,7 +13,6 @@ from ui import link
 from views.data.work import Work
 
 SLOT = training.RunSlot()  # A module is imported once, so this outlives any tab.
-_NEW_NETWORKS = {"A new TF-MCCNN (one layer)": "mccnn", "A new TF-DCNN (two layers)": "dcnn"}
 
 
 def offered() -> bool:
@@ -30,43 +28,24 @@ def show_form(work: Work) -> None:
     if work.rows.labels is None:
         st.info("Training needs labels. Choose their column above.")
         return
-    library, rows = work.library, work.rows.renamed(work.meanings)
-    starts = [*_NEW_NETWORKS, *(name for name in library.names if not library.is_twin(name))]
-    suggested = work.remember(
-        "Looking for a model to start from", work.meanings, lambda _: training.suggested_start(rows)
-    )
     # Every tab sees a model's name, so none is made from the file's.
     names = ("my-model" if number == 1 else f"my-model-{number}" for number in count(1))
-    free = next(name for name in names if name not in library.names)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        key = f"name_{len(library.names)}_{free}"
-        name = st.text_input("Name the model", free, width=240, key=key, persist_state="session")
-        start = st.selectbox(
-            "Start from",
-            starts,
-            starts.index(suggested) if suggested in starts else 0,
-            help="For a small file on a task that a model already knows, such as sentiment, start "
-            "from that model: the new one keeps what it knows, negation included.",
-            width=280,
-            key=work.key(f"start_{suggested}"),
-            persist_state="session",
-        )
+    free = next(name for name in names if name not in work.library.names)
+    key = f"name_{len(work.library.names)}_{free}"
+    name = st.text_input("Name the model", free, width=240, key=key, persist_state="session")
     work.edit_phrases()
     corrected = f"It learns from your {len(work.corrections):,} corrected label(s). "
     st.caption(
-        f"{corrected * bool(work.corrections)}A fifth of the rows are held out to measure it; then "
-        "it learns from those too. Every tab sees the model, its name and its labels. Its filters' "
-        f"patterns quote phrases of the file. It is saved in {literal(default_models_folder())}."
+        f"{corrected * bool(work.corrections)}A small file of opinions starts from the default "
+        "model. A fifth of the rows are held out to measure it; then it learns from those too. "
+        "Every tab sees the model, its name and its labels. Its filters' patterns quote phrases of "
+        f"the file. It is saved in {literal(default_models_folder())}."
     )
     # A double click comes here twice.
-    if st.button("Start training", type="primary", disabled=SLOT.busy) and not SLOT.busy:
-        network: dict[str, Any] = (
-            {"architecture": _NEW_NETWORKS[start]}
-            if start in _NEW_NETWORKS
-            else {"start": library.folder_of(start)}
-        )
+    if st.button("Start training", disabled=SLOT.busy) and not SLOT.busy:
+        rows = work.rows.renamed(work.meanings)
         with st.spinner("Reading the rows"):
-            run = SLOT.train(rows, name.strip(), ignore=list(work.file.phrases), **network)
+            run = SLOT.train(rows, name.strip(), ignore=list(work.file.phrases))
             # This tab alone sees the notes on its file, and knows which model it would improve on.
             before = work.model.name if rows.paired(work.model.labels) else None
             st.session_state.own_run = run, before
@@ -111,7 +90,7 @@ def _outcome(run: training.BackgroundRun, before: str | None) -> None:
     with st.container(horizontal=True):
         if name:
             label = f"Use it, and compare with {literal(before)}" if before else "Use this model"
-            st.button(label, type="primary", on_click=use)
+            st.button(label, on_click=use)
         st.button("Dismiss", on_click=SLOT.dismiss)
 
 

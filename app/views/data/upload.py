@@ -81,8 +81,10 @@ def _rows(file: File, table: Table, place: DeltaGenerator) -> Rows:
     except TfvisError as unclear:
         defaults, problem = ((), None), str(unclear)
     key = f"{file.serial}_{hash(tuple(names))}"  # Choices last while the columns are the same.
-    title = "Text (several columns are joined)"
-    text = tuple(place.multiselect(title, names, defaults[0], key=f"text_{key}", **_KEPT))
+    title, mode = "Text (several columns are joined)", {"selection_mode": "multi", **_KEPT}
+    text = tuple(
+        place.pills(title, names, default=defaults[0], format_func=literal, key=key, **mode)
+    )
     labels = {"": "(none)"} | {name: name for name in names}
     first = [*labels].index(defaults[1] or "")
     label = place.selectbox("Label", labels, first, labels.get, f"label_{key}", width=200, **_KEPT)
@@ -136,7 +138,7 @@ def _ask() -> None:
         st.info("Uploads are off in a classroom. The sample still works.")
     with st.container(horizontal=True, vertical_alignment="center"):
         sample = {"sample": "on", "file": None}
-        st.button("Try a sample", type="primary", on_click=link.update, args=(sample,))
+        st.button("Try a sample", on_click=link.update, args=(sample,))
         st.caption(_MADE_UP)
 
 
@@ -149,6 +151,6 @@ def _offer_closing(file: File, model: Model) -> None:
     if file.holds_work(model):
         with st.popover(label, icon=icon):
             st.text("Your decisions on labels, and your phrases to ignore, go with it.")
-            st.button("Close it", type="primary", on_click=close)
+            st.button("Close it", on_click=close)
     else:
         st.button(label, icon=icon, on_click=close)

@@ -20,19 +20,20 @@ def draw_filter(layer: str, index: int) -> None:
     st.subheader(name, anchor=False)
     if entry := entries.get(index):
         st.markdown(literal(described(entry)))
-        draw_words(entry)
     if len(static := shapes[shapes["filter"] == index]):
-        st.markdown("**Its static taps**")
-        figure.draw(shapes_chart(static, axis_of=shapes), "shape", alt="Its static taps")
+        chart = shapes_chart(static.assign(panel="Its static taps"), axis_of=shapes)
+        figure.draw(chart, "shape", alt="Its static taps, as in Figure 6")
+    if entry:
+        draw_words(entry)
     moves = atlas.dynamic_moves(model).query("layer == @layer and filter == @index")
     path = atlas.training_path(model, layer, index)
-    for title, file, table, chart in (
-        ("How they moved in training", "path", path, path_figure),
+    for title, file, table, plot in (
+        ("Its static taps in training", "path", path, path_figure),
         ("Where its dynamic taps go", "moves", moves, moves_figure),
     ):
         if not table.empty:
             st.markdown(f"**{title}**")
-            st.plotly_chart(chart(table), key=file, alt=title, config={"displayModeBar": False})
+            st.plotly_chart(plot(table), key=file, alt=title, config={"displayModeBar": False})
             menu.table(f"Filter {index}: its taps' {file}", file, table, [f"{model.name}, {name}."])
 
 
@@ -118,8 +119,9 @@ else:
     with left, st.container(gap="xsmall"):
         if model.atlas:
             found = f"filters that respond to “{literal(query)}”" if query else "filters"
-            count = f"{table['matters'].sum()} of the {len(table)} {found} matter:"
-            st.markdown(f"**{count}** each {atlas.matters_rule(model.atlas)}.")
+            count, rule = table["matters"].sum(), atlas.matters_rule(model.atlas)
+            some = f"**{count} of the {len(table)} {found} matter:** each {rule}."
+            st.markdown(some if count else f"**None of the {len(table)} {found}** alone {rule}.")
         st.caption(cards.KEY if model.has_offsets else "This model's taps cannot move.")
         shown = {index: entries.get(index) for index in table["filter"]}
         cards.draw(model, layer.value, shown, chosen)

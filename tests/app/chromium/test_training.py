@@ -102,6 +102,7 @@ def test_look_fix_check_and_share(page, address, settle, planted):
     settle()
     button("Open on the Sentence page").click()
     expect(page.get_by_label("Type a sentence")).to_have_value(re.compile("|".join(FILLER)))
+    expect(page).to_have_url(re.compile(r"/\?.*text="))
     page.go_back()
     expect(button("Ignore this pattern")).to_be_visible()
     page.get_by_role("link", name="Sentence").click()
