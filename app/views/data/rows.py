@@ -1,6 +1,7 @@
 """The file's rows with the model's answers: all of them, or those that answer one question."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -71,7 +72,7 @@ def list_rows(work: Work, rows: pd.DataFrame) -> None:
     columns = [each for each in _COLUMNS if each in rows and rows[each].ne("").any()]
     shown = found.spelled_out(rows[columns]).reset_index(drop=True)
     shown.insert(0, "#", rows.index + 1)
-    row = rows.iloc[work.choose_row(shown, "The file's rows", _COLUMNS)]
+    row: Any = rows.iloc[work.choose_row(shown, "The file's rows", _COLUMNS)]
     text, problem = found.predictions.loc[row.name, ["text", "problem"]]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Row {row.name + 1:,}**", width="content")

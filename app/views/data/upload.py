@@ -85,9 +85,9 @@ def _rows(file: File, table: Table, place: DeltaGenerator) -> Rows:
     text = tuple(
         place.pills(title, names, default=defaults[0], format_func=literal, key=key, **mode)
     )
-    labels = {"": "(none)"} | {name: name for name in names}
-    first = [*labels].index(defaults[1] or "")
-    label = place.selectbox("Label", labels, first, labels.get, f"label_{key}", width=200, **_KEPT)
+    labels, named = ["", *names], lambda name: name or "(none)"
+    first = labels.index(defaults[1] or "")
+    label = place.selectbox("Label", labels, first, named, f"label_{key}", width=200, **_KEPT)
     if not text or label in text:
         raise TfvisError(problem)
     if (text, label or None) == defaults:

@@ -16,7 +16,7 @@ import streamlit as st
 from tfvis import Model
 from tfvis.corpus import Exploration
 from tfvis.library import Library
-from tfvis.progress import Progress
+from tfvis.model import Progress
 from tfvis.tables import Rows
 from tfvis.text import literal
 from ui import link
