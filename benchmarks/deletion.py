@@ -32,7 +32,7 @@ def _falls(trace: Trace, chance: random.Random) -> list[float] | None:
     if (lead := lead_reason(trace.ledger)) is None:
         return None
     words, count = np.flatnonzero(trace.record.nameable[0]).tolist(), len(lead.tokens)
-    singly = trace.word_effects(tokens=words).nlargest(count, "effect")["token"].tolist()
+    singly = trace.word_effects().loc[words].nlargest(count, "effect")["token"].tolist()
     choices = lead.tokens, singly, chance.sample(words, count)
     return [count, *_falls_without(trace, choices)]
 
