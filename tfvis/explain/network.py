@@ -110,8 +110,8 @@ def _from_feeders(
     sizes = abs(sent).max(0)
     least = FLOW_SHARE * sizes.max()
     readers = filter(None, (reader_of(trace, each, feeders.layer) for each in trace.shown_reasons))
-    chosen = [(positions.searchsorted(position), index) for index, position in readers]
-    large = [(output, index) for output, index in np.argwhere(sizes > least).tolist()]
+    chosen = [(int(positions.searchsorted(position)), index) for index, position in readers]
+    large = map(tuple, np.argwhere(sizes > least).tolist())
     chosen += sorted(large, key=lambda place: -abs(effects[place]))
     flows = []
     for output, index in list(dict.fromkeys(chosen))[:MOST_FIRINGS]:

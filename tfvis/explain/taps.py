@@ -90,8 +90,8 @@ def read_taps(
 
 def taps_at(record: Record, layer: str, places: Sequence[tuple[int, int]]) -> Taps:
     """By filter and position, in a record of one text."""
-    filters, positions = np.array(places).T
-    outputs = record.convs[layer].positions.searchsorted(positions)
+    filters = np.array([filter for filter, _ in places])
+    outputs = record.convs[layer].positions.searchsorted([position for _, position in places])
     return read_taps(record, layer, np.zeros_like(filters), filters, outputs)
 
 
