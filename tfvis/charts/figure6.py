@@ -66,31 +66,6 @@ def shapes_chart(
     )
 
 
-def path_chart(path: pd.DataFrame) -> alt.LayerChart:
-    """Static taps' locations through training, against their regular positions."""
-    base = alt.Chart(path)
-    x = alt.X("epoch:Q", axis=alt.Axis(tickCount=5), scale=alt.Scale(nice=False))
-    y = alt.Y("location:Q", title="position", axis=alt.Axis(tickMinStep=1, grid=False))
-    regular = base.mark_rule(color=GREY, strokeDash=[3, 3]).encode(y="mean(base):Q", detail="tap:N")
-    lines = base.mark_line(color=TAP).encode(x, y, detail="tap:N")
-    return (regular + lines).properties(height=110, autosize=FIT_WIDTH)
-
-
-def offsets_chart(moves: pd.DataFrame) -> alt.Chart:
-    """From tap, offset and share: how often each dynamic tap moved how far."""
-    chart: alt.Chart = (
-        alt.Chart(moves)
-        .mark_circle(color=TAP, opacity=0.7)
-        .encode(
-            alt.X("offset:Q", title="offset: a larger dot is more often").axis(tickMinStep=1),
-            alt.Y("tap:O"),
-            alt.Size("share:Q", scale=alt.Scale(domain=[0, 1], range=[0, 500]), legend=None),
-            tooltip=["tap:O", "offset:Q", alt.Tooltip("share:Q", format=".0%")],
-        )
-    )
-    return chart.properties(height=26 * moves["tap"].nunique(), autosize=FIT_WIDTH)
-
-
 def path_figure(path: pd.DataFrame) -> Any:
     """A Plotly figure of static taps' locations through training, over their regular ones."""
     import plotly.express as px  # slow to import, and only one page needs it

@@ -17,7 +17,6 @@ from tfvis.explain.filters import capture_table, tap_table
 from tfvis.explain.ledger import Reason, find_reasons
 from tfvis.explain.network import network_view
 from tfvis.explain.pairs import Pair, answer_pairs, verdict_on
-from tfvis.explain.taps import Taps, peak_taps
 from tfvis.networks.record import ConvRecord, Edit, Intervention, Record, Rerun
 from tfvis.pictures import Account, FilterView, NetworkView
 from tfvis.text.typed import TypedText
@@ -94,11 +93,6 @@ class Trace:
             words = [self.typed.words[first], self.typed.words[second]]
         is_deep = not all(conv.reads_words for conv in trace.record.convs.values())
         return replace(pair, verdict=verdict_on(pair, words, trace.favoured(pair.joint), is_deep))
-
-    def captured_pair(self) -> tuple[int, int] | None:
-        """The two tokens of the largest reason that is a skip capture, if there is one."""
-        pairs = (reason.pair for reason in self.ledger if reason.skip)
-        return next(((pair.first, pair.second) for pair in pairs if pair), None)
 
     def taps(self) -> pd.DataFrame:
         """A row a tap of each filter, at the filter's strongest position."""
@@ -215,18 +209,10 @@ class Trace:
         """The convolutions' names, in the order in which they ran."""
         return list(self.record.convs)
 
-    @property
-    def first_layer(self) -> str:
-        return self.record.first_layer
-
     def layer(self, name: str) -> ConvRecord:
         if name not in self.record.convs:
             raise TfvisError(f"{self.name} has no layer {name}, only {', '.join(self.layers)}.")
         return self.record.convs[name]
-
-    def peaks(self, layer: str) -> Taps:
-        """Every filter in turn, at its strongest position."""
-        return peak_taps(self.record, layer)
 
     def _token(self, index: object) -> int:
         if not isinstance(index, Integral) or int(index) not in range(len(self.known)):
