@@ -13,11 +13,11 @@ import zlib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from tfvis.errors import TfvisError
 from tfvis.files import cache_folder, write_file
-from tfvis.settings import Settings
+from tfvis.networks.config import Settings
 from tfvis.text.labelled import SENTIMENT, THREE_WAY_SENTIMENT, Dataset, Labelled
 
 DatasetName = Literal[
@@ -50,6 +50,9 @@ class DataSettings(Settings):
     teacher_sentences: NonNegativeInt = 0
     teacher_edits: NonNegativeInt = 0
     rules: NonNegativeInt = 0
+    # With a teacher: the weight of a loss on effects that cancel out, and a second run's changes.
+    cancel_weight: NonNegativeFloat = 0.0
+    finishing: dict[str, int | float] | None = None
 
     @property
     def has_teacher(self) -> bool:

@@ -25,11 +25,11 @@ from tfvis.research.teacher import read_answers
 from tfvis.research.texts import as_typed
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import PADDING, Vocabulary
-from tfvis.training import STATE_FILE, Examples, Recipe, Run, Updater
+from tfvis.training import Examples, Recipe, Run, Updater
 from tfvis.training.focus import focus_losses
 
 LONGEST = 56  # tokens; a longer text is left out
-_MOST_RULES, _CHUNK = 1_200_000, 50_000
+_MOST_RULES, _CHUNK = 4_000_000, 50_000
 _CERTAIN = ((-6.0, 0.0), (0.0, 3.5), (6.0, 0.0))  # a person's label, as (side, neutral)
 
 
@@ -80,30 +80,41 @@ def _encoded(tokenizer: int, vocabulary: Vocabulary, texts: list[str]) -> tuple[
 
 
 def teach(
-    model: Model, recipe: Recipe, lessons: Lessons, dev: Examples, device: str, folder: Path | None
+    model: Model, recipe: Recipe, lessons: Lessons, dev: Examples, device: str, state: Path | None
 ) -> Model:
     """The last weights stay, since dev holds too little far negation to choose by."""
     run = Student(model, recipe, lessons, dev, device)
     # What a saved state must share with this run.
     texts = Examples([[int(lessons.rows.sum()), *run.counts.values()]], lessons.answers)
-    if folder:
-        run.resume(folder / STATE_FILE, texts)
+    if state:
+        run.resume(state, texts)
     for epoch in trange(len(run.curve), recipe.training.epochs, desc="Epochs"):
         run.learn(texts, run.batches(epoch), lambda now: None)
-    return run.finished(model)
+    taught = run.finished(model)
+    if model.history:  # It goes on from an earlier run.
+        done = model.metrics["chosen_epoch"]
+        taught.history["epoch"] += done
+        taught.history.update(
+            {key: torch.cat([model.history[key], own[1:]]) for key, own in taught.history.items()}
+        )
+        later = [check | {"epoch": done + check["epoch"]} for check in run.curve]
+        taught.metrics.update(chosen_epoch=later[-1]["epoch"], curve=model.metrics["curve"] + later)
+    return taught
 
 
 class Student(Run):
     def __init__(
         self, model: Model, recipe: Recipe, lessons: Lessons, dev: Examples, device: str
     ) -> None:
-        network = model.network.to(device)
+        network, self.data = model.network.to(device), DataSettings(**recipe.data)
+        for name, parameter in network.named_parameters():
+            parameter.requires_grad_(name != "pretrained.weight")
         if network.config.neutral:  # With no bias, a text in which nothing fires has no side.
             network.output.bias.requires_grad_(False).zero_()
         shares = torch.full((network.classes,), 1 / network.classes)
         super().__init__(network, recipe.training, shares, dev, keep_best=False)
         self.updater, self.lessons = Updater(network, recipe.training, sparse=False), lessons
-        self.counts = {key: getattr(DataSettings(**recipe.data), key) for key in lessons.pools}
+        self.counts = {key: getattr(self.data, key) for key in lessons.pools}
         self.counts["repeats"] *= len(lessons.pools["repeats"])
         # A token with no vector, such as a full stop, is read as padding, and so stays blank.
         rows, blank = lessons.rows.to(device), ~network.words.weight.detach().any(1)
@@ -137,10 +148,17 @@ class Student(Run):
         if network.config.neutral:
             loss = cross_entropy(result.logits, target) + settings.side_weight * loss
         objective = loss
-        if settings.tail_weight or settings.stay_home_weight:
-            tail, travel = focus_losses(result.convs["conv1"], network.output)
-            focus = (settings.tail_weight * tail + settings.stay_home_weight * travel) / len(batch)
-            objective = loss + min(1.0, epoch / settings.focus_ramp) * focus
+        if network.config.architecture == "mccnn":
+            banks, (low, high) = result.convs["conv1"], network.output.weight
+            tail, travel = focus_losses(banks, network.output)
+            # Or else one filter blames every "not", and another takes that back before "bad".
+            effects = torch.cat([bank.activation.max(-1).values for bank in banks], -1) * (
+                high - low
+            )
+            cancelled = effects.abs().sum() - effects.sum(1).abs().sum()
+            focus = settings.tail_weight * tail + settings.stay_home_weight * travel
+            focus = focus + self.data.cancel_weight * cancelled
+            objective = loss + min(1.0, epoch / settings.focus_ramp) * focus / len(batch)
         network.zero_grad()
         torch.autograd.backward(objective)
         self.updater.step(epoch / settings.epochs)

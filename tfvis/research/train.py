@@ -15,14 +15,15 @@ from tfvis.errors import TfvisError
 from tfvis.folders import DEFAULT_MODEL, destinations, work_folder
 from tfvis.model import Model, load
 from tfvis.networks.architectures import Network
+from tfvis.networks.config import first_problem
 from tfvis.research import datasets, student
 from tfvis.research.datasets import NEUTRAL, DataSettings
 from tfvis.research.measure import mean_recall, measured
-from tfvis.settings import first_problem
 from tfvis.text.labelled import Dataset
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vectors import WordVectors
 from tfvis.training import (
+    STATE_FILE,
     Examples,
     Recipe,
     fit,
@@ -89,9 +90,12 @@ def train_on(
     model = replace(model, network=rival(model.network)) if rival else model
     dev = Examples.of(model, dataset.dev)
     if data.has_teacher:
-        lessons = student.read_lessons(recipe, model.vocabulary, data_dir)
-        model = student.teach(model, recipe, lessons, dev, device, work_folder)
-        return _with_best_band(model, data_dir) if recipe.network.neutral else model
+        for number, stage in enumerate(_stages(recipe)):
+            lessons = student.read_lessons(stage, model.vocabulary, data_dir)
+            state = work_folder and work_folder / f"{number}-{STATE_FILE}"
+            model = student.teach(model, stage, lessons, dev, device, state)
+            model = _with_best_band(model, data_dir) if recipe.network.neutral else model
+        return model
     train = Examples.of(model, data.repeats * dataset.train)
     phrases = datasets.sst_phrases(data_dir) if data.phrases else []
     if data.dataset == "sst2":
@@ -120,6 +124,7 @@ def _commit() -> dict[str, str]:
 def _checked_data(recipe: Recipe) -> DataSettings:
     try:
         data = DataSettings(**recipe.data)
+        _stages(recipe)
     except ValidationError as error:
         raise TfvisError(f"The recipe's data.{first_problem(error)}") from error
     if data.has_teacher and data.dataset not in ("sst2", "everyday"):
@@ -131,6 +136,15 @@ def _checked_data(recipe: Recipe) -> DataSettings:
     if recipe.network.neutral != (data.dataset == "everyday"):
         raise TfvisError('dataset = "everyday" and neutral = true go together.')
     return data
+
+
+def _stages(recipe: Recipe) -> list[Recipe]:
+    """The recipe, and then any finishing run, whose keys are those of [data] and [training]."""
+    changes = recipe.data.get("finishing", {})
+    training = {key: n for key, n in changes.items() if key not in DataSettings.model_fields}
+    data = recipe.data | {key: n for key, n in changes.items() if key not in training}
+    finishing = recipe.with_training(**training).model_copy(update={"data": data})
+    return [recipe, finishing] if changes else [recipe]
 
 
 def _words(recipe: Recipe, dataset: Dataset) -> tuple[WordVectors, list[str]]:

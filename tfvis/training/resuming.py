@@ -81,7 +81,7 @@ def _claimed(folder: Path) -> Iterator[Path]:
 
 def _states(work: Path) -> list[Path]:
     """With any draft of one that a kill left behind."""
-    names = (STATE_FILE, f".{STATE_FILE}.*")
+    names = (f"*{STATE_FILE}", f".*{STATE_FILE}.*")  # A recipe in stages keeps one for each.
     return [path for place in (work, work / TRIAL) for name in names for path in place.glob(name)]
 
 
