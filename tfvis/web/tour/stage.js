@@ -35,7 +35,8 @@ export function drawStage(scene) {
   if (stage.matches(":active")) return;
   const moving = byId("drag", HTMLElement).hidden || stage.querySelector("#slide:focus");
   const at = (x(moving ? held : location) * stage.scrollWidth) / (places.length * SLOT);
-  stage.scrollLeft = clamped(stage.scrollLeft, at + SLOT - stage.clientWidth, at - SLOT);
+  const third = stage.clientWidth / 3;
+  stage.scrollLeft = clamped(stage.scrollLeft, at - 2 * third, at - third);
 }
 
 /** A word over its two vectors. @param {Scene} scene @param {number} token @param {number} x */
@@ -115,7 +116,7 @@ function lineMarks(
   const look = step.isOneTap ? "score" : "activation";
   const labels = points.flatMap(([place, value]) => {
     const beside = { x: x(place), y: y(value) + (value < 0 ? 19 : -10) };
-    return value ? shape("text", beside, signed(value)) : [];
+    return Math.abs(value) >= 0.05 ? shape("text", beside, signed(value)) : [];
   });
   return [
     shape("path", { class: "axis", d: `M0,${y(0)}H${x(last + 0.5)}` }),
