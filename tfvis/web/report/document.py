@@ -12,8 +12,7 @@ from tfvis.charts import clipped
 from tfvis.corpus import Evaluation, Exploration, disputed, explore, part_of, suspects_in
 from tfvis.errors import TfvisError
 from tfvis.files import check_destination, write_file
-from tfvis.model import Model
-from tfvis.progress import Progress
+from tfvis.model import Model, Progress
 from tfvis.training import held_out_summary
 from tfvis.web.report import examples
 
