@@ -81,6 +81,7 @@ def _data(model: Model) -> str:
     if (name := data.get("dataset")) not in ("file", None):
         added = "; ".join(f"{data[key]:,} {what}" for key, what in _ADDED.items() if data.get(key))
         people = f"{texts} from {_DATASETS.get(name, _AMAZON)}, labelled by people."
+        added += ". A shorter run with another mix followed" if data.get("finishing") else ""
         return f"{people} Each epoch added {added}." if added else people
     sentences = [f"{texts} from a user's file."] if name else []
     if model.held_out:
@@ -96,7 +97,7 @@ def _recipe(model: Model) -> str:
     training = model.recipe.get("training", {})
     sentences = [
         "{optimizer} at {learning_rate}, batches of {batch_size}, seed {seed}.",
-        "The weights are those of epoch {chosen_epoch:.3g} of {epochs}.",
+        "The weights are those of epoch {chosen_epoch:.3g}.",
         "The recipe at commit `{commit}` made them.",
     ]
     if training.get("tail_weight"):

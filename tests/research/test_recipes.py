@@ -54,7 +54,7 @@ def test_an_interrupted_student_ends_as_an_unbroken_one(small_data, tmp_path, mo
 
     def failing_once(self, epoch):
         drawn.append(epoch)
-        if len(drawn) == 2:
+        if len(drawn) == 4:
             raise MemoryError
         return batches(self, epoch)
 
@@ -62,7 +62,8 @@ def test_an_interrupted_student_ends_as_an_unbroken_one(small_data, tmp_path, mo
     with pytest.raises(MemoryError):
         run(*train, "--out", tmp_path / "resumed")
     run(*train, "--out", tmp_path / "resumed")
-    assert drawn == [0, 1, 1]
+    assert drawn == [0, 1, 0, 1, 1]  # the first run, then the finishing one
+    assert not list(tmp_path.glob(".*"))
     one, other = (tmp_path / name / "model.safetensors" for name in ("unbroken", "resumed"))
     assert one.read_bytes() == other.read_bytes()
 

@@ -152,9 +152,8 @@ class Student(Run):
             banks, (low, high) = result.convs["conv1"], network.output.weight
             tail, travel = focus_losses(banks, network.output)
             # Or else one filter blames every "not", and another takes that back before "bad".
-            effects = torch.cat([bank.activation.max(-1).values for bank in banks], -1) * (
-                high - low
-            )
+            peaks = torch.cat([bank.activation.max(-1).values for bank in banks], -1)
+            effects = peaks * (high - low)
             cancelled = effects.abs().sum() - effects.sum(1).abs().sum()
             focus = settings.tail_weight * tail + settings.stay_home_weight * travel
             focus = focus + self.data.cancel_weight * cancelled
