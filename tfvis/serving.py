@@ -7,15 +7,13 @@ import socket
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Self
 from urllib.parse import urlsplit
 
 import psutil
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tfvis.files import default_models_folder
-
-if TYPE_CHECKING:
-    from starlette.types import ASGIApp, Receive, Scope, Send
 
 _VARIABLE = "TFVIS_APP"
 
@@ -32,10 +30,8 @@ class Serving:
         return {_VARIABLE: json.dumps([models, self.classroom, self.allow_training, self.proxied])}
 
     @classmethod
-    def from_environment(cls) -> "Serving":
-        if _VARIABLE not in os.environ:
-            return cls()
-        models, *switches = json.loads(os.environ[_VARIABLE])
+    def from_environment(cls) -> Self:
+        models, *switches = json.loads(os.environ.get(_VARIABLE, "[[]]"))
         return cls(tuple(map(Path, models)), *switches)
 
     @property
@@ -56,11 +52,11 @@ class OwnPagesOnly:
     Streamlit would refuse it too, but only after asking an outside host for this machine's address.
     """
 
-    def __init__(self, app: "ASGIApp", origins: Iterable[str]) -> None:
+    def __init__(self, app: ASGIApp, origins: Iterable[str]) -> None:
         self._app = app
         self._names = {"localhost", "127.0.0.1", *(urlsplit(url).hostname for url in origins)}
 
-    async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"]) if scope["type"] == "websocket" else {}
         origin = urlsplit(headers.get(b"origin", b"//localhost").decode("latin-1"))
         if origin.hostname in self._names or origin.netloc.encode() == headers.get(b"host"):

@@ -12,15 +12,7 @@ import torch
 import tfvis
 from tfvis.cards import card
 from tfvis.tables import Rows
-from tfvis.training import (
-    STATE_FILE,
-    Choices,
-    RunSlot,
-    plan,
-    remove_unfinished,
-    training_into,
-    unfinished,
-)
+from tfvis.training import STATE_FILE, RunSlot, training_into
 from tfvis.training.recipe import RECIPES
 from tfvis.training.updater import Updater
 
@@ -167,19 +159,17 @@ def test_a_model_outlasts_a_crash_in_measuring_and_the_same_call_ends_the_job(
         tfvis.train(TEXTS, LABELS, out=tmp_path / "mine", **tiny)
 
 
-def test_a_cancelled_run_is_listed_and_only_its_own_files_are_removed(tmp_path, monkeypatch):
-    monkeypatch.setenv("TFVIS_MODELS", str(tmp_path))
+def test_a_run_holds_its_folder_and_at_its_end_removes_only_its_own_files(tmp_path):
     notes, state = (tmp_path / ".mine.training" / name for name in ("notes.txt", STATE_FILE))
     with pytest.raises(KeyboardInterrupt), training_into([tmp_path / "mine"], "cpu", False):
         notes.write_text("mine")
         state.write_text("progress")
-        assert unfinished() == {}
+        with pytest.raises(tfvis.TfvisError, match="Another run is already"):
+            tfvis.train(TEXTS, LABELS, out=tmp_path / "mine", fresh=True)
         raise KeyboardInterrupt
-    assert unfinished() == {"mine": 8}
-    remove_unfinished("mine")
+    with training_into([tmp_path / "mine"], "cpu", False):
+        assert state.exists()
     assert list(tmp_path.glob(".*/*")) == [notes]
-    with pytest.raises(tfvis.TfvisError, match="no cancelled run"):
-        remove_unfinished("mine")
 
 
 @pytest.mark.parametrize(
@@ -192,6 +182,7 @@ def test_a_cancelled_run_is_listed_and_only_its_own_files_are_removed(tmp_path, 
         (pd.Series(TEXTS), pd.Series(LABELS)[::-1], {}, "different indexes"),
         ([], [], {}, "no texts"),
         (TEXTS, LABELS, {"epochs": 0}, "epochs"),
+        (TEXTS, LABELS, {"epoch": 1}, "epoch: Extra"),
         (TEXTS, LABELS, {"vectors": "nowhere.txt"}, "vectors"),
         (TEXTS, LABELS, {"ignore": [" "]}, "phrase to ignore"),
         (TEXTS, LABELS, {"start": "sst2-dcnn", "fresh": True}, "choose one"),
@@ -237,14 +228,14 @@ def test_an_interrupted_run_ends_in_the_same_model(tiny, tmp_path, monkeypatch, 
 def test_one_background_run_at_a_time_and_its_error_comes_back(tiny, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "random.py").write_text("raise SystemExit(3)")  # must not stand in for Python's
-    own = Rows.from_lists(TEXTS, LABELS)
-    job, slot = plan(Choices(**tiny), tmp_path / "mine", own), RunSlot()
-    run = slot.start(job)
+    monkeypatch.setenv("TFVIS_MODELS", str(tmp_path / "models"))
+    own, slot = Rows.from_lists(TEXTS, LABELS), RunSlot()
+    run = slot.train(own, "mine", False, start="sst2-mccnn")
     with pytest.raises(tfvis.TfvisError, match="Another training run"):
-        slot.start(job)
+        slot.train(own, "other", False, **tiny)
     run.cancel()
     assert (run.cancelled, run.error, slot.busy) == (True, "", False)
-    (tmp_path / "mine").touch()
-    failed = slot.start(job)
+    tiny["vectors"].write_text("no vectors here")
+    failed = slot.train(own, "mine", False, **tiny)
     failed.wait()
-    assert failed.error == f"{tmp_path / 'mine'} is a file; a checkpoint needs a folder."
+    assert "is not a word2vec or GloVe file" in failed.error

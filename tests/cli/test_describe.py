@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from tfvis import TfvisError
 from tfvis.cli.figures import figures
-from tfvis.explain.views import printout
+from tfvis.explain import printout
 from tfvis.text.tokens import Token
 
 

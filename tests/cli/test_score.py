@@ -11,7 +11,6 @@ import pytest
 from click.testing import CliRunner
 
 import tfvis
-from tfvis.cli import options
 from tfvis.cli.main import tfvis as commands
 from tfvis.errors import TfvisError
 
@@ -147,11 +146,11 @@ def test_a_corrected_spelling_is_shown_beside_the_answer_that_rests_on_it(run):
     assert "a terirble film [terirble → terrible]" in run("evaluate", content).stdout
 
 
-def test_a_terminal_is_shown_its_codes_as_text(run, capsys, monkeypatch):
+def test_a_terminal_is_shown_its_codes_as_text(run, capsys, monkeypatch, tmp_path):
     text = "wonderful lovely \x1b]0;TITLE\x07 food"
     content = f"text,label\n{text},neg\nawful food,neg\ngreat food,pos\n"
     assert r"\x1b]0;TITLE\x07" in run("evaluate", content).stdout
     assert text in run("predict", content).stdout  # A pipe gets the text as it is.
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    options.write_table(pd.DataFrame({"text": [text]}), None, overwrite=False)
-    assert capsys.readouterr().out == "text\nwonderful lovely \\x1b]0;TITLE\\x07 food\n"
+    commands.main(["predict", "sst2-mccnn", str(tmp_path / "mine.csv")], standalone_mode=False)
+    assert "\nwonderful lovely \\x1b]0;TITLE\\x07 food," in capsys.readouterr().out

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import tfvis
-from tfvis.corpus import Comparison, score
+from tfvis.corpus.comparison import Comparison
 from tfvis.corpus.phrases import repeated_phrase
 from tfvis.progress import CHUNK
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
@@ -56,8 +56,8 @@ def test_a_pattern_is_the_sum_of_its_reasons_and_a_main_reason_backs_the_answer(
     patterns = found.patterns().set_index(["label", "pattern"])["effect"]
     assert patterns.to_dict() == pytest.approx(expected, abs=1e-3)
     assert found.answers()["main_reason"].tolist() == main
-    explained = score(any_model, found.rows, explain=True).table
-    pd.testing.assert_frame_equal(found.table, explained, atol=1e-4)
+    explained = any_model.explain(found.rows.texts)
+    pd.testing.assert_frame_equal(found.predictions[explained.columns], explained, atol=1e-4)
 
 
 def test_rows_past_the_first_chunk_keep_their_reasons(known_model):

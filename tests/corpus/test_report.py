@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import tfvis
-from tfvis.cli import report
+from tfvis.cli import score
 
 MARKUP = '<img src="pixel.png"><b>{{ 1 + 1 }}</b>'
 WORDS = "the film is not very so good bad but it".split()
@@ -65,7 +65,7 @@ def test_the_command_writes_once_and_never_over_its_input(root, tmp_path):
 
     def run(file, *flags):
         return CliRunner().invoke(
-            report.report, ["sst2-tf-mccnn", str(file), f"--out={out}", *flags]
+            score.report, ["sst2-tf-mccnn", str(file), f"--out={out}", *flags]
         )
 
     assert run(sample, "--versus=sst2-mccnn").exit_code == 0

@@ -6,13 +6,16 @@ from sklearn.metrics import precision_recall_fscore_support
 
 import tfvis
 from tfvis.corpus.accuracy import class_scores, evaluate, interval
-from tfvis.corpus.scored import score
+from tfvis.corpus.scored import Scored
 from tfvis.errors import TfvisError
 from tfvis.tables import Rows, read_table
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 
-AS_NAMED = {label: label for label in THREE_WAY_SENTIMENT}
 CONTENT = b"id,text,label\na,it is not so good,0\nb,,1\nc,it is good,1\nd,zzz is good,0\n"
+
+
+def score(model, rows, offsets="all"):
+    return Scored.of(model, rows, offsets=offsets, explain=False)
 
 
 def scored_by(model):
@@ -24,7 +27,7 @@ def test_known_answers_and_their_accuracy(known_model):
     scored = scored_by(known_model)
     assert scored.table["label"].tolist() == ["negative", "", "positive", "positive"]
     assert scored.unknown_share == 1 / 11
-    result = evaluate(scored, {"0": "negative", "1": "positive"})
+    result = evaluate(scored)
     assert result.mistakes().index.tolist() == [3]
     assert result.by_negation()["accuracy"].tolist() == [1, 0.5]
     assert result.majority == 2 / 3
@@ -40,7 +43,7 @@ def test_a_files_own_columns_keep_their_cells_and_corrections_come_last():
 def test_copies_count_once_with_their_commonest_label(known_model):
     texts = ["Good", "good", " GOOD", "not so good"]
     own = Rows.from_lists(texts, ["negative", "positive", "positive", "positive"])
-    result = evaluate(score(known_model, own), AS_NAMED)
+    result = evaluate(score(known_model, own))
     assert (result.accuracy, len(result.rows), result.copies) == (0.5, 2, 2)
     assert "leaves out 2 row(s)" in result.notes[0]
 
@@ -48,7 +51,7 @@ def test_copies_count_once_with_their_commonest_label(known_model):
 def test_texts_that_the_model_reads_alike_are_copies(known_model):
     model = replace(known_model, tokenizer=known_model.tokenizer.ignoring("very so"))
     texts = ["good 4711", "good 815", "goood zzz very so", "good"]
-    result = evaluate(score(model, Rows.from_lists(texts, ["positive"] * 4)), AS_NAMED)
+    result = evaluate(score(model, Rows.from_lists(texts, ["positive"] * 4)))
     assert result.rows.index.tolist() == [0, 3]
 
 
@@ -61,7 +64,7 @@ def test_an_older_checkpoints_held_out_text_does_not_count_if_it_learned_a_copy(
         seen=frozenset(hashes),
         held_out=dict.fromkeys(hashes[1:], answer),
     )
-    result = evaluate(score(model, Rows.from_lists(texts, ["positive"] * 4)), AS_NAMED)
+    result = evaluate(score(model, Rows.from_lists(texts, ["positive"] * 4)))
     assert result.rows["label"].to_dict() == {2: "negative"}
 
 
@@ -71,12 +74,12 @@ def test_a_learned_text_counts_only_with_its_held_out_answer(known_model):
     model = replace(
         known_model, seen=frozenset({first, second}), held_out={second: np.array([0.9, 0.1])}
     )
-    result = evaluate(score(model, own), AS_NAMED)
+    result = evaluate(score(model, own))
     assert result.rows["label"].to_dict() == {1: "negative", 2: "positive"}
     assert (result.seen, result.held_out, result.rows["confidence"][1]) == (1, 1, 0.9)
-    assert evaluate(score(model, own, "none"), AS_NAMED).rows.index.tolist() == [2]
+    assert evaluate(score(model, own, "none")).rows.index.tolist() == [2]
     with pytest.raises(TfvisError, match="trained on them all"):
-        evaluate(score(model, Rows.from_lists(["good"], ["positive"])), AS_NAMED)
+        evaluate(score(model, Rows.from_lists(["good"], ["positive"])))
 
 
 def test_a_file_with_two_classes_is_scored_between_them(random_model, texts):
@@ -84,11 +87,11 @@ def test_a_file_with_two_classes_is_scored_between_them(random_model, texts):
     answers = model.predict(texts)
     assert set(answers["label"]) == {"neutral"}
     ends = np.where(answers["p_positive"] > answers["p_negative"], "positive", "negative").tolist()
-    two = evaluate(score(model, Rows.from_lists(texts, ends)), AS_NAMED)
+    two = evaluate(score(model, Rows.from_lists(texts, ends)))
     assert (two.accuracy, two.labels) == (1, ("negative", "positive"))
     assert "no neutral label" in two.notes[0]
     labels = ["neutral", "negative", *["positive"] * 5]
-    three = evaluate(score(model, Rows.from_lists(texts, labels)), AS_NAMED)
+    three = evaluate(score(model, Rows.from_lists(texts, labels)))
     assert (three.accuracy, three.notes) == (1 / 7, ())
 
 

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 import tfvis
-from tfvis.cli import report
+from tfvis.cli import score
 
 
 @pytest.fixture
@@ -72,12 +72,12 @@ def test_tiny_and_wordless_files_work_and_one_label_is_refused():
 def test_the_command_keeps_the_users_columns_and_files(rows, tmp_path):
     file, out = tmp_path / "rows.csv", tmp_path / "out.csv"
     rows.to_csv(file)
-    printed = CliRunner().invoke(report.suspects, [str(file)]).stdout
+    printed = CliRunner().invoke(score.suspects, [str(file)]).stdout
     assert set(pd.read_csv(io.StringIO(printed))["id"].head(2)) == {"T3", "T100"}
     arguments = [str(file), f"--out={out}"]
-    assert CliRunner().invoke(report.suspects, arguments).exit_code == 0
+    assert CliRunner().invoke(score.suspects, arguments).exit_code == 0
     assert out.read_text("utf-8-sig") == printed
-    assert "already exists" in str(CliRunner().invoke(report.suspects, arguments).exception)
+    assert "already exists" in str(CliRunner().invoke(score.suspects, arguments).exception)
 
 
 def test_it_finds_more_flipped_intents_than_cross_validated_tf_idf(data_dir):

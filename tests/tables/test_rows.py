@@ -228,6 +228,13 @@ def test_ranges_group_ratings_and_leave_out_the_rest():
     assert rows.paired(["4", "10"], meanings) == {"4": "4", "10": "10"}
 
 
+def test_classes_are_named_as_people_spelled_them():
+    rows = labelled(["Billing", "INVOICE", "Late"])
+    assert "INVOICE as Billing" in rows.renamed(rows.meanings(["invoice=billing"])).summary()
+    paired, spellings = {"invoice": "billing", "late": "delivery"}, {"delivery": "Delivery"}
+    assert "INVOICE as Billing, Late as Delivery." in rows.pairing_in_words(paired, spellings)
+
+
 def test_a_files_own_names_for_its_numbers_come_first():
     content = (
         b"text,label,label_text\nFine tea,0,Positive\nCold toast,1,Negative\nWarm tea,1,Negative"

@@ -7,7 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tfvis.tables import Rows, read_table, table_bytes, to_csv
+from tfvis.tables import Rows, read_table, table_bytes
+
+
+def to_csv(frame):
+    return table_bytes(frame, "csv").decode("utf-8-sig")
 
 
 def read_back(frame):

@@ -13,8 +13,8 @@ from tfvis.tables import Rows
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
-from tfvis.training import Choices, plan, suggested_start
-from tfvis.training.origin import carried_over, pair_labels
+from tfvis.training import plan, suggested_start
+from tfvis.training.start import carried_over, pair_labels
 
 THINGS = ["kettle", "toaster", "blender", "phone", "cable", "zorbomatic"]
 BAD = [f"The {a} is {b}." for a in THINGS for b in ("awful", "useless", "terrible", "not good")]
@@ -67,7 +67,7 @@ def test_the_default_model_is_the_start_only_for_opinions_that_it_reads(texts, i
     "chosen", [{"fresh": True}, {"architecture": "mccnn"}, {"recipe": "file-dcnn"}, {"twin": True}]
 )
 def test_choosing_a_network_starts_afresh(chosen, tmp_path):
-    assert plan(Choices(**chosen), tmp_path, own({"pos": GOOD, "neg": BAD})).origin is None
+    assert plan(own({"pos": GOOD, "neg": BAD}), tmp_path, **chosen).start is None
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_three_labels_keep_the_band_in_the_order_of_its_scale(known_model, tmp_p
     replace(known_model, network=network, labels=THREE_WAY_SENTIMENT).save(tmp_path)
     words = {"fine": "good", "so-so": "here", "poor": "not good"}
     texts = {label: [f"The {a} is {word}." for a in THINGS] for label, word in words.items()}
-    job = plan(Choices(start=tmp_path), tmp_path / "mine", own(texts))
+    job = plan(own(texts), tmp_path / "mine", start=tmp_path)
     assert job.recipes[tmp_path / "mine"].network.neutral
     assert job.labels == ("poor", "so-so", "fine")
     assert all(text in texts[job.labels[label]] for text, label in job.rows)
@@ -139,5 +139,5 @@ def test_part_of_a_number_that_the_start_had_learned_is_not_handed_on(random_mod
 
 @pytest.mark.parametrize(("start", "focused"), [(DEFAULT_MODEL, True), ("sst2-tf-mccnn", False)])
 def test_a_started_model_has_the_focus_losses_only_if_its_start_had(start, focused, tmp_path):
-    (recipe,) = plan(Choices(start=start), tmp_path, own({"no": BAD, "yes": GOOD})).recipes.values()
+    (recipe,) = plan(own({"no": BAD, "yes": GOOD}), tmp_path, start=start).recipes.values()
     assert (recipe.training.tail_weight > 0) == recipe.training.scale_filters == focused

@@ -1,5 +1,6 @@
-"""tfvis inspect and tfvis card"""
+"""tfvis inspect, card and measure"""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 def inspect(model: str, text: str, layer: str, index: int | None, offsets: "Offsets") -> None:
     """Print the answer for TEXT, its reasons, and where one filter read."""
     from tfvis import load
-    from tfvis.explain.views import printout
+    from tfvis.explain import printout
 
     trace = load(model).trace(text, offsets=offsets)
     click.echo(printout(trace, trace.view(layer, index)))
@@ -35,3 +36,15 @@ def card(models: tuple[str, ...]) -> None:
 
     loaded = map(load, models or Library(()).names)
     click.echo("\n\n".join(f"## {model.name}\n\n{card(model)}" for model in loaded))
+
+
+@click.command()
+@click.argument("model")
+@click.option("--overwrite", is_flag=True, help="Store the new figures and atlas in the model.")
+@options.data_dir
+def measure(model: str, overwrite: bool, data_dir: Path | None) -> None:
+    """Compute a shipped model's figures again, from the public datasets, and print its card."""
+    from tfvis.cards import card
+    from tfvis.research.measure import measure_again
+
+    click.echo(card(measure_again(model, data_dir, overwrite)))

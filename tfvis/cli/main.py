@@ -7,20 +7,14 @@ import sys
 
 import click
 
-from tfvis.cli import describe, figures, measure, page, report, reproduce, score, serve, train
+from tfvis.cli import describe, figures, page, reproduce, score, serve, train
 from tfvis.cli.options import echo
 from tfvis.errors import TfvisError
 
-_FOR_USERS = [serve.app, describe.inspect, describe.card, figures.figures, page.page, score.predict]
-_FOR_USERS += [
-    score.evaluate,
-    report.suspects,
-    report.report,
-    train.train,
-    train.recipe,
-    train.atlas,
-]
-_FOR_MAINTAINERS = [measure.measure, reproduce.reproduce]
+_FOR_USERS = [serve.app, describe.inspect, describe.card, figures.figures, page.page]
+_FOR_USERS += [score.predict, score.evaluate, score.suspects, score.report]
+_FOR_USERS += [train.train, train.recipe, train.atlas]
+_FOR_MAINTAINERS = [describe.measure, reproduce.reproduce]
 
 
 class _InTwoLists(click.Group):

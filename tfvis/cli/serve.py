@@ -32,9 +32,7 @@ _USUAL_PORT = 8501
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A checkpoint, or a folder of them, to add to the picker; may be repeated.",
 )
-@click.option(
-    "--classroom", is_flag=True, help="Serve other machines, with no uploads or training."
-)
+@click.option("--classroom", is_flag=True, help="Serve other machines: no uploads or training.")
 @click.option("--public-url", help="Behind a proxy: the address that browsers open.")
 @click.option("--allow-training", is_flag=True, help="Allow training even beyond loopback.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
@@ -56,7 +54,7 @@ def app(
     settings = _address_settings(host, public_url)
     if classroom or not serving.is_private(host):
         port = port or _USUAL_PORT
-        _say_where(host, port, public_url)
+        _print_addresses(host, port, public_url)
     else:
         port = port or _free_port(host)
         click.echo(f"tfvis is at {url_of(host, port)} (Ctrl+C stops it)")
@@ -98,12 +96,10 @@ def _free_port(host: str) -> int:
     for port in range(_USUAL_PORT, _USUAL_PORT + 100):
         with suppress(OSError), socket.create_server((host, port), family=family):
             return port
-    raise click.UsageError(
-        f"No port from {_USUAL_PORT} on is free on {host}. Name one with --port."
-    )
+    raise click.UsageError(f"No port from {_USUAL_PORT} on is free on {host}. Give a --port.")
 
 
-def _say_where(host: str, port: int, public_url: str | None) -> None:
+def _print_addresses(host: str, port: int, public_url: str | None) -> None:
     names = network_addresses() or ["localhost"] if host in _EVERY_INTERFACE else [host]
     first, *others = [public_url] if public_url else [url_of(name, port) for name in names]
     click.echo(f"Share this address: {first}")

@@ -1,8 +1,8 @@
 """How a model's answers compare with a file's labels."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import mode
 
 import numpy as np
 import pandas as pd
@@ -83,62 +83,59 @@ def class_scores(
         column.value_counts().reindex(list(labels), fill_value=0)
         for column in (pairs.query("truth == answer")["truth"], pairs["truth"], pairs["answer"])
     )
-    shares = {
-        "precision": right / given,
-        "recall": right / texts,
-        "f1": 2 * right / (texts + given),
-    }
-    return pd.DataFrame({"texts": texts} | shares).rename_axis("label").reset_index()
+    shares = {"precision": right / given, "recall": right / texts}
+    table = pd.DataFrame({"texts": texts} | shares).assign(f1=2 * right / (texts + given))
+    return table.rename_axis("label").reset_index()
 
 
-def evaluate(scored: Scored, mapping: Mapping[str, str]) -> Evaluation:
-    """`mapping` gives the model's label for each of the file's labels that counts.
-
-    Each text counts once, and never with an answer that the model gave after learning it.
-    """
-    model, truth = scored.model, scored.rows.required_labels().map(mapping)
+def evaluate(scored: Scored) -> Evaluation:
+    """Each text counts once, and never with an answer that the model gave after learning it."""
+    model, truth = scored.model, scored.rows.required_labels().map(scored.mapping)
     truth = truth[truth.notna() & scored.facts["scored"]]
     if truth.empty:
         raise TfvisError("No row can be counted: none has both a text and a usable label.")
     labels = _possible_answers(model.labels, set(truth))
 
     # A checkpoint knows a text by its hash as typed, or as read. One learned copy spoils the rest.
-    held_out, keys = (
-        model.held_out if scored.offsets == "all" else {},
-        scored.hashes.loc[truth.index],
-    )
+    held_out = model.held_out if scored.offsets == "all" else {}
+    keys = scored.hashes.loc[truth.index]
     is_learned = keys.isin(model.seen - held_out.keys()).any(axis=1)
     hashes = keys["read"][~keys["read"].isin(keys["read"][is_learned])]
     if hashes.empty:
         raise TfvisError("No row can be counted: the model was trained on them all, or on copies.")
     distinct = hashes.drop_duplicates()
-    if len(distinct) < len(hashes):
-        copies = truth[hashes.index[hashes.duplicated(keep=False)]]
-        truth.update(copies.groupby(hashes).transform(_commonest))
+    repeated = truth[hashes.index[hashes.duplicated(keep=False)]]
+    if len(repeated):
+        truth.update(repeated.groupby(hashes).transform(mode))
 
     chances = scored.predictions.loc[distinct.index, [f"p_{label}" for label in model.labels]]
     chances = chances.set_axis(list(model.labels), axis=1).astype(float)
-    answer_of = {
-        read: held_out[key]
-        for typed, read in keys.itertuples(index=False)
-        for key in (read, typed)
-        if key in held_out
-    }
+    pairs = keys.itertuples(index=False)
+    answer_of = {read: held_out[k] for typed, read in pairs for k in (read, typed) if k in held_out}
     earlier = distinct[distinct.isin(answer_of.keys())]
     if len(earlier):
         chances.loc[earlier.index] = np.array([answer_of[each] for each in earlier], float)
     chances = chances[list(labels)]
-    rows = pd.DataFrame(
-        {
-            "truth": truth[distinct.index],
-            "label": chances.idxmax(axis=1),
-            "confidence": chances.max(axis=1) / chances.sum(axis=1),
-            "negation": scored.facts["negation"][distinct.index],
-        }
-    )
-    rows["right"] = rows["truth"] == rows["label"]
-    counts = len(truth) - len(hashes), len(hashes) - len(distinct), len(earlier)
-    return Evaluation(rows, labels, *counts, _notes(*counts, labels, model.labels))
+    rows = truth[distinct.index].to_frame("truth")
+    rows["label"] = chances.idxmax(axis=1)
+    rows["confidence"] = chances.max(axis=1) / chances.sum(axis=1)
+    rows["negation"], rows["right"] = scored.facts["negation"], rows["truth"] == rows["label"]
+    notes = [
+        f"The file has no {label} label, so the model chooses between {' and '.join(labels)}: "
+        f"a {label} answer counts as the likelier of the two."
+        for label in model.labels
+        if label not in labels
+    ]
+    if copies := len(hashes) - len(distinct):
+        notes.append(f"Copies of a text count once, which leaves out {copies:,} row(s).")
+    if seen := len(truth) - len(hashes):
+        notes.append(f"Left out {seen:,} rows that the model was trained or selected on.")
+    if len(earlier):
+        notes.append(
+            f"{len(earlier):,} held-out text(s) count with the answers that the model gave before "
+            "it learned from them."
+        )
+    return Evaluation(rows, labels, seen, copies, len(earlier), tuple(notes))
 
 
 def _possible_answers(labels: tuple[str, ...], classes: set[str]) -> tuple[str, ...]:
@@ -147,28 +144,3 @@ def _possible_answers(labels: tuple[str, ...], classes: set[str]) -> tuple[str, 
         return labels
     classes = classes if "neutral" in classes else set(SENTIMENT)
     return tuple(label for label in labels if label in classes) if len(classes) == 2 else labels
-
-
-def _commonest(labels: pd.Series) -> str:
-    return Counter(labels).most_common(1)[0][0]
-
-
-def _notes(
-    seen: int, copies: int, held_out: int, possible: tuple[str, ...], labels: tuple[str, ...]
-) -> tuple[str, ...]:
-    notes = [
-        f"The file has no {label} label, so the model chooses between {' and '.join(possible)}: "
-        f"a {label} answer counts as the likelier of the two."
-        for label in labels
-        if label not in possible
-    ]
-    if copies:
-        notes.append(f"Copies of a text count once, which leaves out {copies:,} row(s).")
-    if seen:
-        notes.append(f"Left out {seen:,} rows that the model was trained or selected on.")
-    if held_out:
-        notes.append(
-            f"{held_out:,} held-out text(s) count with the answers that the model gave before it "
-            "learned from them."
-        )
-    return tuple(notes)

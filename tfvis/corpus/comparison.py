@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -139,12 +139,10 @@ def _answers(found: Exploration, rows: pd.Series, shared: list[str], notes: list
 def _reasons(found: Exploration, rows: pd.Index) -> pd.Series:
     """Such as "not … bad (2.1 positive); slow (0.8 negative)"."""
     reasons = found.reasons[found.reasons["row"].isin(rows)].groupby("row").head(_REASONS_NAMED)
-    named: dict[int, list[str]] = {row: [] for row in rows}
-    for row, pattern, effect, towards in reasons[
-        ["row", "pattern", "effect", "towards"]
-    ].to_numpy():
-        named[row].append(f"{pattern} ({abs(effect):.1f} {found.spelled(towards)})")
-    return pd.Series(["; ".join(each) for each in named.values()], rows, dtype="str")
+    cells = reasons[["pattern", "effect", "towards"]].to_numpy()
+    named = [f"{words} ({abs(effect):.1f} {found.spelled(side)})" for words, effect, side in cells]
+    joined = pd.Series(named, reasons["row"], dtype="str").groupby("row").agg("; ".join)
+    return joined.reindex(rows, fill_value="")
 
 
 def _counted(
@@ -152,10 +150,8 @@ def _counted(
 ) -> pd.DataFrame:
     theirs = {ours: name for name, ours in pairs.items()}
     mapping = {name: label for name, label in first.mapping.items() if label in theirs}
-    results = [
-        evaluate(first, mapping),
-        evaluate(other, {name: theirs[label] for name, label in mapping.items()}),
-    ]
+    renamed = {name: theirs[label] for name, label in mapping.items()}
+    results = evaluate(replace(first, mapping=mapping)), evaluate(replace(other, mapping=renamed))
     if any(result.seen or result.held_out for result in results):
         notes.append(
             "A text counts only if neither model had learned it when it answered. A held-out text "
@@ -186,18 +182,16 @@ def _changed_patterns(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
             _word_shares(table).reindex(keys, fill_value=0.0).groupby(words.index).sum()
             for table in (lacks, has)
         )
-        parts.append(
-            leading[kept[leading.index] < _FADED * own[leading.index]].assign(change=change)
-        )
+        has_faded = kept[leading.index] < _FADED * own[leading.index]
+        parts.append(leading[has_faded].assign(change=change))
     return pd.concat(parts, ignore_index=True)[["change", "label", "pattern", "effect", "texts"]]
 
 
 def _words(patterns: pd.DataFrame) -> pd.DataFrame:
     """A row for each word of each pattern, with an equal part of its effect."""
     words = patterns["pattern"].str.replace(" … ", " ").str.split()
-    return patterns.assign(word=words, effect=patterns["effect"] / [*map(len, words)]).explode(
-        "word"
-    )
+    parts = patterns["effect"] / [*map(len, words)]
+    return patterns.assign(word=words, effect=parts).explode("word")
 
 
 def _word_shares(patterns: pd.DataFrame) -> pd.Series:

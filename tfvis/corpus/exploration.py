@@ -1,10 +1,9 @@
 """Many texts through one model. Their reasons are found once, and each view is a query on them."""
 
 import random
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -13,16 +12,14 @@ from tfvis import arguments
 from tfvis.corpus.accuracy import Evaluation, evaluate
 from tfvis.corpus.baseline import Baseline, cross_validated_baseline
 from tfvis.corpus.comparison import Comparison, compare
-from tfvis.corpus.given import given_rows
 from tfvis.corpus.phrases import repeated_phrase
-from tfvis.corpus.scored import Scored, answered, with_other_columns
+from tfvis.corpus.scored import Scored, given_rows, with_other_columns
 from tfvis.errors import TfvisError
 from tfvis.explain.naming import named_words
 from tfvis.explain.taps import peak_outputs, read_taps
 from tfvis.library import Library
-from tfvis.model import Model, with_top_reasons
-from tfvis.progress import CHUNK, Progress, in_chunks
-from tfvis.tables import Rows
+from tfvis.model import Model
+from tfvis.progress import Progress, in_chunks
 
 _MIDDLE = (1 / 3, 2 / 3)  # of a filter's highest activation
 _TEXTS_FOR_A_PHRASE = 200
@@ -42,35 +39,12 @@ def explore(
     return replace(Exploration.of(model, rows, progress), index=index)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Exploration(Scored):
     """Made by `explore`. A table that lists texts is indexed as the texts were."""
 
-    reasons: pd.DataFrame  # `Model.reasons`, with `pattern` in lower case. Its rows count from 0.
-    mapping: Mapping[str, str]  # the model's label for each of the file's that counts
-    index: pd.Index
-
-    @classmethod
-    def of(cls, model: Model, rows: Rows, progress: Progress | None = None) -> Self:
-        found: list[pd.DataFrame] = []
-
-        def answer(texts: list[str]) -> pd.DataFrame:
-            answers, reasons = model.answers_and_reasons(texts)
-            row, pattern = reasons["row"] + CHUNK * len(found), reasons["pattern"].str.lower()
-            found.append(reasons.assign(row=row, pattern=pattern))
-            return with_top_reasons(answers, reasons, 3)
-
-        predictions, facts = answered(model, rows, answer, progress)
-        reasons, mapping = pd.concat(found, ignore_index=True), rows.paired(model.labels)
-        return cls(model, rows, "all", predictions, facts, reasons, mapping, rows.texts.index)
-
-    def relabelled(self, rows: Rows, mapping: Mapping[str, str]) -> Self:
-        """The same texts with other labels. Nothing is explained again."""
-        return replace(self, rows=rows, mapping=mapping)
-
     @cached_property
     def evaluation(self) -> Evaluation:
-        return evaluate(self, self.mapping)
+        return evaluate(self)
 
     def baseline(self) -> Baseline:
         """TF-IDF with logistic regression, cross-validated on the texts that count."""
@@ -80,14 +54,10 @@ class Exploration(Scored):
 
     def answers(self) -> pd.DataFrame:
         """A row a text: `predict`'s columns, confidence, and the main reason for that answer."""
-
-        def main_reasons() -> pd.Series:
-            given = self.predictions["label"].to_numpy()[self.reasons["row"]]
-            backing = self.reasons[self.reasons["towards"] == given].drop_duplicates("row")
-            return backing.set_index("row")["pattern"].reindex(self.facts.index, fill_value="")
-
+        given = self.predictions["label"].to_numpy()[self.reasons["row"]]
+        backing = self.reasons[self.reasons["towards"] == given].drop_duplicates("row")
+        main = backing.set_index("row")["pattern"].reindex(self.facts.index, fill_value="")
         answers = self._with_labels().filter(regex="^(?!reason_|effect_)")
-        main = self._once("main reasons", main_reasons)
         return self.indexed(answers.assign(confidence=self.facts["confidence"], main_reason=main))
 
     def patterns(self) -> pd.DataFrame:
@@ -97,12 +67,9 @@ class Exploration(Scored):
         """
 
         def summed() -> pd.DataFrame:
-            sizes = self.reasons.assign(
-                label=self.reasons["towards"], effect=self.reasons["effect"].abs()
-            )
-            table = sizes.groupby(["label", "pattern"], as_index=False).agg(
-                effect=("effect", "sum"), texts=("row", "nunique")
-            )
+            sizes = self.reasons.assign(label=self.reasons.towards, size=self.reasons.effect.abs())
+            groups = sizes.groupby(["label", "pattern"], as_index=False)
+            table = groups.agg(effect=("size", "sum"), texts=("row", "nunique"))
             return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
 
         return self._once("patterns", summed).copy()
@@ -144,14 +111,10 @@ class Exploration(Scored):
 
     def shuffled_captures(self, seed: int = 0, *, progress: Progress | None = None) -> int:
         """How many skip captures there are once each text's words are shuffled."""
-
-        def count() -> int:
-            chance, split = random.Random(seed), map(str.split, self._usable_texts())
-            texts = [" ".join(chance.sample(words, len(words))) for words in split]
-            chunks = in_chunks(len(texts), progress)
-            return sum(int(self.model.reasons(texts[chunk])["skip"].sum()) for chunk in chunks)
-
-        return self._once(("shuffled", seed), count)
+        chance, split = random.Random(seed), map(str.split, self._usable_texts())
+        texts = [" ".join(chance.sample(words, len(words))) for words in split]
+        chunks = in_chunks(len(texts), progress)
+        return sum(int(self.model.reasons(texts[chunk])["skip"].sum()) for chunk in chunks)
 
     def filter_sentences(
         self, layer: str, filter: int, count: int = 10, seed: int = 0
@@ -161,9 +124,8 @@ class Exploration(Scored):
         The columns are part ("top" or "middle"), activation, text, label, pattern and tokens.
         """
         arguments.checked_filters(self.model.network, [(layer, filter)])
-        peaks = self._once(
-            layer, lambda: self.model.activations(self._usable_texts().drop_duplicates(), layer)
-        )[filter]
+        texts = self._usable_texts().drop_duplicates()
+        peaks = self._once(layer, lambda: self.model.activations(texts, layer))[filter]
         ranked = peaks[peaks > 0].sort_values(ascending=False, kind="stable")
         top, rest = ranked.iloc[:count], ranked.iloc[count:]
         middle = rest[(rest / peaks.max()).between(*_MIDDLE)]

@@ -1,13 +1,15 @@
 """A user's rows through a model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import pandas as pd
 
-from tfvis.model import Model, text_hash
+from tfvis.arguments import checked_text
+from tfvis.errors import TfvisError
+from tfvis.model import Model, text_hash, with_top_reasons
 from tfvis.nn.sampling import Offsets
 from tfvis.progress import Progress, in_chunks
 from tfvis.tables import Rows, table_bytes, tokens_or_problem
@@ -27,7 +29,47 @@ class Scored:
     offsets: Offsets
     predictions: pd.DataFrame  # `predict`'s columns, any reasons, and problem
     facts: pd.DataFrame  # scored, confidence, words, unknown, negation
-    _kept: dict[object, Any] = field(default_factory=dict, kw_only=True)  # no label changes these
+    reasons: pd.DataFrame  # `Model.reasons`, with `pattern` in lower case. Its rows count from 0.
+    mapping: Mapping[str, str]  # the model's label for each of the file's that counts
+    index: pd.Index  # of the texts as they were given
+    _kept: dict[object, Any] = field(default_factory=dict)  # no label changes these
+
+    @classmethod
+    def of(
+        cls,
+        model: Model,
+        rows: Rows,
+        progress: Progress | None = None,
+        offsets: Offsets = "all",
+        explain: bool = True,
+    ) -> Self:
+        read = partial(tokens_or_problem, tokenizer=model.tokenizer)
+        parts, found, counts = [], [], []
+        for chunk in in_chunks(len(rows.texts), progress):
+            texts = rows.texts[chunk]
+            tokens, problems = zip(*map(read, texts, rows.problems[chunk]), strict=True)
+            usable = [text if words else "" for text, words in zip(texts, tokens, strict=True)]
+            if explain:
+                answers, own = model.answers_and_reasons(usable, offsets)
+                parts.append(with_top_reasons(answers, own, 3).assign(problem=problems))
+                found.append(own.assign(row=own.row + chunk.start, pattern=own.pattern.str.lower()))
+            else:
+                parts.append(model.predict(usable, offsets).assign(problem=problems))
+            for words in ([*filter(is_word, text)] for text in tokens):
+                unknown = sum(word not in model.vocabulary for word in words)
+                counts.append((len(words), unknown, not NEGATORS.isdisjoint(words)))
+        predictions = pd.concat(parts, ignore_index=True).assign(text=rows.texts)
+        facts = pd.DataFrame(counts, columns=["words", "unknown", "negation"]).assign(
+            scored=predictions["problem"] == "",
+            confidence=predictions[[f"p_{label}" for label in model.labels]].max(axis=1),
+        )
+        reasons = pd.concat(found or [pd.DataFrame()], ignore_index=True)
+        mapping = rows.paired(model.labels)
+        return cls(model, rows, offsets, predictions, facts, reasons, mapping, rows.texts.index)
+
+    def relabelled(self, rows: Rows, mapping: Mapping[str, str]) -> Self:
+        """The same texts with other labels. Nothing is explained again."""
+        return replace(self, rows=rows, mapping=mapping)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -79,10 +121,9 @@ class Scored:
         # A training row is still one when it is read through other columns.
         trained_on = tuple(model.recipe.get("data", {}).get("text_columns", ()))
         if trained_on not in ((), rows.text_columns) and {*trained_on} <= {*rows.table.cells}:
-            others = Rows.of(rows.table, trained_on, "").texts[texts.index]
-            usable = others.map(lambda text: not tokens_or_problem(text, "", model.tokenizer)[1])
-            is_seen = others.where(usable, "").map(model.row_hash).isin(model.seen)
-            texts = others.where(is_seen, texts)
+            again = Rows.of(rows.table, trained_on, "")
+            others = again.texts.where(again.usable(model.tokenizer), "")[texts.index]
+            texts = others.where(others.map(model.row_hash).isin(model.seen), texts)
         typed, read = texts.map(model.row_hash), texts.map(partial(reading, model))
         return pd.DataFrame({"typed": typed, "read": read})
 
@@ -93,36 +134,32 @@ class Scored:
         return result
 
 
-def score(
-    model: Model,
-    rows: Rows,
-    offsets: Offsets = "all",
-    progress: Progress | None = None,
-    explain: bool = False,
-) -> Scored:
-    answer = partial(model.explain if explain else model.predict, offsets=offsets)
-    return Scored(model, rows, offsets, *answered(model, rows, answer, progress))
+def given_rows(texts: Iterable[str], labels: Iterable[object] | None) -> tuple[Rows, pd.Index]:
+    """Also gives the index for tables of results: a Series keeps its own."""
+    text_cells = _cells("texts", texts)
+    label_cells = None if labels is None else _cells("labels", labels)
+    if label_cells is not None and len(label_cells) != len(text_cells):
+        raise TfvisError(f"There are {len(text_cells):,} texts but {len(label_cells):,} labels.")
+    if not text_cells:
+        raise TfvisError("There are no texts.")
+    indexes = [each.index for each in (texts, labels) if isinstance(each, pd.Series)]
+    if indexes and not indexes[0].equals(indexes[-1]):
+        raise TfvisError("The texts and the labels have different indexes. Align them first.")
+    rows = Rows.from_lists(text_cells, label_cells)
+    return rows, indexes[0] if indexes else rows.texts.index
 
 
-def answered(
-    model: Model, rows: Rows, answer: Callable[[list[str]], pd.DataFrame], progress: Progress | None
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The predictions and the facts. `answer` gets each chunk of texts in turn."""
-    texts, given_problems = rows.texts.tolist(), rows.problems.tolist()
-    read = partial(tokens_or_problem, tokenizer=model.tokenizer)
-    parts, counts = [], []
-    for chunk in in_chunks(len(texts), progress):
-        tokens, problems = zip(*map(read, texts[chunk], given_problems[chunk]), strict=True)
-        usable = [text if words else "" for text, words in zip(texts[chunk], tokens, strict=True)]
-        parts.append(answer(usable).assign(problem=problems))
-        for words in ([*filter(is_word, text)] for text in tokens):
-            unknown = sum(word not in model.vocabulary for word in words)
-            counts.append((len(words), unknown, not NEGATORS.isdisjoint(words)))
-    predictions = pd.concat(parts, ignore_index=True).assign(text=rows.texts)
-    return predictions, pd.DataFrame(counts, columns=["words", "unknown", "negation"]).assign(
-        scored=predictions["problem"] == "",
-        confidence=predictions[[f"p_{label}" for label in model.labels]].max(axis=1),
-    )
+def _cells(name: str, values: Iterable[object]) -> list[str]:
+    """As a file would hold them: a missing value is an empty cell."""
+    no_column = (str, bytes, Mapping, Set, pd.DataFrame)
+    if isinstance(values, no_column) or not isinstance(values, Iterable):
+        raise TfvisError(f"{name} must be a list or a Series, not {type(values).__name__}.")
+    # An array's or a tensor's own elements would be spelled with their type.
+    column = pd.Series(values.tolist() if hasattr(values, "tolist") else list(values), dtype=object)
+    if not all(map(pd.api.types.is_scalar, column)):
+        raise TfvisError(f"{name} must hold one value a row.")
+    cells = enumerate(column.where(column.notna(), ""))
+    return [checked_text(str(value), f"{name}[{number}]") for number, value in cells]
 
 
 def reading(model: Model, text: str) -> int:

@@ -40,9 +40,7 @@ def read_json(text: str, sheet: str | None) -> Table:
         lists = dict(_lists(_DECODER.decode(text), "")) or {"": []}
         sizes = {name: _words(items[:200]) for name, items in lists.items()}
     except (ValueError, RecursionError) as error:
-        raise TfvisError(
-            f"The JSON cannot be read ({error}). Give JSON Lines or a list."
-        ) from error
+        raise TfvisError(f"The JSON cannot be read ({error}). Give JSON Lines or a list.") from None
     table = _table(lists[name := choose_sheet(sizes, sheet)]).noting("JSON")
     return table.among(name, list(lists)) if name else table
 
@@ -99,9 +97,8 @@ def _table(items: Iterable[Any]) -> Table:
     grid = bounded(map(row, items))
     numbers = [number for number, valid in enumerate(are_objects, 1) if number in grid or not valid]
     table = Table.of(list(map(_cell, names)), [grid.get(number, []) for number in numbers])
-    return table.with_problems(
-        ["" if n in grid else f"item {n} is no JSON object" for n in numbers]
-    )
+    problems = ["" if n in grid else f"item {n} is no JSON object" for n in numbers]
+    return table.with_problems(problems)
 
 
 def _leaves(value: Any, name: str) -> Iterator[tuple[str, Any]]:

@@ -91,6 +91,11 @@ class Rows:
     def problems(self) -> pd.Series:
         return self.table.problems
 
+    def usable(self, tokenizer: Tokenizer) -> pd.Series:
+        """Whether each row has a word to read."""
+        cells = zip(self.texts, self.problems, strict=True)
+        return pd.Series([not tokens_or_problem(*cell, tokenizer)[1] for cell in cells])
+
     @cached_property
     def classes(self) -> list[str]:
         """The file's labels: numbers in order, then words."""
@@ -129,7 +134,8 @@ class Rows:
             if name in known:
                 inside = [name]
             elif not ends or {*written} - {"", *ends} or not (inside or ".." in name):
-                start = f"one of the file's labels ({listed(self.classes)}) or a range such as ..2"
+                own = listed([*map(self.spelled, self.classes)])
+                start = f"one of the file's labels ({own}) or a range such as ..2"
                 raise TfvisError(f"{pair!r} must begin with {start}.", "--map")
             elif ".." in name:
                 meanings = {known[each]: "" for each in numbers} | meanings
@@ -160,19 +166,24 @@ class Rows:
         pairs = {name: meant.get(meanings.get(name, name), own_names.get(name)) for name in kept}
         return {name: label for name, label in pairs.items() if label}
 
-    def pairing_in_words(self, paired: Mapping[str, str]) -> str:
+    def spelled(self, label: str) -> str:
+        return self.spellings.get(label, label)
+
+    def pairing_in_words(self, paired: Mapping[str, str], spellings: Mapping[str, str] = {}) -> str:
+        """`spellings` are the model's, for its classes that this file does not name."""
         left_out = self._briefly([name for name in self.classes if name not in paired])
-        parts = {"read": self._in_words(paired), "left out": left_out}
+        parts = {"read": self._in_words(paired, spellings), "left out": left_out}
         return " ".join(f"Labels {how}: {which}." for how, which in parts.items() if which)
 
-    def _in_words(self, meanings: Mapping[str, str]) -> str:
+    def _in_words(self, meanings: Mapping[str, str], spellings: Mapping[str, str] = {}) -> str:
         """Such as "1, 2 as negative, 4, 5 as positive". It omits labels that keep their names."""
         changed = {name: new for name, new in meanings.items() if new not in (name, "")}
         olds = {new: [name for name in changed if changed[name] == new] for new in changed.values()}
-        return ", ".join(f"{self._briefly(olds[new])} as {new}" for new in olds)
+        names = {**spellings, **self.spellings}
+        return ", ".join(f"{self._briefly(olds[new])} as {names.get(new, new)}" for new in olds)
 
     def _briefly(self, names: list[str]) -> str:
-        names = [self.spellings.get(name, name) for name in names]
+        names = list(map(self.spelled, names))
         return ", ".join(names if len(names) <= 8 else [*names[:3], "…", names[-1]])
 
     def corrected(self, corrections: Mapping[int, str]) -> Self:

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 import xlsxwriter
+from pandas.api.types import is_float
 
 from tfvis.errors import TfvisError
 
@@ -113,7 +113,7 @@ class Table:
         if kind == "xlsx":
             return _workbook(rows, self.formats)
         texts = ([c if isinstance(c, str) else as_text(c) for c in row] for row in rows)
-        return _csv_text(texts, self.delimiter).encode("utf-8-sig")
+        return _csv(texts, self.delimiter)
 
 
 def as_text(value: Any) -> str:
@@ -130,18 +130,13 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(repr(name[:60]) for name in names[:20]) + " and more" * (len(names) > 20)
 
 
-def format_of(path: Path) -> str:
-    kind = path.suffix.lower().removeprefix(".")
-    if kind not in MEDIA_TYPES:
-        raise TfvisError(f"End the name {path} with a format: .{', .'.join(MEDIA_TYPES)}.")
-    return kind
-
-
 def table_bytes(frame: pd.DataFrame, kind: str) -> bytes:
     """`kind` is a key of MEDIA_TYPES. The index is not written."""
     match kind:
-        case "csv" | "tsv":  # The byte order mark makes Excel read it as UTF-8.
-            return to_csv(frame, "," if kind == "csv" else "\t").encode("utf-8-sig")
+        case "csv" | "tsv":
+            cells = frame.astype(object).where(frame.notna(), "").to_numpy()
+            rows = ([f"{c:.6f}" if is_float(c) else str(c) for c in row] for row in cells)
+            return _csv([map(str, frame.columns), *rows], "," if kind == "csv" else "\t")
         case "json" | "jsonl":
             as_lines: Any = {"lines": kind == "jsonl", "double_precision": 6}
             return frame.to_json(orient="records", force_ascii=False, **as_lines).encode()
@@ -152,17 +147,11 @@ def table_bytes(frame: pd.DataFrame, kind: str) -> bytes:
     raise TfvisError(f"{kind!r} is none of the formats {', '.join(MEDIA_TYPES)}.")
 
 
-def to_csv(frame: pd.DataFrame, delimiter: str = ",") -> str:
-    cells = frame.astype(object).where(frame.notna(), "").to_numpy()
-    rows = ([f"{c:.6f}" if pd.api.types.is_float(c) else str(c) for c in row] for row in cells)
-    return _csv_text([map(str, frame.columns), *rows], delimiter)
-
-
-def _csv_text(rows: Iterable[Iterable[str]], delimiter: str) -> str:
+def _csv(rows: Iterable[Iterable[str]], delimiter: str) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerows(map(_guarded, row) for row in rows)
-    return text.getvalue()
+    return text.getvalue().encode("utf-8-sig")  # The byte order mark tells Excel that it is UTF-8.
 
 
 def _guarded(text: str) -> str:
@@ -193,13 +182,12 @@ def _write(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
     """Text is stored as text, and so is whatever Excel would change, such as a long ID."""
     if pd.isna(value) or value == "":
         return
-    too_long = (
-        isinstance(value, int | Decimal) and len(re.findall(r"\d", str(value))) > _EXACT_DIGITS
-    )
+    digits = re.findall(r"\d", str(value)) if isinstance(value, int | Decimal) else ()
+    is_changed = len(digits) > _EXACT_DIGITS or getattr(value, "year", _FIRST_YEAR) < _FIRST_YEAR
     if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
         # XlsxWriter would take it for ready-made XML, unless it comes in pieces.
         sheet.write_rich_string(row, column, "<", "r", value[2 : _CELL_LIMIT - 2])
-    elif isinstance(value, str) or too_long or getattr(value, "year", _FIRST_YEAR) < _FIRST_YEAR:
+    elif isinstance(value, str) or is_changed:
         sheet.write_string(row, column, str(value))
     else:
         sheet.write(row, column, value, style)

@@ -3,9 +3,9 @@
 import gzip
 import zlib
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
 from io import BufferedIOBase
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -17,8 +17,7 @@ DEVIATION = 0.25
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")  # how fastText's own .bin begins
 
 
-@dataclass(frozen=True)
-class WordVectors:
+class WordVectors(NamedTuple):
     words: list[str]
     vectors: Tensor  # (words, width)
 
@@ -42,29 +41,23 @@ def read_vectors(path: Path, first: int, wanted: Set[str]) -> WordVectors:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             if file.peek(4).startswith(_FASTTEXT_MODEL):
-                raise TfvisError(
-                    f"{path} is a whole fastText model. Give its .vec or .vec.gz file."
-                )
+                raise ValueError("it is a whole fastText model, so give its .vec or .vec.gz file")
             binary = path.name.lower().removesuffix(".gz").endswith(".bin")
             for spelling, numbers in _binary_entries(file) if binary else _text_entries(file):
                 word = spelling.decode("utf-8-sig", "replace").casefold()
                 if word not in found and (len(found) < first or word in wanted):
-                    found[word] = (
-                        np.frombuffer(numbers, "<f4") if binary else np.array(numbers.split(), "f")
-                    )
+                    found[word] = np.array(numbers, "f")
         vectors = np.stack(list(found.values()))
         if len(vectors) < 2 or not np.isfinite(vectors).all() or not vectors.std(0).any():
             raise ValueError("its numbers are not usable")
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise TfvisError(f"{path} is a damaged .gz archive.") from error
-    except TfvisError:
-        raise
     except ValueError as error:
         raise TfvisError(f"{path} is not a word2vec or GloVe file: {error}.") from error
     return WordVectors(list(found), torch.from_numpy(vectors))
 
 
-def _text_entries(file: BufferedIOBase) -> Iterator[tuple[bytes, bytes]]:
+def _text_entries(file: BufferedIOBase) -> Iterator[tuple[bytes, list[bytes]]]:
     width = 0
     for line in filter(None, map(bytes.strip, file)):
         fields = line.split()
@@ -74,10 +67,10 @@ def _text_entries(file: BufferedIOBase) -> Iterator[tuple[bytes, bytes]]:
         width = width or len(fields) - 1
         if len(fields) <= width or not width:
             raise ValueError(f"a line has {len(fields) - 1} numbers, not {width or 'some'}")
-        yield b" ".join(fields[:-width]), b" ".join(fields[-width:])
+        yield b" ".join(fields[:-width]), fields[-width:]
 
 
-def _binary_entries(file: BufferedIOBase) -> Iterator[tuple[bytes, bytes]]:
+def _binary_entries(file: BufferedIOBase) -> Iterator[tuple[bytes, np.ndarray]]:
     count, width = map(int, file.readline(100).split())
     for _ in range(count):
         word = bytearray()
@@ -85,4 +78,4 @@ def _binary_entries(file: BufferedIOBase) -> Iterator[tuple[bytes, bytes]]:
             if not byte:
                 raise ValueError("it ends early")
             word += byte
-        yield bytes(word.strip()), file.read(4 * width)
+        yield bytes(word.strip()), np.frombuffer(file.read(4 * width), "<f4")

@@ -1,14 +1,16 @@
 """Training in a separate process. A server has one run, which all of its visitors share."""
 
+import json
 import os
+import pickle
 import re
 import subprocess
 import sys
 from contextlib import redirect_stdout, suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock, Thread
-
-from pydantic import TypeAdapter
+from typing import Unpack
 
 import tfvis
 from tfvis.errors import TfvisError
@@ -21,17 +23,6 @@ from tfvis.training.planning import Choices, plan
 # With -P, no random.py in the launch folder can stand in for Python's. The last path is for a clone
 # that is not installed.
 _WORK = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import work; work()"
-_JOB, _STATE = TypeAdapter(Job), TypeAdapter(RunState)
-
-
-def new_model_folder(name: str, twin: bool) -> Path:
-    if not re.fullmatch(r"\w[\w-]{0,59}", name):
-        raise TfvisError("A model's name is up to 60 letters, digits, hyphens and underscores.")
-    models = default_models_folder()
-    for each in destinations(models / name, twin):
-        if each.name in shipped() | folders_in(models) or any(each.glob("[!.]*")):
-            raise TfvisError(f"There is already a model called {each.name}. Choose another name.")
-    return models / name
 
 
 class BackgroundRun:
@@ -40,16 +31,12 @@ class BackgroundRun:
     def __init__(self, job: Job) -> None:
         self.folders, self.notes = list(job.recipes), job.notes
         self.state, self.cancelled = RunState(), False
-        request = _JOB.dump_json(job)
+        command = [sys.executable, "-P", "-c", _WORK, str(Path(tfvis.__file__).parents[1])]
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _WORK, str(Path(tfvis.__file__).parents[1])],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-            )
+            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         except OSError as error:
             raise TfvisError(f"Training could not start: {error.strerror}.") from error
-        self._listener = Thread(target=self._listen, args=(request,), daemon=True)
+        self._listener = Thread(target=self._listen, args=[pickle.dumps(job)], daemon=True)
         self._listener.start()
 
     @property
@@ -80,7 +67,7 @@ class BackgroundRun:
                 process.stdin.write(request)
             for line in process.stdout:
                 if line.endswith(b"\n"):  # or while it writes
-                    self.state = _STATE.validate_json(line)
+                    self.state = RunState(*json.loads(line))
 
 
 class RunSlot:
@@ -95,17 +82,22 @@ class RunSlot:
         run = self.run
         return run is not None and run.running
 
-    def start(self, job: Job) -> BackgroundRun:
+    def train(
+        self, rows: Rows, name: str, twin: bool = False, **choices: Unpack[Choices]
+    ) -> BackgroundRun:
+        """Into the models folder, under a name that is free."""
+        if not re.fullmatch(r"\w[\w-]{0,59}", name):
+            raise TfvisError("A model's name is up to 60 letters, digits, hyphens and underscores.")
+        models = default_models_folder()
+        for each in destinations(models / name, twin):
+            if each.name in shipped() | folders_in(models) or any(each.glob("[!.]*")):
+                raise TfvisError(f"There is already a model called {each.name}. Choose another.")
+        job = plan(rows, models / name, twin, **choices)
         with self._lock:
             if self.busy:
                 raise TfvisError("Another training run is in progress. Try again when it ends.")
             self.run = BackgroundRun(job)
             return self.run
-
-    def train(self, rows: Rows, name: str, twin: bool = False, **choices: object) -> BackgroundRun:
-        """Into the models folder, under a name that is free."""
-        folder = new_model_folder(name, twin)
-        return self.start(plan(Choices.checked(twin=twin, **choices), folder, rows))
 
     def dismiss(self) -> None:
         with self._lock:
@@ -114,19 +106,19 @@ class RunSlot:
 
 
 def work() -> None:
-    """In the run's process: a job comes in as JSON, and each line that goes out is its state."""
-    job, output = _JOB.validate_json(sys.stdin.buffer.read()), sys.stdout.buffer
+    """In the run's process: a job comes in, and each line that goes out is its state, as JSON."""
+    job, output = pickle.load(sys.stdin.buffer), sys.stdout.buffer
 
     def send(state: RunState) -> None:
         try:
-            output.write(_STATE.dump_json(state) + b"\n")
+            output.write(f"{json.dumps(state)}\n".encode())
             output.flush()
         except OSError:  # The server has stopped. Windows calls that EINVAL, and not a broken pipe.
             os._exit(1)
 
     try:
         with redirect_stdout(sys.stderr):
-            job.run(report=send)
+            replace(job, report=send).run()
     except KeyboardInterrupt:
         sys.exit(1)
     except (TfvisError, OSError) as error:

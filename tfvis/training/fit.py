@@ -34,8 +34,6 @@ _SHAPE_SNAPSHOTS = 40
 _SECONDS_BETWEEN_SAVES = 20  # the state is 60 MB or more, and a small file's epoch is far quicker
 _BAR = "{l_bar}{bar}| epoch {n:.1f}/{total} [{elapsed}<{remaining}{postfix}]"
 
-Curve = list[dict[str, float]]  # each check's epoch, train_loss, dev_loss and dev_accuracy (%)
-
 
 @dataclass(frozen=True)
 class Examples:
@@ -78,14 +76,14 @@ def fit(
     class_shares: Tensor | None = None,
     device: str = "cpu",
     work_folder: Path | None = None,
-    on_check: Callable[[Curve], None] | None = None,
+    on_check: Callable[[float], None] | None = None,
     title: str | None = None,
 ) -> Model:
     """Trains the model's network in place, and adds its curve and its static taps' paths.
 
     `train` may be a function of the epoch's number. The weights that did best on `dev` stay, or
     else the last. `class_shares` are what `balance_classes` evens out, if not the examples' own.
-    The state is kept in `work_folder`. With a `title`, a progress bar is drawn.
+    The state is kept in `work_folder`. `on_check` is told the epoch. A `title` draws a bar.
     """
     examples_of = train if callable(train) else lambda epoch: train
     shares = examples_of(0).targets.mean(0) if class_shares is None else class_shares
@@ -105,7 +103,7 @@ def fit(
                 if dev:
                     bar.set_postfix_str(f"{run.curve[-1]['dev_accuracy']:.1f}% right")
                 if on_check:
-                    on_check(run.curve)
+                    on_check(run.curve[-1]["epoch"])
     return run.finished(model)
 
 
@@ -135,7 +133,7 @@ class Run:
         self.device, self.updater = network.words.weight.device, Updater(network, settings)
         weights = shares.where(shares > 0, 1) ** -float(settings.balance_classes)
         self.class_weights = weights / (weights @ shares)
-        self.curve: Curve = []
+        self.curve: list[dict[str, float]] = []  # epoch, train_loss, dev_loss, dev_accuracy (%)
         self.best: dict[str, Tensor] = {}  # the weights at the chosen check
         # By layer: (snapshots, filters, static taps). "epoch" holds the snapshots' times.
         self.paths: dict[str, Tensor] = {}

@@ -8,7 +8,6 @@ import torch
 from filelock import FileLock, Timeout
 
 from tfvis.errors import TfvisError
-from tfvis.files import default_models_folder
 from tfvis.folders import check_folder, work_folder
 
 STATE_FILE, _LOCK = "state.safetensors", "lock"
@@ -30,47 +29,29 @@ def training_into(folders: Collection[Path], device: str, overwrite: bool) -> It
     """Holds the folders of a run. Its progress is deleted only if all goes well."""
     check_run(folders, device, overwrite)
     with ExitStack() as stack:
-        states = [stack.enter_context(_claimed(folder)) for folder in folders]
+        for folder in folders:
+            stack.enter_context(_claimed(folder))
         torch.set_flush_denormal(True)  # Vanishing gradients otherwise slow a CPU severalfold.
         stack.callback(torch.set_flush_denormal, False)
         yield
-        for work in states:
-            _delete_progress(work)
-
-
-def unfinished() -> dict[str, int]:
-    """The runs that were cancelled in the models folder, with the bytes that each has kept."""
-    models, sizes = default_models_folder(), {}
-    for work in sorted(models.glob(".?*.training")):
-        name = work.stem.removeprefix(".")
-        if not work.is_symlink() and _states(work):
-            with suppress(TfvisError), _claimed(models / name):  # unless it is still running
-                sizes[name] = sum(path.stat().st_size for path in _states(work))
-    return sizes
-
-
-def remove_unfinished(name: str) -> None:
-    if name not in unfinished():
-        raise TfvisError(f"There is no cancelled run called {name}.")
-    with _claimed(default_models_folder() / name) as work:
-        _delete_progress(work)
 
 
 @contextmanager
-def _claimed(folder: Path) -> Iterator[Path]:
-    """Gives the work folder of the run that makes this checkpoint, and leaves no empty one."""
+def _claimed(folder: Path) -> Iterator[None]:
+    """Leaves no empty work folder."""
     work = work_folder(folder)
     try:
         work.mkdir(parents=True, exist_ok=True)
-        # `unfinished` holds it for an instant, which must not turn a run away.
-        lock = FileLock(work / _LOCK).acquire(timeout=0.1)
+        lock = FileLock(work / _LOCK).acquire(blocking=False)
     except Timeout:
         raise TfvisError(f"Another run is already training {folder}.") from None
     except OSError as error:
         raise TfvisError(f"Cannot write {folder}: {error.strerror}.") from error
     try:
         with lock:
-            yield work
+            yield
+            for path in _states(work):
+                path.unlink(missing_ok=True)
     finally:
         if not _states(work):
             (work / _LOCK).unlink(missing_ok=True)
@@ -83,11 +64,3 @@ def _states(work: Path) -> list[Path]:
     """With any draft of one that a kill left behind."""
     names = (f"*{STATE_FILE}", f".*{STATE_FILE}.*")  # A recipe in stages keeps one for each.
     return [path for place in (work, work / TRIAL) for name in names for path in place.glob(name)]
-
-
-def _delete_progress(work: Path) -> None:
-    try:
-        for path in _states(work):
-            path.unlink(missing_ok=True)
-    except OSError as error:
-        raise TfvisError(f"{error.filename} cannot be removed: {error.strerror}.") from error

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 import torch
@@ -11,12 +12,26 @@ from tfvis.networks.architectures import Network
 from tfvis.nn import normalised_step
 from tfvis.training.recipe import TrainingSettings
 
+_KINDS: dict[str, Any] = {"adadelta": optim.Adadelta, "adagrad": optim.Adagrad}
+_KINDS["adam"] = partial(optim.Adam, fused=True)
+
 
 class Updater:
     def __init__(self, network: Network, settings: TrainingSettings, sparse: bool = True) -> None:
         """A small batch touches few of the word table's rows, so `sparse` updates only those."""
         self.network, self.settings = network, settings
-        self.optimisers = _optimisers(network, settings, sparse)
+        by_rate: dict[float, list[nn.Parameter]] = defaultdict(list)
+        for name, parameter in network.named_parameters():
+            if parameter.requires_grad and not name.endswith(("words.weight", "static_offsets")):
+                is_bias = re.fullmatch(r"conv.*\.(bias|prior)|neutral", name)
+                own_rate = settings.bias_learning_rate if is_bias else None
+                by_rate[own_rate or settings.learning_rate].append(parameter)
+        groups = [{"params": own, "full_rate": rate} for rate, own in by_rate.items()]
+        word_rate = settings.word_learning_rate or settings.learning_rate
+        words = [{"params": [network.words.weight], "full_rate": word_rate}]
+        network.words.sparse = sparse and settings.optimizer == "adam"
+        apart = [optim.SparseAdam(words)] if network.words.sparse else []
+        self.optimisers = [_KINDS[settings.optimizer](groups if apart else groups + words), *apart]
 
     def step(self, done: float) -> None:
         """`done` is the share of training that lies behind."""
@@ -46,9 +61,7 @@ class Updater:
         }
 
     def restore(self, saved: dict[str, Tensor]) -> None:
-        states: list[dict[str, Any]] = [
-            each.state_dict() | {"state": {}} for each in self.optimisers
-        ]
+        states: list[Any] = [each.state_dict() | {"state": {}} for each in self.optimisers]
         for key, value in saved.items():
             number, index, name = key.split("/")
             # SparseAdam counts its steps in a plain int.
@@ -56,24 +69,3 @@ class Updater:
             states[int(number)]["state"].setdefault(int(index), {})[name] = restored
         for optimiser, state in zip(self.optimisers, states, strict=True):
             optimiser.load_state_dict(state)
-
-
-def _optimisers(
-    network: Network, settings: TrainingSettings, sparse: bool
-) -> list[optim.Optimizer]:
-    by_rate: dict[float, list[nn.Parameter]] = defaultdict(list)
-    for name, parameter in network.named_parameters():
-        if parameter.requires_grad and not name.endswith(("words.weight", "static_offsets")):
-            is_bias = re.fullmatch(r"conv.*\.(bias|prior)|neutral", name)
-            own_rate = settings.bias_learning_rate if is_bias else None
-            by_rate[own_rate or settings.learning_rate].append(parameter)
-    groups = [{"params": parameters, "full_rate": rate} for rate, parameters in by_rate.items()]
-    word_rate = settings.word_learning_rate or settings.learning_rate
-    words = [{"params": [network.words.weight], "full_rate": word_rate}]
-    network.words.sparse = sparse and settings.optimizer == "adam"
-    if network.words.sparse:
-        return [optim.Adam(groups, fused=True), optim.SparseAdam(words)]
-    if settings.optimizer == "adam":
-        return [optim.Adam(groups + words, fused=True)]
-    kind = optim.Adadelta if settings.optimizer == "adadelta" else optim.Adagrad
-    return [kind(groups + words)]
