@@ -11,7 +11,7 @@ import pytest
 import tfvis
 from tfvis.corpus.comparison import Comparison
 from tfvis.corpus.phrases import repeated_phrase
-from tfvis.progress import CHUNK
+from tfvis.model import CHUNK
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 
 WORDS = "the film is not very so good bad but it".split()

@@ -43,7 +43,7 @@ def card(models: tuple[str, ...]) -> None:
 @click.option("--overwrite", is_flag=True, help="Store the new figures and atlas in the model.")
 @options.data_dir
 def measure(model: str, overwrite: bool, data_dir: Path | None) -> None:
-    """Compute a shipped model's figures again, from the public datasets, and print its card."""
+    """Measure a shipped model again, and print its card."""
     from tfvis.cards import card
     from tfvis.research.measure import measure_again
 

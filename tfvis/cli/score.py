@@ -13,10 +13,10 @@ from tfvis.cli import options
 from tfvis.cli.options import echo
 from tfvis.errors import TfvisError
 from tfvis.files import check_destination, is_stream, write_file
-from tfvis.progress import Progress
 
 if TYPE_CHECKING:
     from tfvis.corpus import Scored
+    from tfvis.model import Progress
     from tfvis.tables import Rows
 
 _MISTAKES_SHOWN = 5
@@ -120,7 +120,7 @@ def report(model: str, file: Path, out: Path, overwrite: bool, **given: Any) -> 
 
 
 @contextmanager
-def _working_on(rows: "Rows") -> Iterator[Progress]:
+def _working_on(rows: "Rows") -> Iterator["Progress"]:
     """Says how the file was read, and on a terminal shows a progress bar."""
     from tqdm import tqdm
 

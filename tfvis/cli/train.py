@@ -58,7 +58,7 @@ def train(source: str, out: Path | None, twin: bool, **given: Any) -> None:
         from tfvis.research.train import recipe_path, train_recipe
 
         if read_recipe(RECIPES.get(source) or recipe_path(source)).is_for_a_file:
-            raise TfvisError(f"It is a recipe for a file. Run: tfvis train FILE --recipe {source}")
+            raise TfvisError(f"{source} needs a file. Run: tfvis train FILE --recipe {source}")
         for name in filter(given.get, _FOR_A_FILE):
             flag = "--from" if name == "start" else f"--{name}"
             raise TfvisError(f"{source} is a recipe, and {flag} is only for a file of your own.")

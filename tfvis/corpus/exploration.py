@@ -18,8 +18,7 @@ from tfvis.errors import TfvisError
 from tfvis.explain.naming import named_words
 from tfvis.explain.taps import peak_outputs, read_taps
 from tfvis.library import Library
-from tfvis.model import Model
-from tfvis.progress import Progress, in_chunks
+from tfvis.model import Model, Progress, in_chunks
 
 _MIDDLE = (1 / 3, 2 / 3)  # of a filter's highest activation
 _TEXTS_FOR_A_PHRASE = 200

@@ -16,8 +16,7 @@ from tfvis.corpus.baseline import loose_key, ranks
 from tfvis.corpus.scored import given_rows, with_other_columns
 from tfvis.errors import TfvisError
 from tfvis.folders import VECTOR_DONOR
-from tfvis.model import load
-from tfvis.progress import Progress
+from tfvis.model import Progress, load
 from tfvis.tables import Rows
 
 _FEWEST_TEXTS = 3  # A label that fewer have may be misspelt.

@@ -9,9 +9,8 @@ import pandas as pd
 
 from tfvis.arguments import checked_text
 from tfvis.errors import TfvisError
-from tfvis.model import Model, text_hash, with_top_reasons
+from tfvis.model import Model, Progress, in_chunks, text_hash, with_top_reasons
 from tfvis.nn.sampling import Offsets
-from tfvis.progress import Progress, in_chunks
 from tfvis.tables import Rows, table_bytes, tokens_or_problem
 from tfvis.text.tokens import is_word
 from tfvis.text.vocabulary import NEGATORS

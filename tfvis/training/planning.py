@@ -16,7 +16,7 @@ from tfvis.corpus.scored import given_rows
 from tfvis.errors import TfvisError
 from tfvis.folders import WEIGHTS, destinations, locate
 from tfvis.model import Model, load
-from tfvis.settings import first_problem
+from tfvis.networks.config import first_problem
 from tfvis.tables import Rows
 from tfvis.text.labelled import Labelled
 from tfvis.text.tokens import TOKENIZERS, Tokenizer

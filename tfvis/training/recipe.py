@@ -15,8 +15,7 @@ from pydantic import (
 )
 
 from tfvis.errors import TfvisError
-from tfvis.networks.config import NetworkConfig
-from tfvis.settings import Settings, first_problem
+from tfvis.networks.config import NetworkConfig, Settings, first_problem
 
 RECIPES = {path.stem: path for path in sorted(Path(__file__).with_name("recipes").glob("*.toml"))}
 _MOST_FILTERS = 480  # that classes may bring
