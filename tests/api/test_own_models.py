@@ -230,12 +230,12 @@ def test_one_background_run_at_a_time_and_its_error_comes_back(tiny, tmp_path, m
     (tmp_path / "random.py").write_text("raise SystemExit(3)")  # must not stand in for Python's
     monkeypatch.setenv("TFVIS_MODELS", str(tmp_path / "models"))
     own, slot = Rows.from_lists(TEXTS, LABELS), RunSlot()
-    run = slot.train(own, "mine", False, start="sst2-mccnn")
+    run = slot.train(own, "mine", start="sst2-mccnn")
     with pytest.raises(tfvis.TfvisError, match="Another training run"):
-        slot.train(own, "other", False, **tiny)
+        slot.train(own, "other", **tiny)
     run.cancel()
     assert (run.cancelled, run.error, slot.busy) == (True, "", False)
     tiny["vectors"].write_text("no vectors here")
-    failed = slot.train(own, "mine", False, **tiny)
+    failed = slot.train(own, "mine", **tiny)
     failed.wait()
     assert "is not a word2vec or GloVe file" in failed.error

@@ -14,7 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfvis import TfvisError
-from tfvis.tables import DELIMITERS, ReadOptions, Rows, read_table
+from tfvis.tables import ReadOptions, Rows, read_table
+from tfvis.tables.table import DELIMITERS
 
 HEADER = ["text", "label"]
 ROWS = [

@@ -34,7 +34,7 @@ def test_another_kind_of_file_is_refused(tmp_path):
 
 def test_a_whole_fasttext_model_is_named(tmp_path):
     (tmp_path / "cc.bin").write_bytes(b"\xba\x16O/\x0c\0\0\0")
-    with pytest.raises(TfvisError, match=r"fastText model\. Give its \.vec"):
+    with pytest.raises(TfvisError, match=r"fastText model, so give its \.vec"):
         read_vectors(tmp_path / "cc.bin", 10, set())
 
 

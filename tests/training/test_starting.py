@@ -13,8 +13,8 @@ from tfvis.tables import Rows
 from tfvis.text.labelled import THREE_WAY_SENTIMENT
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import Vocabulary
-from tfvis.training import plan, suggested_start
-from tfvis.training.start import carried_over, pair_labels
+from tfvis.training import plan
+from tfvis.training.start import carried_over, pair_labels, suggested_start
 
 THINGS = ["kettle", "toaster", "blender", "phone", "cable", "zorbomatic"]
 BAD = [f"The {a} is {b}." for a in THINGS for b in ("awful", "useless", "terrible", "not good")]

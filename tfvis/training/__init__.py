@@ -19,6 +19,5 @@ from tfvis.training.recipe import read_recipe as read_recipe
 from tfvis.training.resuming import STATE_FILE as STATE_FILE
 from tfvis.training.resuming import training_into as training_into
 from tfvis.training.start import pretrained_vectors as pretrained_vectors
-from tfvis.training.start import suggested_start as suggested_start
 from tfvis.training.start import untrained as untrained
 from tfvis.training.updater import Updater as Updater

@@ -15,7 +15,7 @@ from typing import Unpack
 import tfvis
 from tfvis.errors import TfvisError
 from tfvis.files import default_models_folder
-from tfvis.folders import destinations, folders_in, shipped
+from tfvis.folders import folders_in, shipped
 from tfvis.tables import Rows
 from tfvis.training.job import Job, RunState
 from tfvis.training.planning import Choices, plan
@@ -82,17 +82,14 @@ class RunSlot:
         run = self.run
         return run is not None and run.running
 
-    def train(
-        self, rows: Rows, name: str, twin: bool = False, **choices: Unpack[Choices]
-    ) -> BackgroundRun:
+    def train(self, rows: Rows, name: str, **choices: Unpack[Choices]) -> BackgroundRun:
         """Into the models folder, under a name that is free."""
         if not re.fullmatch(r"\w[\w-]{0,59}", name):
             raise TfvisError("A model's name is up to 60 letters, digits, hyphens and underscores.")
-        models = default_models_folder()
-        for each in destinations(models / name, twin):
-            if each.name in shipped() | folders_in(models) or any(each.glob("[!.]*")):
-                raise TfvisError(f"There is already a model called {each.name}. Choose another.")
-        job = plan(rows, models / name, twin, **choices)
+        folder = default_models_folder() / name
+        if name in shipped() | folders_in(folder.parent) or any(folder.glob("[!.]*")):
+            raise TfvisError(f"There is already a model called {name}. Choose another name.")
+        job = plan(rows, folder, twin=False, **choices)
         with self._lock:
             if self.busy:
                 raise TfvisError("Another training run is in progress. Try again when it ends.")

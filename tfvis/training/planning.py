@@ -116,7 +116,7 @@ def plan(rows: Rows, folder: Path, twin: bool = False, **given: Unpack[Choices])
         if suggested:
             notes.append(
                 f"These rows hold opinions, so training starts from {name}, which knows negation. "
-                "--fresh, or fresh=True in Python, trains a new network instead."
+                "For a new network, use tfvis train --fresh, or fresh=True in Python."
             )
         notes.append(_how_labels_start(start, pairing, [*map(rows.spelled, labels)]))
     elif suggested:

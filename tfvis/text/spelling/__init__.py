@@ -1,1 +1,0 @@
-"""Reading a misspelt word as the known word that was meant."""
