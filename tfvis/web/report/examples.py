@@ -1,13 +1,15 @@
 """The report's sentences, with their words marked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
 from tfvis.charts import Mark, class_colour, marked_sentence
 from tfvis.corpus import Evaluation, Exploration
-from tfvis.text.typed import TypedText
+
+if TYPE_CHECKING:
+    from tfvis.text.typed import TypedText
 
 _PATTERNS, _PATTERNS_OF_MANY, _FEW_CLASSES = 8, 3, 12
 _MISTAKES, _REASONS = 20, 3
@@ -69,7 +71,7 @@ def worst_mistakes(found: Exploration, evaluation: Evaluation) -> list[Mistake]:
     return mistakes
 
 
-def _marked(typed: TypedText, marks: Mapping[int, Mark], arc: Sequence[int] = ()) -> Markup:
+def _marked(typed: "TypedText", marks: Mapping[int, Mark], arc: Sequence[int] = ()) -> Markup:
     """The whole text, or of a long one the places that have marks."""
     whole = len(typed.located) if len(typed.text) <= _LONGEST_WHOLE else 12
     return Markup(marked_sentence(typed, marks, arc, whole))
