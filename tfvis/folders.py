@@ -1,4 +1,4 @@
-"""Finding, filling and removing checkpoint folders. Only files that tfvis wrote are deleted."""
+"""Finding and filling checkpoint folders. Only files that tfvis wrote are deleted."""
 
 import json
 import reprlib
@@ -79,7 +79,7 @@ def check_folder(folder: Path, overwrite: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise TfvisError(f"{folder} is a file; a checkpoint needs a folder.")
     for place in (folder, _displaced(folder)):
-        ours = FILES if is_ours(place) else ()
+        ours = FILES if _is_ours(place) else ()
         if others := [path.name for path in place.glob("[!.]*") if path.name not in ours]:
             raise TfvisError(
                 f"{place} holds {min(others)}, which is no part of a tfvis checkpoint. "
@@ -108,31 +108,6 @@ def write_folder(folder: Path, files: Mapping[str, bytes], overwrite: bool) -> N
         raise TfvisError(f"Cannot write {folder}: {error.strerror}.") from error
 
 
-def removable() -> dict[str, Path]:
-    """The checkpoints inside the models folder: never a shipped one, or one that is only linked."""
-    parent = default_models_folder().resolve()
-    if parent == bundled("checkpoints").resolve():
-        return {}
-    return {
-        name: path
-        for name, path in folders_in(parent).items()
-        if path.parent == parent and not path.is_symlink() and is_ours(path)
-    }
-
-
-def remove_checkpoint(name: str) -> None:
-    """Deletes a trained model. Whatever else its folder holds stays there."""
-    folder = removable().get(name)
-    if folder is None:
-        raise TfvisError(f"There is no trained model called {name}.")
-    try:
-        # A copy that an interrupted save left behind would otherwise take its place.
-        for each in filter(is_ours, (_displaced(folder), folder)):
-            _delete_files(each)
-    except OSError as error:
-        raise TfvisError(f"{error.filename} cannot be removed: {error.strerror}.") from error
-
-
 def _displaced(folder: Path) -> Path:
     """Where a checkpoint waits during the instant in which another replaces it."""
     folder = folder.resolve()
@@ -145,18 +120,14 @@ def _clear_displaced(folder: Path) -> None:
     for path in list(old.glob(".*")):
         if not (folder / path.name).exists():
             path.rename(folder / path.name)
-    _delete_files(old)
-
-
-def _delete_files(folder: Path) -> None:
     # The manifest goes last, so that what a kill leaves is still known to be ours.
     for name in reversed(FILES):
-        (folder / name).unlink(missing_ok=True)
+        (old / name).unlink(missing_ok=True)
     with suppress(OSError):  # It holds something else.
-        folder.rmdir()
+        old.rmdir()
 
 
-def is_ours(folder: Path) -> bool:
+def _is_ours(folder: Path) -> bool:
     """Whether tfvis wrote its manifest. Other programs also write files of the same names."""
     try:
         manifest = json.loads((folder / CONFIG).read_bytes())
@@ -167,4 +138,4 @@ def is_ours(folder: Path) -> bool:
 
 def _looks_like_checkpoint(folder: Path) -> bool:
     """One whose manifest is damaged is still found, so that opening it can say so."""
-    return ((folder / HISTORY).exists() and (folder / VOCABULARY).exists()) or is_ours(folder)
+    return ((folder / HISTORY).exists() and (folder / VOCABULARY).exists()) or _is_ours(folder)

@@ -36,9 +36,6 @@ class Library:
     def name_of(self, folder: Path) -> str | None:
         return next((n for n, f in self._folders.items() if f.resolve() == folder.resolve()), None)
 
-    def folder_of(self, name: str) -> Path:
-        return self._folders[name]
-
     def open(self, name: str) -> Model:
         folder = self._folders[name]
         with _OPENING:

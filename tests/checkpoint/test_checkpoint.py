@@ -11,7 +11,7 @@ import pytest
 
 import tfvis
 from tfvis.corpus.atlas.build import build_atlas
-from tfvis.folders import removable, remove_checkpoint, shipped
+from tfvis.folders import shipped
 from tfvis.library import Library
 
 FILES = ["config.json", "vocabulary.json", "model.safetensors", "history.safetensors", "atlas.json"]
@@ -123,16 +123,6 @@ def test_a_folder_of_other_things_does_not_hide_a_trained_model(folder, monkeypa
     monkeypatch.chdir(folder.parent / "project")
     monkeypatch.setenv("TFVIS_MODELS", str(folder.parent))
     assert tfvis.load("mine").labels == ("negative", "positive")
-
-
-def test_only_a_trained_model_is_removed(folder, monkeypatch):
-    monkeypatch.setenv("TFVIS_MODELS", str(shipped()["sst2-dcnn"].parent))
-    assert removable() == {}
-    monkeypatch.setenv("TFVIS_MODELS", str(folder.parent))
-    (folder.parent / "linked").symlink_to(folder)
-    assert list(removable()) == ["mine"]
-    remove_checkpoint("mine")
-    assert not folder.exists()
 
 
 def test_the_library_knows_the_twins():

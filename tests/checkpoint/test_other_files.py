@@ -3,13 +3,7 @@
 import pytest
 
 from tfvis import TfvisError
-from tfvis.folders import removable, remove_checkpoint
-
-
-@pytest.fixture
-def parent(tmp_path, monkeypatch):
-    monkeypatch.setenv("TFVIS_MODELS", str(tmp_path))
-    return tmp_path
+from tfvis.folders import ATLAS, FILES
 
 
 def put(parent, *names):
@@ -22,21 +16,18 @@ def files(parent):
     return {path.relative_to(parent).as_posix() for path in parent.rglob("*") if path.is_file()}
 
 
-def test_hidden_files_outlast_saving_replacing_and_removing(parent, random_model):
+def test_hidden_files_outlast_saving_and_replacing(tmp_path, random_model):
     theirs = {"mine/.env", "mine/.git/config", ".mine.draft/notes.txt"}
-    put(parent, *theirs)
-    random_model().save(parent / "mine")
-    random_model().save(parent / "mine", overwrite=True)
-    put(parent, "mine/thesis.tex")
-    remove_checkpoint("mine")
-    assert files(parent) == theirs | {"mine/thesis.tex"}
+    put(tmp_path, *theirs)
+    random_model().save(tmp_path / "mine")
+    random_model().save(tmp_path / "mine", overwrite=True)
+    assert files(tmp_path) == theirs | {f"mine/{name}" for name in FILES if name != ATLAS}
 
 
 @pytest.mark.parametrize("place", ["bert", ".bert.previous"])
-def test_another_programs_model_is_never_replaced_or_removed(parent, random_model, place):
+def test_another_programs_model_is_never_replaced(tmp_path, random_model, place):
     theirs = {f"{place}/config.json", f"{place}/model.safetensors"}
-    put(parent, *theirs)
+    put(tmp_path, *theirs)
     with pytest.raises(TfvisError, match="no part of a tfvis checkpoint"):
-        random_model().save(parent / "bert", overwrite=True)
-    assert removable() == {}
-    assert files(parent) == theirs
+        random_model().save(tmp_path / "bert", overwrite=True)
+    assert files(tmp_path) == theirs
