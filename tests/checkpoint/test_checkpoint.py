@@ -11,7 +11,6 @@ import pytest
 
 import tfvis
 from tfvis.corpus.atlas.build import build_atlas
-from tfvis.folders import shipped
 from tfvis.library import Library
 
 FILES = ["config.json", "vocabulary.json", "model.safetensors", "history.safetensors", "atlas.json"]

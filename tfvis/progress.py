@@ -1,3 +1,0 @@
-from tfvis.model import CHUNK, Progress, in_chunks
-
-__all__ = ["CHUNK", "Progress", "in_chunks"]
