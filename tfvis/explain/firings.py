@@ -6,6 +6,7 @@ That product is the firing's *effect*.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -34,7 +35,8 @@ def listed_firings(
     classes = favoured_classes(record, taps.layer, taps.text, taps.filter, effects)
     columns = [each.tolist() for each in (taps.filter, taps.position, taps.activation, classes)]
     named, best = words.in_text_order(), words.tokens[:, 0].tolist()
-    return map(Firing, effects.tolist(), repeat(taps.layer), *columns, named, best)
+    fields = zip(effects.tolist(), repeat(taps.layer), *columns, named, best)
+    return map(partial(tuple.__new__, Firing), fields)  # quicker than Firing(...), for thousands
 
 
 def favoured_classes(

@@ -22,9 +22,11 @@ class Ranked(NamedTuple):
     apart: np.ndarray  # (placements,): it has two words, and something lies between them
 
     def in_text_order(self) -> list[tuple[int, ...]]:
-        unnamed = (self.tokens == NO_WORD).sum(1).tolist()
-        rows = np.sort(self.tokens).tolist()
-        return [tuple(row[count:]) for row, count in zip(rows, unnamed, strict=True)]
+        found: list[tuple[int, ...]] = list(zip(self.tokens[:, 0].tolist()))  # most have one word
+        (others,) = np.nonzero((self.tokens != NO_WORD).sum(1) != 1)
+        for row, tokens in zip(others.tolist(), np.sort(self.tokens[others]).tolist(), strict=True):
+            found[row] = tuple(tokens[tokens.count(NO_WORD) :])
+        return found
 
 
 def ranked_words(record: Record, taps: Taps) -> Ranked:

@@ -111,7 +111,7 @@ def _from_feeders(
     least = FLOW_SHARE * sizes.max()
     readers = filter(None, (reader_of(trace, each, feeders.layer) for each in trace.shown_reasons))
     chosen = [(int(positions.searchsorted(position)), index) for index, position in readers]
-    large = map(tuple, np.argwhere(sizes > least).tolist())
+    large = [(output, index) for output, index in np.argwhere(sizes > least).tolist()]
     chosen += sorted(large, key=lambda place: -abs(effects[place]))
     flows = []
     for output, index in list(dict.fromkeys(chosen))[:MOST_FIRINGS]:
