@@ -7,7 +7,6 @@ from statistics import fmean
 from tfvis.errors import TfvisError
 from tfvis.tables.labels import spelling
 from tfvis.tables.table import Table
-from tfvis.tables.tools import LABEL_COLUMNS, is_about_the_text
 
 _NAMES = {
     "text": "text sentence review body comment message tweet feedback utterance phrase",
@@ -17,6 +16,7 @@ _NAMES = {
     "id": "id uuid guid idx index key no nr number row",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_OF_A_TOOL = re.compile(r"annotations\.result\.value\..*|.*\.responses|cats|accept")
 _TITLE = re.compile(r"(?i)(subject|title|headline|name|film|movie|book|product|item)$")
 
 
@@ -25,7 +25,9 @@ def text_column(table: Table, label: str | None) -> str:
     cells = {n: c for n, c in _samples(table).items() if n != label and role_of(n) != "label"}
     worded = [name for name in cells if _is_worded(cells[name])]
     varied = [name for name in worded if not is_classes(cells[name], fewest=1)]
-    named = [name for name in varied if role_of(name) and not is_about_the_text(name, cells)]
+    # doccano keeps its annotators' remarks beside the text, and SetFit its label's name.
+    remarks = ("Comments", "label_text") if "text" in cells else ()
+    named = [name for name in varied if role_of(name) and name not in remarks]
     prose = [name for name in varied if _words(cells[name]) > 3]
     found = [name for name in worded if name in named + prose or role_of(name) == "text"]
     if "text" in map(role_of, named):
@@ -47,7 +49,7 @@ def label_columns(table: Table, text: Sequence[str]) -> list[str]:
     named = [name for name in cells if role_of(name) == "label"]
     named = [name for name in named if len(set(cells[name])) <= 100 or _words(cells[name]) <= 3]
     exact = [name for name in named if spelling(name) in ("label", "labels")]
-    tools = list(filter(LABEL_COLUMNS.fullmatch, cells))
+    tools = list(filter(_OF_A_TOOL.fullmatch, cells))
     few = [name for name in named if len(set(cells[name])) <= 100]
     repeating = ([name for name in cells if is_classes(cells[name], most)] for most in (100, 500))
     return _outermost(exact or tools or few or named or next(filter(None, repeating), []))

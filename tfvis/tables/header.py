@@ -11,10 +11,10 @@ from tfvis.tables.bounded import ROWS_SAMPLED, Grid
 from tfvis.tables.columns import is_classes, is_name, is_numbers, role_of
 from tfvis.tables.labels import MISSING, NUMBER
 from tfvis.tables.table import ReadOptions, Table, as_text
-from tfvis.tables.tools import FURTHER_HEADINGS
 
 TOP_ROWS = 12  # where the header is looked for
 _NAME = re.compile(r"(?s)(?!No )\S+(\s+\S+){0,2}(?<![.!])|.*\?")  # a few words, or a question
+_SURVEY_MARK = re.compile('{"ImportId"|Open-Ended Resp')  # Qualtrics, SurveyMonkey
 # "Average, 3" may be a review with its rating.
 _SUMS = r"(grand |sub)?totals?|sum|count|avg|median|(average|mean)(?!:? \d$)"
 _TOTAL = re.compile(rf"({_SUMS}):?( [-$€£]?\d[\d.,%]*)+", re.IGNORECASE)
@@ -117,5 +117,5 @@ def _further_headings(top: Grid) -> list[int]:
     """A survey's, which its tool marks, or which are all words above columns of numbers."""
     numbers = [sum(is_numbers([cell]) for cell in row) for row in top.values()]
     worded = 1 in top and all(top.get(2, [""])) and numbers[1] == 0 and min(numbers[2:] or [0]) > 1
-    marked = [number for number in (2, 3) if FURTHER_HEADINGS.search("".join(top.get(number, [])))]
+    marked = [number for number in (2, 3) if _SURVEY_MARK.search("".join(top.get(number, [])))]
     return marked or [2] * (worded and all(top[1]))

@@ -16,8 +16,8 @@ import numpy as np
 from tfvis.errors import TfvisError
 from tfvis.tables.bounded import MAX_CELLS, bounded, check_limit, choose_sheet, parse_in_child
 from tfvis.tables.table import Table
-from tfvis.tables.tools import plain_columns
 
+Record = dict[str, Any]
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
@@ -88,7 +88,7 @@ def _table(items: Iterable[Any]) -> Table:
                 item = {"text": text, **rest}
         values = defaultdict(list)
         for key in item if isinstance(item, dict) else ():
-            for name, value in _leaves(plain_columns(item, key), ""):
+            for name, value in _leaves(_plain_columns(item, key), ""):
                 values[name].append(_cell(value))
         names.update(dict.fromkeys(values))
         are_objects.append(isinstance(item, dict))
@@ -135,3 +135,47 @@ def one_cell(values: Sequence[object]) -> object:
     if len(distinct) > 1:
         return json.dumps(list(values), ensure_ascii=False, default=str)
     return distinct[0] if distinct else None
+
+
+def _agreed(votes: list[Any]) -> Any:
+    """Where annotators disagree, the row has no label."""
+    return votes[0] if votes and votes.count(votes[0]) == len(votes) else None
+
+
+def _label_studio(record: Record, key: str) -> Record:
+    votes = defaultdict(list)
+    for annotation in record[key]:
+        for result in () if annotation.get("was_cancelled") else annotation["result"]:
+            for kind in {"choices", "rating", "taxonomy"}.intersection(result.get("value", ())):
+                question = f"{key}.result.value.{kind}.{result.get('from_name', 'label')}"
+                votes[question].append(result["value"][kind])
+    return {question: _agreed(votes[question]) for question in votes}
+
+
+def _argilla(record: Record, key: str) -> Record:
+    votes = zip(record[key], record[f"{key}.status"], strict=True)
+    return {key: _agreed([vote for vote, status in votes if status == "submitted"])}
+
+
+def _spacy(record: Record, key: str) -> Record:
+    marks = record[key]
+    if list(marks.values()) == [0]:  # one class, which the text does not have
+        return {key: f"not {next(iter(marks))}"}
+    are_classes = set(marks.values()) <= {0, 1, None}
+    return {key: [name for name in marks if marks[name]] if are_classes else marks}
+
+
+_NESTED_KEYS = {  # of labelling tools, each with what makes plain columns of its value
+    "annotations": _label_studio,
+    r".*\.responses": _argilla,
+    "cats|labels?": _spacy,
+    "im:.*|id|title|content": lambda record, key: {key: record[key]["label"]},  # the App Store
+}
+
+
+def _plain_columns(record: Record, key: str) -> Record:
+    for pattern, tidy in _NESTED_KEYS.items() if isinstance(record[key], list | dict) else ():
+        with suppress(AttributeError, KeyError, TypeError, ValueError):  # It is not that tool's.
+            if re.fullmatch(pattern, key):
+                return tidy(record, key)
+    return {key: record[key]}

@@ -13,7 +13,6 @@ from tfvis.errors import TfvisError
 from tfvis.tables import columns
 from tfvis.tables.labels import clean_labels, numbers_of, pair_labels, spelling, with_several_labels
 from tfvis.tables.table import Table, listed
-from tfvis.tables.tools import accepted_labels
 from tfvis.text.tokens import Tokenizer
 
 # Numbers are sentiment only under such a name, or under none. Under "verified" they are not.
@@ -64,8 +63,12 @@ class Rows:
         return replace(rows, texts=pd.Series(texts, dtype=str))  # not trimmed
 
     def _with_labels(self, column: str) -> Self:
-        notes, usable = list(self.notes), self.problems == ""
-        cells = accepted_labels(self.table.cells, self._names_column or column).where(usable, "")
+        notes, table, usable = list(self.notes), self.table.cells, self.problems == ""
+        cells = table[self._names_column or column].where(usable, "")
+        # Prodigy keeps a label that was not accepted, and says so in the column `answer`.
+        if "answer" in table and set(table["answer"]) <= {"accept", "reject", "ignore", ""}:
+            void = ["ignore"] if column == "answer" else ["ignore", "reject"]
+            cells = cells.mask(table["answer"].isin(void), "")
         if example := with_several_labels(cells):
             why = f"{column!r} has several labels for one text, such as {example[:60]}"
             return replace(self, notes=(*notes, f"labels not used, since {why}"))

@@ -35,9 +35,8 @@ def scores_on(model: Model, test: Sequence[Labelled]) -> dict[str, Any]:
 def held_out_figures(model: Model, dataset: Dataset) -> dict[str, Any]:
     """For a user's model, beside a baseline that learned from the same tokens."""
     learned, names = dataset.train + dataset.dev, np.array(model.labels, object)
-    taught, asked = (
-        [model.tokenizer.split(row.text) for row in p] for p in (learned, dataset.test)
-    )
+    taught = [model.tokenizer.split(row.text) for row in learned]
+    asked = [model.tokenizer.split(row.text) for row in dataset.test]
     hidden = [[RESERVED[UNKNOWN] if w in model.own_words else w for w in text] for text in asked]
     truth, ours = names[[row.label for row in dataset.test]], names[model.chances(asked).argmax(1)]
     theirs = names[baseline_answers(taught, [row.label for row in learned], asked)]
