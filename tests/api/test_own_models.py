@@ -182,7 +182,6 @@ def test_a_run_holds_its_folder_and_at_its_end_removes_only_its_own_files(tmp_pa
         (pd.Series(TEXTS), pd.Series(LABELS)[::-1], {}, "different indexes"),
         ([], [], {}, "no texts"),
         (TEXTS, LABELS, {"epochs": 0}, "epochs"),
-        (TEXTS, LABELS, {"epoch": 1}, "epoch: Extra"),
         (TEXTS, LABELS, {"vectors": "nowhere.txt"}, "vectors"),
         (TEXTS, LABELS, {"ignore": [" "]}, "phrase to ignore"),
         (TEXTS, LABELS, {"start": "sst2-dcnn", "fresh": True}, "choose one"),

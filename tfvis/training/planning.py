@@ -59,14 +59,23 @@ def train(
     labels: Iterable[object],
     *,
     out: str | Path | None = None,
-    **choices: Unpack[Choices],
+    start: str | Path | None = None,
+    fresh: bool = False,
+    ignore: str | Iterable[str] | None = None,
+    architecture: Literal["dcnn", "mccnn"] | None = None,
+    recipe: str | Path | None = None,
+    vectors: str | Path | None = None,
+    seed: int | None = None,
+    epochs: int | None = None,
+    device: str = "cpu",
+    overwrite: bool = False,
 ) -> Model:
     """The model that `tfvis train FILE` would give for these rows.
 
     It is saved only if `out` names a folder. `start` is the command's `--from`: the name or folder
-    of a model to go on from. `fresh`, `ignore`, `architecture`, `recipe`, `vectors`, `seed`,
-    `epochs`, `device` and `overwrite` are the flags of the same names.
+    of a model to go on from. The other arguments are the flags of the same names.
     """
+    choices: Any = {name: v for name, v in locals().items() if name in Choices.__annotations__}
     if not isinstance(out, str | Path | None):
         raise TfvisError(f"out is a folder's path, not {type(out).__name__}.")
     rows, log = given_rows(texts, labels)[0], logging.getLogger(__name__)
