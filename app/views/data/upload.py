@@ -43,7 +43,7 @@ def choose(model: Model, library: Library) -> Work | None:
     with choices:
         meanings = _meanings(rows, model, f"{file.serial}_{rows.label_column}")
     pairs = rows.paired(model.labels, meanings)
-    paired = rows.pairing_in_words(pairs) if pairs else ""
+    paired = rows.pairing_in_words(pairs, model.spellings) if pairs else ""
     st.caption(literal(f"{_MADE_UP * file.is_sample} {rows.summary(False)} {paired}".strip()))
     decisions = file.decisions.setdefault((file.sheet, rows.label_column), [])
     if any(others for others in file.decisions.values() if others is not decisions):
