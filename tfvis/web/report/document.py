@@ -66,7 +66,7 @@ def report_html(
         model=model,
         found=found,
         source=source,
-        paired=found.rows.pairing_in_words(found.mapping),
+        paired=found.rows.pairing_in_words(found.mapping, found.model.spellings),
         in_training=held_out_summary(model) if model.seen else "",
         evaluation=evaluation,
         no_accuracy=no_accuracy,
