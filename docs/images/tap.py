@@ -6,7 +6,7 @@ import tfvis
 from tfvis import charts
 from tfvis.negation import pull_apart
 
-TEXT, FIRST, SECOND = "The film is not boring", 3, 4
+TEXT, FIRST, SECOND = "The film is not good", 3, 4
 
 
 def picture() -> charts.Spec:
