@@ -141,7 +141,9 @@ def test_a_file_past_a_limit_is_refused_before_torch_is_imported(tmp_path):
 def test_a_corrected_spelling_is_shown_beside_the_answer_that_rests_on_it(run):
     content = "id,text,label\n1,a terirble film,pos\n2,a fine film,pos\n3,a dull film,neg\n"
     for flags in ([], ["--explain"]):
-        table = pd.read_csv(io.StringIO(run("predict", content, *flags).stdout)).fillna("")
+        table = pd.read_csv(
+            io.StringIO(run("predict", content, *flags).stdout), keep_default_na=False
+        )
         assert table.iloc[:, -1].tolist() == ["terirble → terrible", "", ""]
     assert "a terirble film [terirble → terrible]" in run("evaluate", content).stdout
 

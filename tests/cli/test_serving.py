@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import psutil
@@ -75,7 +76,9 @@ def test_another_sites_page_never_reaches_streamlit(origin, host, passes):
         "type": "websocket",
         "headers": [(b"origin", origin.encode()), (b"host", host.encode())],
     }
-    asyncio.run(OwnPagesOnly(streamlit, ["https://cnn.localhost"])(scope, None, send))
+    guard = OwnPagesOnly(streamlit, ["https://cnn.localhost"])
+    with ThreadPoolExecutor() as pool:  # Playwright may have a loop running in this thread.
+        pool.submit(asyncio.run, guard(scope, None, send)).result()
     assert events == ["passed" if passes else "websocket.close"]
 
 

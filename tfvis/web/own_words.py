@@ -5,7 +5,7 @@ from copy import deepcopy
 from torch import nn
 
 from tfvis.folders import shipped
-from tfvis.model import Model, load
+from tfvis.model import Model
 from tfvis.text.tokens import TOKENIZERS
 from tfvis.text.vocabulary import PADDING, Vocabulary
 
@@ -79,8 +79,6 @@ def what_a_page_holds(model: Model, own_words: bool = False) -> str:
 
 
 def _has_public_atlas(model: Model) -> bool:
-    if model.atlas and model.atlas.version < 3:  # it does not record where it came from
-        return model.name in shipped() and model.atlas == load(model.name).atlas
     return bool(model.atlas and model.atlas.public)
 
 

@@ -80,6 +80,8 @@ def _packed(tables: np.ndarray) -> dict[str, bytes]:
     steps[:_COMMON_WORDS] = _FINE_STEPS
     blocks, first = {"scales": scales.astype("<f4").tobytes()}, np.zeros_like(tables[0])
     for number, table in enumerate(tables / scales):
+        if number == 2:  # The twin only draws a line in a small chart, so it may be rougher.
+            steps[_COMMON_WORDS:] = 1
         coarse = (table - first).round()
         fine = ((table - first - coarse).clip(-0.499, 0.499) * steps).round() * (
             _FINE_STEPS // steps
