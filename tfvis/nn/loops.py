@@ -20,7 +20,7 @@ _FAR = np.float32(FAR)
 
 
 def _compiled(loop: Callable[..., None]) -> Callable[..., None]:
-    """The loop as a function of a setting and contiguous tensors. It adds to the last of them."""
+    """The loop as a function of a setting and contiguous tensors. It fills the last of them."""
     try:
         fast = njit(nogil=True, error_model="numpy", cache=True)(loop)
     except RuntimeError:  # no folder that numba could cache in is writable
@@ -81,22 +81,31 @@ def sum_taps_backward(
 ) -> None:
     padding, stride, dilation = grid
     (tables, batch, length, taps, filters), positions = values.shape, offsets.shape[1]
-    for text, table, position in np.ndindex(batch, tables, positions):
-        own, for_own = values[table, text], for_values[table, text]
-        for f in range(filters if length else 0):
-            gradient = upstream[table, text, position, f]
-            if gradient == 0:
-                continue
-            for tap in range(taps):
-                base = position * stride + tap * dilation - padding
-                left, fraction = _locate(offsets[text, position, tap, f], base)
-                i = np.uint32(min(max(left, 0), length - 1))
-                j = np.uint32(min(max(left + 1, 0), length - 1))
-                # Zero outside the text, with no branch for the processor to guess at.
-                at_i, at_j = gradient * np.float32(i == left), gradient * np.float32(j == left + 1)
-                for_own[i, tap, f] += at_i - at_i * fraction
-                for_own[j, tap, f] += at_j * fraction
-                for_offsets[text, position, tap, f] += at_j * own[j, tap, f] - at_i * own[i, tap, f]
+    row, last = taps * filters, np.int32(length + MARGIN)
+    bases = (np.arange(row) // filters * dilation - padding + MARGIN).astype(np.int32)
+    lefts, fractions = np.empty(row, np.uint32), np.empty(row, offsets.dtype)
+    own, for_own = np.zeros((2, (length + 2 * MARGIN) * row), values.dtype)
+    inside, for_inside = own[MARGIN * row :], for_own[MARGIN * row :]
+    for text, table in np.ndindex(batch, tables):
+        source, for_source = values[table, text].ravel(), for_values[table, text].ravel()
+        for n in range(len(source)):
+            inside[n], for_inside[n] = source[n], 0
+        for position in range(positions):
+            moves, for_moves = offsets[text, position].ravel(), for_offsets[text, position].ravel()
+            for n in range(row):
+                left, fractions[n] = _locate(moves[n], bases[n] + np.int32(position * stride))
+                lefts[n] = min(max(left, np.int32(0)), last) * row + n
+            for f in range(filters):
+                gradient = upstream[table, text, position, f]
+                for tap in range(taps if gradient != 0 else 0):
+                    at = np.uint32(tap * filters + f)
+                    before, after = lefts[at], lefts[at] + np.uint32(row)
+                    to_after = gradient * fractions[at]
+                    for_own[before] += gradient - to_after
+                    for_own[after] += to_after
+                    for_moves[at] += gradient * (own[after] - own[before])
+        for n in range(len(source)):
+            for_source[n] = for_inside[n]
 
 
 @_compiled

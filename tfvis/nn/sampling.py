@@ -149,7 +149,7 @@ class _SumTaps(torch.autograd.Function):
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         values, offsets = ctx.saved_tensors
         if ctx.loops and is_plain_cpu(upstream) and not torch.is_grad_enabled():
-            for_values, for_offsets = torch.zeros_like(values), torch.zeros_like(offsets)
+            for_values, for_offsets = torch.empty_like(values), torch.zeros_like(offsets)
             given = by_table(values, 4), offsets, by_table(upstream.contiguous(), 3)
             ctx.loops.sum_taps_backward(ctx.grid, *given, by_table(for_values, 4), for_offsets)
             return for_values, for_offsets, None, None
