@@ -23,7 +23,8 @@ _BARE, _CHART, _ROUNDS = "a bare page", "svg.marks", 25
 _SETTLING = 1_000  # milliseconds, for the rest of a page to settle before the other is timed
 _PULLED = {"text": "the film is not good but its cast was warm", "words": "3,4"}
 # From an event to the first frame whose charts hold the word so many times.
-_STOPWATCH = """([type, word, times]) => { window.redrawn = new Promise(resolve => {
+_STOPWATCH = """([type, word, times]) => { window.redrawn = new Promise((resolve, reject) => {
+    setTimeout(reject, 20000, new Error(`${word} was never drawn`));
     addEventListener(type, event => {
         const look = () => [...document.querySelectorAll('svg.marks text')]
             .filter(text => text.textContent === word).length >= times
@@ -38,16 +39,19 @@ def rows() -> Iterator[str]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         path, model = Path(folder, "page.html"), load(DEFAULT_MODEL)
         path.write_text(live_page(model, load(Library().twin_of(model) or "")), "utf-8")
-        with servers.app() as app, servers.bare_page() as bare, browser.new_context() as tabs:
+        with servers.app() as app, servers.bare_page() as bare:
+            # Each has a window of its own, since a tab in the background is drawn late.
             urls = app.url, bare.url, path.as_uri()
-            ours, theirs, live = (_Typist(tabs.new_page(), url).keystroke for url in urls)
+            ours, theirs, live = (_Typist(browser.new_page(), url).keystroke for url in urls)
             times = in_turn(ours, theirs, _ROUNDS)
             yield row("A keystroke in the app", _BARE, times, resident_peak(app.pid), at_most=1.5)
-            times = in_turn(partial(_pull_apart, tabs.new_page(), app.url), ours, rounds=7)
+            times = in_turn(partial(_pull_apart, browser.new_page(), app.url), ours, rounds=7)
             yield row("Pulling two words apart", "a keystroke", times, at_most=2)
             times = in_turn(live, ours, _ROUNDS // 2)
             work = f"A keystroke in the live page ({path.stat().st_size / 1e6:.1f} MB)"
             yield row(work, "the app", times, faster_by=6)
+        for window in browser.contexts:
+            window.close()
         ours, theirs = (partial(_launch, browser, to) for to in (servers.app, servers.bare_page))
         yield row("Launch to first chart", _BARE, in_turn(ours, theirs, rounds=2), at_most=1.5)
 
@@ -76,7 +80,7 @@ def _pull_apart(page: Page, url: str) -> float:
     page.wait_for_selector(_CHART)
     page.wait_for_timeout(_SETTLING)
     switch = page.get_by_text("Pull apart", exact=True)
-    return _seconds_to_draw(page, switch.click, "click", "film", 4)
+    return _seconds_to_draw(page, switch.click, "click", "gap 8", 1)
 
 
 class _Typist:

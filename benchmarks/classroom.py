@@ -55,8 +55,8 @@ async def _client(url: str, number: int, period: float, sentences: int) -> list[
 
 
 async def _run(socket: ClientConnection, request: BackMsg) -> tuple[float, str, set[str]]:
-    """The seconds until the page is whole, its text box's id, and the clients' marks in it."""
-    start, box, drawn, marks = time.perf_counter(), "", False, set()
+    """The seconds until Figure 5 arrives, its text box's id, and the clients' marks in it."""
+    start, box, drawn, marks = time.perf_counter(), "", 0.0, set()
     await socket.send(request.SerializeToString())
     while True:
         content = await socket.recv(decode=False)
@@ -66,8 +66,10 @@ async def _run(socket: ClientConnection, request: BackMsg) -> tuple[float, str, 
         element = message.delta.new_element
         if element.HasField("exception") or element.HasField("alert"):
             raise RuntimeError(f"The page shows an error: {element}")
-        box, drawn = box or element.text_input.id, drawn or element.HasField("vega_lite_chart")
+        box = box or element.text_input.id
+        if not drawn and element.HasField("vega_lite_chart"):  # The rest waits for a pause.
+            drawn = time.perf_counter()
         marks |= {mark.decode() for mark in re.findall(rb"guest\d+x\d+x", content)}
     if not drawn:
         raise RuntimeError("The page has no chart.")
-    return time.perf_counter() - start, box, marks
+    return drawn - start, box, marks
