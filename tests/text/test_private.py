@@ -1,7 +1,13 @@
 import pytest
 
-from tfvis.text.private import PLACEHOLDER, learnable_words, private_spans, without_private
+from tfvis.text.private import PLACEHOLDER, learnable_words, private_spans
 from tfvis.text.tokens import TOKENIZERS
+
+
+def without_private(text):
+    for start, end in reversed(private_spans(text)):
+        text = text[:start] + PLACEHOLDER + text[end:]
+    return text
 
 
 @pytest.mark.parametrize(

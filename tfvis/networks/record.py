@@ -114,10 +114,6 @@ class Record:
     def word_numbers(self) -> np.ndarray:
         return word_numbers(self.texts)
 
-    @property
-    def first_layer(self) -> str:
-        return next(iter(self.convs))
-
 
 Rerun = Callable[[Intervention], Iterable[Record]]
 

@@ -39,13 +39,6 @@ def private_spans(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def without_private(text: str) -> str:
-    """The text with PLACEHOLDER for each of them. This is what may be quoted."""
-    for start, end in reversed(private_spans(text)):
-        text = text[:start] + PLACEHOLDER + text[end:]
-    return text
-
-
 def learnable_words(text: str, tokenizer: Tokenizer) -> list[str]:
     """The tokens that may count towards a vocabulary: none with a digit, and none corrected."""
     private = {index for span in private_spans(text) for index in range(*span)}

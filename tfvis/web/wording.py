@@ -16,7 +16,7 @@ TERMS = {
     "filter": "a small pattern detector that slides along the text",
     "tap": "one of a filter's few readers, each of which scores one place",
     "offset": "how far a tap moves: learned once (static), or set by the text (dynamic)",
-    "activation": "how strongly a filter fires; only its highest counts",
+    "activation": "how strongly a filter fires at one place",
     "reason": "a few words, and their part of the answer",
     "joint effect": "what two words do together, beyond what each does alone",
     "skip capture": "two words that act together across a gap, because a tap moved to read both",

@@ -194,7 +194,11 @@ def test_the_figure_is_on_the_first_screen_and_an_embedded_page_stays_so(page, v
 
 def test_a_wheel_runs_from_another_folder(page, serve, root, tmp_path):
     site, pip = tmp_path / "site", [sys.executable, "-m", "pip", "install", "--quiet"]
-    subprocess.run([*pip, "--no-deps", "--no-build-isolation", "--target", site, root], check=True)
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=root, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert wheel.stat().st_size < 100 * 2**20  # PyPI's limit
+    subprocess.run([*pip, "--no-deps", "--target", site, wheel], check=True)
     check = "import sys, tfvis.cli.main as m; assert 'site' in m.__file__.split('/'); m.main()"
     with serve(command=[sys.executable, "-c", check], cwd=site) as url:
         page.goto(url)
