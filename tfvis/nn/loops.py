@@ -33,10 +33,17 @@ def _compiled(loop: Callable[..., None]) -> Callable[..., None]:
 
 
 @njit(inline="always")
-def _locate(offset: float, base: int) -> tuple[np.int32, float]:
-    """The position before a tap, and how far past it the tap is."""
-    whole = np.floor(offset)
-    return np.int32(base + np.int32(whole if abs(whole) < _FAR else _FAR)), offset - whole
+def _locate(
+    moves: ndarray, bases: ndarray, shift: int, length: int, lefts: ndarray, fractions: ndarray
+) -> None:
+    """For each tap at one position: the index before it in a text's flat values, and how far past
+    that it is."""
+    row, last = len(moves), np.int32(length + MARGIN)
+    for n in range(row):
+        whole = np.floor(moves[n])
+        step = np.int32(whole if abs(whole) < _FAR else _FAR)
+        left = np.int32(bases[n] + np.int32(shift) + step)
+        lefts[n], fractions[n] = min(max(left, np.int32(0)), last) * row + n, moves[n] - whole
 
 
 @_compiled
@@ -44,7 +51,7 @@ def sum_taps(grid: Grid, values: ndarray, offsets: ndarray, output: ndarray) -> 
     """In steps with no branch, so that each runs on whole vectors."""
     padding, stride, dilation = grid
     (tables, batch, length, taps, filters), positions = values.shape, offsets.shape[1]
-    row, last = taps * filters, np.int32(length + MARGIN)
+    row = taps * filters
     bases = (np.arange(row) // filters * dilation - padding + MARGIN).astype(np.int32)
     lefts, fractions = np.empty(row, np.uint32), np.empty(row, offsets.dtype)
     flat = np.zeros((tables, (length + 2 * MARGIN) * row), values.dtype)
@@ -56,9 +63,7 @@ def sum_taps(grid: Grid, values: ndarray, offsets: ndarray, output: ndarray) -> 
                 inside[n] = source[n]
         for position in range(positions):
             moves = offsets[text, position].ravel()
-            for n in range(row):
-                left, fractions[n] = _locate(moves[n], bases[n] + np.int32(position * stride))
-                lefts[n] = min(max(left, np.int32(0)), last) * row + n
+            _locate(moves, bases, position * stride, length, lefts, fractions)
             for table in range(tables):
                 own, total = flat[table], output[table, text, position]
                 for n in range(row):
@@ -81,7 +86,7 @@ def sum_taps_backward(
 ) -> None:
     padding, stride, dilation = grid
     (tables, batch, length, taps, filters), positions = values.shape, offsets.shape[1]
-    row, last = taps * filters, np.int32(length + MARGIN)
+    row = taps * filters
     bases = (np.arange(row) // filters * dilation - padding + MARGIN).astype(np.int32)
     lefts, fractions = np.empty(row, np.uint32), np.empty(row, offsets.dtype)
     own, for_own = np.zeros((2, (length + 2 * MARGIN) * row), values.dtype)
@@ -92,9 +97,7 @@ def sum_taps_backward(
             inside[n], for_inside[n] = source[n], 0
         for position in range(positions):
             moves, for_moves = offsets[text, position].ravel(), for_offsets[text, position].ravel()
-            for n in range(row):
-                left, fractions[n] = _locate(moves[n], bases[n] + np.int32(position * stride))
-                lefts[n] = min(max(left, np.int32(0)), last) * row + n
+            _locate(moves, bases, position * stride, length, lefts, fractions)
             for f in range(filters):
                 gradient = upstream[table, text, position, f]
                 for tap in range(taps if gradient != 0 else 0):
