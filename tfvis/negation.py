@@ -123,15 +123,14 @@ def pull_apart(
     second: int,
     fillers: Sequence[str] = FILLERS,
     offsets: Offsets = "all",
-    label: str | None = None,
     mute: Sequence[tuple[str, int]] = (),
 ) -> list[Pulled]:
     """The text as typed, then with each filler after the first word, the smallest gap first.
 
-    Every joint effect counts towards `label`, which is by default the side that the text takes.
+    Every joint effect counts towards the side that the text as typed takes.
     """
     bare = model.trace(text, offsets, mute)
-    bare = bare.towards(label or bare.side)
+    bare = bare.towards(bare.side)
     pair = bare.pair(first, second)
     traces, pairs = [bare], [pair]
     for filler in _checked(fillers):
